@@ -1,0 +1,93 @@
+//===- Descriptor.cpp - The weft_kernel that an object exports ------------===//
+//
+// The structs built here mirror weft/kernel.h, field for field.
+//
+//===----------------------------------------------------------------------===//
+
+#include "weft/IR/Descriptor.h"
+#include "llvm/IR/IRBuilder.h"
+
+using namespace llvm;
+using namespace weft;
+
+static constexpr unsigned GPUCodeField = 17;
+
+std::string weft::getDescriptorName(StringRef KernelName) {
+  return ("weft_kernel_" + KernelName).str();
+}
+
+static Constant *emitPrivate(Module &M, Constant *Init, const Twine &Name) {
+  auto *GV = new GlobalVariable(M, Init->getType(), /*isConstant=*/true,
+                                GlobalValue::PrivateLinkage, Init, Name);
+  GV->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
+  return GV;
+}
+
+static Constant *emitString(Module &M, StringRef Text) {
+  return emitPrivate(M, ConstantDataArray::getString(M.getContext(), Text),
+                     "weft.string");
+}
+
+static Constant *emitParams(Module &M, ArrayRef<Parameter> Params) {
+  IRBuilder<> B(M.getContext());
+  if (Params.empty())
+    return ConstantPointerNull::get(B.getPtrTy());
+  auto Entries = map_to_vector(Params, [&](const Parameter &P) {
+    return ConstantStruct::getAnon(
+        {emitString(M, P.Name), emitString(M, P.TypeName), B.getInt32(P.Kind),
+         B.getInt32(P.Flags), B.getInt32(P.Scalar), B.getInt32(P.Components),
+         B.getInt32(P.Offset), B.getInt32(P.Size)});
+  });
+  auto *Ty = ArrayType::get(Entries.front()->getType(), Entries.size());
+  return emitPrivate(M, ConstantArray::get(Ty, Entries), "weft.params");
+}
+
+GlobalVariable *weft::emitDescriptor(Module &M, const Signature &Sig,
+                                     const KernelSummary &Summary,
+                                     const KernelCode &Code) {
+  IRBuilder<> B(M.getContext());
+  Constant *Null = ConstantPointerNull::get(B.getPtrTy());
+  Size3 Required = Sig.RequiredLocalSize.value_or(Size3{});
+  Constant *Init = ConstantStruct::getAnon({
+      B.getInt32(WEFT_KERNEL_VERSION),
+      B.getInt32(Summary.Flags),
+      emitString(M, Sig.Name),
+      emitString(M, Sig.Attributes),
+      emitParams(M, Sig.Params),
+      B.getInt32(Sig.Params.size()),
+      B.getInt32(Sig.ArgsSize),
+      B.getInt32(Required[0]),
+      B.getInt32(Required[1]),
+      B.getInt32(Required[2]),
+      B.getInt32(Summary.SubGroupSize),
+      B.getInt64(Summary.LocalBytes),
+      B.getInt64(Summary.PrivateBytes),
+      B.getInt64(Summary.Cost),
+      Code.Entry ? Code.Entry : Null,
+      Code.ArenaSize ? Code.ArenaSize : Null,
+      emitString(M, Code.CPUFeatures),
+      /*gpu=*/Null,
+      /*specialize=*/Null,
+      /*specializer_data=*/Null,
+  });
+  auto *GV = new GlobalVariable(M, Init->getType(), /*isConstant=*/true,
+                                GlobalValue::ExternalLinkage, Init);
+  std::string Name = getDescriptorName(Sig.Name);
+  // Host code in the same module may already refer to the descriptor.
+  GlobalVariable *Declared = M.getNamedGlobal(Name);
+  if (Declared && Declared->isDeclaration()) {
+    Declared->replaceAllUsesWith(GV);
+    Declared->eraseFromParent();
+  }
+  GV->setName(Name);
+  GV->setAlignment(Align(alignof(weft_kernel)));
+  return GV;
+}
+
+void weft::attachGPUCode(GlobalVariable &Descriptor, Constant *GPUCode) {
+  auto *Old = cast<ConstantStruct>(Descriptor.getInitializer());
+  auto Fields = map_to_vector(Old->operands(),
+                              [](Value *V) { return cast<Constant>(V); });
+  Fields[GPUCodeField] = GPUCode;
+  Descriptor.setInitializer(ConstantStruct::get(Old->getType(), Fields));
+}

@@ -1,0 +1,35 @@
+# flake8: noqa: F821 (lit defines `config`)
+"""The test suite's configuration. A folder adds its own needs in a lit.local.cfg."""
+
+import os
+import platform
+
+import lit.formats
+
+source, build = config.weft_source_dir, config.weft_build_dir
+plugin = f"{build}/lib/WeftPlugin.so"
+
+config.name = "Weft"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".ll", ".cl", ".cu", ".mlir", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = f"{source}/test"
+config.test_exec_root = f"{build}/test"
+config.available_features.add(platform.machine())
+
+config.environment["PATH"] = os.pathsep.join(
+    [f"{build}/bin", f"{build}/test/bin", config.llvm_bin_dir, os.environ["PATH"]]
+)
+config.environment["HOME"] = os.environ.get("HOME", build)
+config.environment["XDG_CACHE_HOME"] = f"{build}/test/cache"
+config.environment["OCL_ICD_VENDORS"] = f"{build}/etc/OpenCL/vendors/"
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+
+config.substitutions += [
+    # LLVM as packaged has no assertions, so the verifier follows every pass.
+    ("%weft-opt", f"opt -load-pass-plugin {plugin} -verify-each"),
+    ("%plugin", plugin),
+    ("%build", build),
+    ("%root", source),
+    ("%python", "/usr/bin/python3"),
+]
