@@ -16,6 +16,7 @@ set_target_properties(WeftPrecompiled PROPERTIES CXX_VISIBILITY_PRESET hidden)
 target_precompile_headers(WeftPrecompiled PRIVATE
   <llvm/ADT/PostOrderIterator.h>
   <llvm/ADT/SetVector.h>
+  <llvm/ADT/SmallVectorExtras.h>
   <llvm/ADT/StringExtras.h>
   <llvm/ADT/StringSwitch.h>
   <llvm/Analysis/LoopInfo.h>

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "weft/IR/Descriptor.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IRBuilder.h"
 
 using namespace llvm;

@@ -2,6 +2,7 @@
 
 #include "weft/IR/Kernel.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -90,7 +91,7 @@ static std::optional<Size3> getRequiredLocalSize(AttributeSet Attrs) {
   if (Text.empty())
     return std::nullopt;
   Size3 Size = {1, 1, 1};
-  for (auto [Extent, Part] : zip(Size, split(Text, ',')))
+  for (auto [Extent, Part] : zip(Size, to_vector(split(Text, ','))))
     to_integer(Part, Extent);
   return Size;
 }

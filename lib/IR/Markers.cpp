@@ -1,6 +1,7 @@
 //===- Markers.cpp - Calls that stand for the execution model -------------===//
 
 #include "weft/IR/Markers.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
