@@ -1,0 +1,1 @@
+weft_add_library(WeftBuiltins Builtins.cpp LINK WeftIR)
