@@ -1,0 +1,64 @@
+// A launch that has been checked and bound: all that a device needs to run it.
+
+#ifndef WEFT_RUNTIME_LAUNCH_H
+#define WEFT_RUNTIME_LAUNCH_H
+
+#include "Ref.h"
+#include "weft/weft.h"
+
+#include <cstddef>
+#include <vector>
+
+namespace weft::rt {
+
+/// The memory that a pointer argument may reach.
+struct Extent {
+  uint32_t Param;
+  /// From 0 to UINTPTR_MAX if it is unknown.
+  uintptr_t Begin, End;
+  Ref<Counted> Owner;
+};
+
+struct Launch {
+  /// Checks \p Request, chooses a local size, finds the launch facts,
+  /// specializes the kernel for the device and packs the arguments.
+  Launch(weft_device &Device, const weft_launch &Request);
+  Launch(const Launch &) = delete;
+  Launch &operator=(const Launch &) = delete;
+  ~Launch();
+
+  /// Makes the destructor call the request's `release`. Call it once nothing
+  /// can refuse the launch any more.
+  void accept() { Accepted = true; }
+
+  bool empty() const { return groupCount() == 0; }
+  uint64_t groupCount() const {
+    return Geometry.num_groups[0] * Geometry.num_groups[1] *
+           Geometry.num_groups[2];
+  }
+  weft_group_range allGroups() const {
+    const uint64_t *Groups = Geometry.num_groups;
+    return {{0, 0, 0}, {Groups[0], Groups[1], Groups[2]}};
+  }
+
+  /// The kernel as it was given, and its form that has code for this launch.
+  const weft_kernel *Source, *Kernel;
+  weft_geometry Geometry;
+  /// The argument block. A `local` argument is an offset from the start of
+  /// the group's scratch memory.
+  std::vector<std::byte> Args;
+  /// One for each pointer argument that is not null.
+  std::vector<Extent> Extents;
+  /// The device's reservedScratch(), then the `local` arguments, then the
+  /// dynamic local memory.
+  uint64_t ScratchBytes = 0;
+
+private:
+  void (*Release)(void *);
+  void *ReleaseData;
+  bool Accepted = false;
+};
+
+} // namespace weft::rt
+
+#endif // WEFT_RUNTIME_LAUNCH_H
