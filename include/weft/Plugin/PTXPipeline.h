@@ -1,0 +1,20 @@
+//===- PTXPipeline.h - From kernels to code for NVIDIA GPUs -----*- C++ -*-===//
+
+#ifndef WEFT_PLUGIN_PTXPIPELINE_H
+#define WEFT_PLUGIN_PTXPIPELINE_H
+
+#include "weft/PTX/Options.h"
+#include "llvm/IR/PassManager.h"
+
+namespace weft {
+
+/// Takes the kernel form, normalized for a GPU, to optimized NVVM IR that is
+/// ready for the code generator. A module without kernels is left untouched.
+void addPTXLowering(llvm::ModulePassManager &MPM, const PTXOptions &Options);
+
+/// `weft-ptx`: Normalize, then the above.
+void addPTXPipeline(llvm::ModulePassManager &MPM, const PTXOptions &Options);
+
+} // namespace weft
+
+#endif // WEFT_PLUGIN_PTXPIPELINE_H

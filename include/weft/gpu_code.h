@@ -1,0 +1,95 @@
+/* The binary interface between a kernel's PTX and whoever launches it.
+ *
+ * The entry takes the kernel's own parameters and then two more by value: the
+ * launch's weft_geometry and the weft_group_range to run. Dynamic shared memory
+ * plays the part of the arena, so a `local` argument is a 64-bit offset into
+ * it.
+ *
+ * Objects that users have compiled depend on every offset and value here. A
+ * later version may only append fields, and must go on accepting this one. */
+
+#ifndef WEFT_GPU_CODE_H
+#define WEFT_GPU_CODE_H
+
+#include "weft/kernel.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define WEFT_GPU_CODE_VERSION 1
+#define WEFT_GPU_WARP_SIZE 32
+#define WEFT_GPU_MAX_BLOCK_THREADS 1024
+
+/* How work is shared out, in each dimension. With WEFT_GPU_FREE_ITEMS the units
+ * are items and the workers threads; otherwise they are groups and blocks. */
+typedef enum weft_gpu_mapping {
+  /* A worker takes one tile, so the grid must cover the range. */
+  WEFT_MAPPING_DIRECT = 0,
+  /* A worker takes one unit, and steps by the number of workers. */
+  WEFT_MAPPING_GRID_STRIDE = 1,
+  /* A worker takes ceil(units / workers) adjacent units. */
+  WEFT_MAPPING_CHUNKED = 2,
+  /* A worker takes one tile, and steps by the tiles of all workers. */
+  WEFT_MAPPING_HYBRID = 3
+} weft_gpu_mapping;
+
+/* Continues weft_launch_fact, in the same word. */
+typedef enum weft_gpu_fact {
+  /* The range is all of the launch's groups. */
+  WEFT_GPU_FACT_WHOLE_RANGE = 0x10000,
+  /* Every buffer argument is aligned to 16 bytes. */
+  WEFT_GPU_FACT_ALIGNED_BUFFERS = 0x20000
+} weft_gpu_fact;
+
+typedef enum weft_gpu_flag {
+  /* Items are not tied to their groups. Without this flag, a block is a row of
+   * threads in x, with one for each item of a group unless `block` is set. */
+  WEFT_GPU_FREE_ITEMS = 1,
+  /* In place of an entry the PTX has a function for the blocks of a schedule,
+   * each of which runs the whole of the range that it is given:
+   *   .func entry(args, geometry, groups), three addresses in global memory. */
+  WEFT_GPU_TASK = 2
+} weft_gpu_flag;
+
+/* A launch that needs code. */
+typedef struct weft_gpu_request {
+  const weft_geometry *geometry;
+  const void *args; /* the argument block */
+  uint32_t facts;   /* weft_launch_fact and weft_gpu_fact bits */
+  uint32_t flags;   /* WEFT_GPU_TASK, or 0 */
+  uint32_t arch;    /* of the device */
+} weft_gpu_request;
+
+typedef struct weft_gpu_code weft_gpu_code;
+
+struct weft_gpu_code {
+  uint32_t version; /* WEFT_GPU_CODE_VERSION when it was compiled */
+  uint32_t arch;    /* 90 for sm_90. The code also runs on later ones. */
+  const char *ptx;
+  const char *entry;
+  uint32_t flags;   /* weft_gpu_flag bits */
+  uint32_t facts;   /* the facts that a launch must have */
+  uint32_t mapping; /* weft_gpu_mapping */
+  uint32_t tile[3]; /* the adjacent units that a worker takes at a time */
+  uint32_t
+      block[3]; /* the shape that a block must have; all 0 if any will do */
+  /* The dynamic shared memory that precedes the `local` arguments. */
+  uint32_t arena_bytes;
+
+  /* What to try for a launch that this code does not suit, or NULL. */
+  const weft_gpu_code *next;
+
+  /* Set in place of the code by a compiler that makes it at launch. The result
+   * lives as long as `code`. On failure, returns NULL and fills `message`. */
+  const weft_gpu_code *(*specialize)(const weft_gpu_code *code,
+                                     const weft_gpu_request *request,
+                                     char *message, size_t message_size);
+  void *specializer_data;
+};
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* WEFT_GPU_CODE_H */
