@@ -1,0 +1,58 @@
+/* The binary interface between a kernel with WEFT_KERNEL_CHECKED and the
+ * runtime. As in kernel.h, a later version may only append to it. */
+
+#ifndef WEFT_CHECK_H
+#define WEFT_CHECK_H
+
+#include <stdint.h>
+
+typedef enum weft_check_flag {
+  WEFT_CHECK_WRITE = 1,
+  WEFT_CHECK_ATOMIC = 2,
+  /* The access orders those of its sub-group, as `volatile` does in CUDA. */
+  WEFT_CHECK_LOCK_STEP = 4,
+  /* The barrier need not be reached by items that have returned, as in CUDA. */
+  WEFT_CHECK_RETURNS_ARRIVE = 8
+} weft_check_flag;
+
+/* An access or a barrier in a kernel. Each has one, at a fixed address. */
+typedef struct weft_check_site {
+  const char *location; /* "k.cl:7:12", or "" */
+  const char *callers;  /* "k.cl:20:3, k.cl:31:5", innermost first, or "" */
+  uint32_t flags;       /* weft_check_flag bits */
+  /* Every access of the kernel to local memory covers whole, aligned units of
+   * 2^unit_shift bytes. */
+  uint32_t unit_shift;
+} weft_check_site;
+
+/* Where a pointer lies in its allocation. One of unknown size has the offset
+ * 2^62 and the size 2^63, so that all near it is in bounds. */
+typedef struct weft_check_bounds {
+  uint64_t offset, size;
+} weft_check_bounds;
+
+/* `item` is a linear local id, and `object` reads like "buffer 'out'". A call
+ * may abandon the group, in which case it does not return. */
+typedef struct weft_checker weft_checker;
+struct weft_checker {
+  /* One for each parameter. Only those of pointers mean anything. */
+  const weft_check_bounds *params;
+  /* The two halves of the bounds of a pointer that was read from memory. */
+  uint64_t (*find_offset)(const void *pointer);
+  uint64_t (*find_size)(const void *pointer);
+
+  /* Called in place of the access. */
+  void (*out_of_bounds)(weft_checker *checker, const weft_check_site *site,
+                        uint64_t item, const char *object, uint64_t offset,
+                        uint64_t bytes, uint64_t object_size);
+  /* Called before the access. `changes` is 0 for a write of what is there. */
+  void (*access_local)(weft_checker *checker, const weft_check_site *site,
+                       uint64_t item, const char *object, uint64_t offset,
+                       uint64_t bytes, const void *address, uint64_t changes);
+  /* Called before the barrier, or with a null `site` before returning. */
+  void (*arrive)(weft_checker *checker, const weft_check_site *site,
+                 uint64_t item);
+  void (*sub_group_barrier)(weft_checker *checker, uint64_t item);
+};
+
+#endif /* WEFT_CHECK_H */

@@ -1,0 +1,121 @@
+//===- CheckerCalls.cpp - A kernel's view of its weft_checker -------------===//
+
+#include "CheckerCalls.h"
+#include "weft/IR/Markers.h"
+#include "weft/check.h"
+#include "weft/kernel.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace weft;
+
+static Value *loadMember(IRBuilderBase &B, Type *Ty, Value *Struct,
+                         size_t Offset) {
+  LoadInst *Load = B.CreateLoad(Ty, B.CreatePtrAdd(Struct, B.getInt64(Offset)));
+  Load->setMetadata(LLVMContext::MD_invariant_load,
+                    MDNode::get(B.getContext(), {}));
+  return Load;
+}
+
+CheckerCalls::CheckerCalls(Function &Kernel) : M(*Kernel.getParent()) {
+  IRBuilder<> B(&*Kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  Geometry = createMarker(B, Marker::Geometry);
+  Checker =
+      loadMember(B, B.getPtrTy(), Geometry, offsetof(weft_geometry, checker));
+  Item = PrologueEnd = createMarker(B, Marker::LocalLinearId);
+}
+
+Constant *CheckerCalls::getString(const Twine &Text) {
+  std::string Key = Text.str();
+  Constant *&String = Strings[Key];
+  if (!String)
+    String = IRBuilder<>(M.getContext())
+                 .CreateGlobalString(Key, "weft.check.text", 0, &M);
+  return String;
+}
+
+/// The source lines of \p I and of the calls that it was inlined through.
+static SmallVector<std::string> getLocations(const Instruction &I) {
+  SmallVector<std::string> Locations;
+  for (const DILocation *L = I.getDebugLoc(); L; L = L->getInlinedAt())
+    if (L->getLine() && L->getColumn())
+      Locations.push_back(formatv("{0}:{1}:{2}", L->getFilename(), L->getLine(),
+                                  L->getColumn()));
+  return Locations;
+}
+
+Constant *CheckerCalls::createSite(const Instruction &At, unsigned Flags,
+                                   unsigned UnitShift) {
+  SmallVector<std::string> Locations = getLocations(At);
+  if (Locations.empty())
+    Locations.emplace_back();
+  Type *I32 = Type::getInt32Ty(M.getContext());
+  Constant *Site = ConstantStruct::getAnon(
+      {getString(Locations.front()),
+       getString(join(drop_begin(Locations), ", ")),
+       ConstantInt::get(I32, Flags), ConstantInt::get(I32, UnitShift)});
+  return new GlobalVariable(M, Site->getType(), /*isConstant=*/true,
+                            GlobalValue::PrivateLinkage, Site,
+                            "weft.check.site");
+}
+
+Bounds CheckerCalls::loadParamBounds(IRBuilderBase &B, unsigned Param) {
+  Value *Params =
+      loadMember(B, B.getPtrTy(), Checker, offsetof(weft_checker, params));
+  auto Load = [&](size_t Member) {
+    return loadMember(B, B.getInt64Ty(), Params,
+                      Param * sizeof(weft_check_bounds) + Member);
+  };
+  return {nullptr, Load(offsetof(weft_check_bounds, offset)),
+          Load(offsetof(weft_check_bounds, size))};
+}
+
+Bounds CheckerCalls::findBounds(IRBuilderBase &B, Value *Pointer) {
+  return {nullptr,
+          call(B, offsetof(weft_checker, find_offset), B.getInt64Ty(), Pointer),
+          call(B, offsetof(weft_checker, find_size), B.getInt64Ty(), Pointer)};
+}
+
+Value *CheckerCalls::loadDynamicLocalBytes(IRBuilderBase &B) {
+  return loadMember(B, B.getInt64Ty(), Geometry,
+                    offsetof(weft_geometry, dynamic_local_bytes));
+}
+
+void CheckerCalls::outOfBounds(IRBuilderBase &B, Constant *Site,
+                               const Bounds &Place, Value *Bytes) {
+  call(B, offsetof(weft_checker, out_of_bounds), B.getVoidTy(),
+       {Checker, Site, Item, Place.Object, Place.Offset, Bytes, Place.Size});
+}
+
+void CheckerCalls::accessLocal(IRBuilderBase &B, Constant *Site,
+                               const Bounds &Place, Value *Bytes,
+                               Value *Pointer, Value *Changes) {
+  call(B, offsetof(weft_checker, access_local), B.getVoidTy(),
+       {Checker, Site, Item, Place.Object, Place.Offset, Bytes, Pointer,
+        B.CreateZExt(Changes, B.getInt64Ty())});
+}
+
+void CheckerCalls::arrive(IRBuilderBase &B, Constant *Site) {
+  call(B, offsetof(weft_checker, arrive), B.getVoidTy(), {Checker, Site, Item});
+}
+
+void CheckerCalls::subGroupBarrier(IRBuilderBase &B) {
+  call(B, offsetof(weft_checker, sub_group_barrier), B.getVoidTy(),
+       {Checker, Item});
+}
+
+Value *CheckerCalls::call(IRBuilderBase &B, size_t Member, Type *Result,
+                          ArrayRef<Value *> Args) {
+  auto Params = map_to_vector(Args, [](Value *V) { return V->getType(); });
+  CallInst *Call =
+      B.CreateCall(FunctionType::get(Result, Params, false),
+                   loadMember(B, B.getPtrTy(), Checker, Member), Args);
+  // The checker never touches the kernel's memory, so values stay in registers.
+  Call->setOnlyAccessesInaccessibleMemory();
+  Call->setDoesNotThrow();
+  return Call;
+}

@@ -1,0 +1,216 @@
+#include "check/Checker.h"
+#include "check/Faults.h"
+#include "check/Races.h"
+
+#include <csetjmp>
+#include <cstdio>
+#include <cstring>
+
+using namespace weft::rt;
+
+static constexpr weft_check_bounds UnknownBounds = {1ull << 62, 1ull << 63};
+
+static weft_check_bounds findBounds(const void *Pointer) {
+  if (!Pointer)
+    return {0, 0};
+  weft_buffer *Buffer = weft_buffer_find(Pointer);
+  if (!Buffer)
+    return UnknownBounds;
+  return {uintptr_t(Pointer) - uintptr_t(weft_buffer_address(Buffer)),
+          weft_buffer_size(Buffer)};
+}
+
+static std::vector<weft_check_bounds> getParamBounds(const Launch &L) {
+  // A null argument has no extent, so nothing is within its bounds.
+  std::vector<weft_check_bounds> Bounds(L.Kernel->param_count);
+  for (const Extent &E : L.Extents) {
+    uint64_t Pointer;
+    std::memcpy(&Pointer, &L.Args[L.Kernel->params[E.Param].offset],
+                sizeof Pointer);
+    Bounds[E.Param] =
+        E.End == UINTPTR_MAX
+            ? UnknownBounds
+            : weft_check_bounds{Pointer - E.Begin, E.End - E.Begin};
+  }
+  return Bounds;
+}
+
+namespace {
+
+/// What one thread's kernel code reports to, one group at a time.
+class GroupWatcher : public weft_checker {
+public:
+  GroupWatcher(const Launch &L, const weft_check_bounds *Params, FaultLog &Log);
+
+  void run(weft_geometry Geometry, const Id3 &NewGroup, void *NewArena);
+
+private:
+  static GroupWatcher &from(weft_checker *Base) {
+    return *static_cast<GroupWatcher *>(Base);
+  }
+  static void onOutOfBounds(weft_checker *Base, const weft_check_site *Site,
+                            uint64_t Item, const char *Object, uint64_t Offset,
+                            uint64_t Bytes, uint64_t ObjectSize);
+  static void onAccessLocal(weft_checker *Base, const weft_check_site *Site,
+                            uint64_t Item, const char *Object, uint64_t Offset,
+                            uint64_t Bytes, const void *Address,
+                            uint64_t Changes);
+  static void onArrive(weft_checker *Base, const weft_check_site *Site,
+                       uint64_t Item);
+  void report(const Fault &F);
+
+  const Launch &TheLaunch;
+  FaultLog &Log;
+  RaceDetector Races;
+  /// Kernel code has nothing to unwind, so a group can be left by a jump.
+  std::jmp_buf Abandon;
+
+  Id3 Group = {};
+  void *Arena = nullptr;
+  /// The items that have not returned, and those of them at the next barrier.
+  uint64_t Running = 0, Waiting = 0;
+  Action FirstWaiting;
+  std::optional<Action> FirstReturned;
+};
+
+} // namespace
+
+GroupWatcher::GroupWatcher(const Launch &L, const weft_check_bounds *Params,
+                           FaultLog &Log)
+    : TheLaunch(L), Log(Log), Races(L.Kernel->sub_group_size) {
+  params = Params;
+  find_offset = [](const void *Pointer) { return findBounds(Pointer).offset; };
+  find_size = [](const void *Pointer) { return findBounds(Pointer).size; };
+  out_of_bounds = onOutOfBounds;
+  access_local = onAccessLocal;
+  arrive = onArrive;
+  sub_group_barrier = [](weft_checker *Base, uint64_t Item) {
+    from(Base).Races.subGroupBarrier(Item);
+  };
+}
+
+void GroupWatcher::run(weft_geometry Geometry, const Id3 &NewGroup,
+                       void *NewArena) {
+  Group = NewGroup;
+  Arena = NewArena;
+  Id3 Size = getGroupSize(Geometry, Group);
+  Running = Size[0] * Size[1] * Size[2];
+  Waiting = 0;
+  FirstReturned.reset();
+  Races.groupBarrier();
+
+  Geometry.checker = this;
+  auto [X, Y, Z] = Group;
+  weft_group_range One = {{X, Y, Z}, {X + 1, Y + 1, Z + 1}};
+  if (!setjmp(Abandon))
+    TheLaunch.Kernel->entry(TheLaunch.Args.data(), &Geometry, &One, Arena);
+}
+
+void GroupWatcher::report(const Fault &F) {
+  Log.add(F);
+  // Past a divergent barrier, items would run on values that they never made.
+  if (F.What == Fault::DivergentBarrier || Log.overflowed())
+    std::longjmp(Abandon, 1);
+}
+
+void GroupWatcher::onOutOfBounds(weft_checker *Base,
+                                 const weft_check_site *Site, uint64_t Item,
+                                 const char *Object, uint64_t Offset,
+                                 uint64_t Bytes, uint64_t ObjectSize) {
+  GroupWatcher &Self = from(Base);
+  // A block copy of no bytes may point anywhere.
+  if (Bytes)
+    Self.report({Fault::OutOfBounds, Self.Group, Action{Site, Item}, Action{},
+                 Object, Offset, Bytes, ObjectSize});
+}
+
+void GroupWatcher::onAccessLocal(weft_checker *Base,
+                                 const weft_check_site *Site, uint64_t Item,
+                                 const char *Object, uint64_t Offset,
+                                 uint64_t Bytes, const void *Address,
+                                 uint64_t Changes) {
+  GroupWatcher &Self = from(Base);
+  Action Now = {Site, Item};
+  uint64_t InArena = uintptr_t(Address) - uintptr_t(Self.Arena);
+  if (InArena >= Self.TheLaunch.ScratchBytes)
+    return;
+  if (std::optional<Action> Other =
+          Self.Races.access(Now, InArena, Bytes, Changes))
+    Self.report({Fault::Race, Self.Group, Now, *Other, Object, Offset, Bytes});
+}
+
+void GroupWatcher::onArrive(weft_checker *Base, const weft_check_site *Site,
+                            uint64_t Item) {
+  GroupWatcher &Self = from(Base);
+  Action Now = {Site, Item};
+  if (!Site) {
+    --Self.Running;
+    if (!Self.FirstReturned)
+      Self.FirstReturned = Now;
+  } else if (Self.Waiting++ == 0) {
+    Self.FirstWaiting = Now;
+  } else if (Site != Self.FirstWaiting.Site) {
+    Self.report({Fault::DivergentBarrier, Self.Group, Self.FirstWaiting, Now});
+  }
+  if (Self.Waiting == 0 || Self.Waiting < Self.Running)
+    return;
+
+  if (Self.FirstReturned &&
+      !(Self.FirstWaiting.Site->flags & WEFT_CHECK_RETURNS_ARRIVE))
+    Self.report({Fault::DivergentBarrier, Self.Group, Self.FirstWaiting,
+                 *Self.FirstReturned});
+  Self.Waiting = 0;
+  Self.Races.groupBarrier();
+}
+
+struct Checker::State {
+  explicit State(const Launch &L) : TheLaunch(L), Params(getParamBounds(L)) {}
+
+  std::unique_ptr<GroupWatcher> takeWatcher() {
+    std::lock_guard Guard(Lock);
+    if (Spare.empty())
+      return std::make_unique<GroupWatcher>(TheLaunch, Params.data(), Log);
+    std::unique_ptr<GroupWatcher> Watcher = std::move(Spare.back());
+    Spare.pop_back();
+    return Watcher;
+  }
+
+  const Launch &TheLaunch;
+  std::vector<weft_check_bounds> Params;
+  FaultLog Log;
+  /// Guards Spare.
+  std::mutex Lock;
+  /// Reused from range to range, since their histories are large.
+  std::vector<std::unique_ptr<GroupWatcher>> Spare;
+};
+
+Checker::Checker(const Launch &TheLaunch)
+    : Shared(std::make_unique<State>(TheLaunch)) {}
+
+Checker::~Checker() = default;
+
+void Checker::run(const weft_geometry &Geometry, const weft_group_range &Groups,
+                  void *Arena) noexcept {
+  std::unique_ptr<GroupWatcher> Watcher = Shared->takeWatcher();
+  for (uint64_t Z = Groups.begin[2]; Z < Groups.end[2]; ++Z)
+    for (uint64_t Y = Groups.begin[1]; Y < Groups.end[1]; ++Y)
+      for (uint64_t X = Groups.begin[0];
+           X < Groups.end[0] && !Shared->Log.overflowed(); ++X)
+        Watcher->run(Geometry, {X, Y, Z}, Arena);
+  std::lock_guard Guard(Shared->Lock);
+  Shared->Spare.push_back(std::move(Watcher));
+}
+
+Error Checker::finish() noexcept {
+  size_t Count = Shared->Log.distinctFaults();
+  if (Count == 0)
+    return {};
+  try {
+    const Launch &L = Shared->TheLaunch;
+    std::fputs(Shared->Log.print(L.Kernel->name, L.Geometry).c_str(), stderr);
+    fail(WEFT_ERROR_CHECK, "checked mode found %zu fault%s in kernel '%s'",
+         Count, Count == 1 ? "" : "s", L.Kernel->name);
+  } catch (...) {
+    return currentError();
+  }
+}
