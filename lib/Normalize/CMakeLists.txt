@@ -1,0 +1,14 @@
+weft_add_library(WeftNormalize
+  AddressSpaces.cpp
+  Calls.cpp
+  Divisions.cpp
+  FormCheck.cpp
+  Import.cpp
+  Inlining.cpp
+  NoAlias.cpp
+  Normalize.cpp
+  Printf.cpp
+  Signatures.cpp
+  StructParameters.cpp
+  WorkItemFunctions.cpp
+  LINK WeftBuiltins WeftIR)

@@ -1,0 +1,87 @@
+//===- Calls.cpp - Walking and rewriting a module's calls -----------------===//
+
+#include "Calls.h"
+#include "weft/IR/Kernel.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+using namespace weft;
+
+void weft::replaceCalls(
+    Function &Callee,
+    function_ref<Value *(IRBuilderBase &, CallInst &)> Lower) {
+  SmallVector<CallInst *> Calls;
+  for (Use &U : Callee.uses())
+    if (auto *Call = dyn_cast<CallInst>(U.getUser());
+        Call && Call->isCallee(&U))
+      Calls.push_back(Call);
+  for (CallInst *Call : reverse(Calls)) {
+    IRBuilder<> B(Call);
+    if (isa<FPMathOperator>(Call))
+      B.setFastMathFlags(Call->getFastMathFlags());
+    Value *New = Lower(B, *Call);
+    if (!New)
+      continue;
+    if (!Call->use_empty())
+      Call->replaceAllUsesWith(New);
+    Call->eraseFromParent();
+  }
+  if (Callee.use_empty())
+    Callee.eraseFromParent();
+}
+
+void weft::addCallers(FunctionSet &Functions) {
+  for (size_t Next = 0; Next != Functions.size(); ++Next)
+    for (Use &U : Functions[Next]->uses())
+      if (auto *Call = dyn_cast<CallBase>(U.getUser());
+          Call && Call->isCallee(&U))
+        Functions.insert(Call->getFunction());
+}
+
+static SetVector<Constant *> findReachable(Module &M) {
+  SetVector<Constant *> Live;
+  auto AddOperands = [&](User &U) {
+    for (Value *Op : U.operands())
+      if (isa<Constant>(Op) && !isa<ConstantData>(Op))
+        Live.insert(cast<Constant>(Op));
+  };
+  for (GlobalVariable &GV : M.globals())
+    if (GV.hasInitializer() && !GV.hasLocalLinkage())
+      Live.insert(&GV);
+  for (Function &F : M)
+    if (isKernel(F))
+      Live.insert(&F);
+  for (size_t Next = 0; Next != Live.size(); ++Next) {
+    AddOperands(*Live[Next]);
+    if (auto *F = dyn_cast<Function>(Live[Next]))
+      for_each(instructions(F), AddOperands);
+  }
+  return Live;
+}
+
+void weft::eraseUnreachable(Module &M) {
+  SetVector<Constant *> Live = findReachable(M);
+  SmallVector<GlobalValue *> Dead;
+  for (GlobalValue &GV : M.global_values())
+    if (!Live.contains(&GV))
+      Dead.push_back(&GV);
+  // They may refer to each other.
+  for (GlobalValue *GV : Dead) {
+    if (auto *F = dyn_cast<Function>(GV))
+      F->dropAllReferences();
+    else
+      GV->dropAllReferences();
+  }
+  for (GlobalValue *GV : Dead) {
+    GV->removeDeadConstantUsers();
+    GV->eraseFromParent();
+  }
+}
+
+std::string weft::getSourceName(const GlobalValue &GV) {
+  StringRef Name = GV.getName();
+  // Clang moves the body of each OpenCL kernel into a function of this name.
+  Name.consume_front("__clang_ocl_kern_imp_");
+  return demangle(Name);
+}

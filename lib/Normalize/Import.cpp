@@ -1,0 +1,140 @@
+//===- Import.cpp - Finds a source's kernels and local variables ----------===//
+
+#include "Calls.h"
+#include "Signatures.h"
+#include "weft/Normalize/Stages.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/Analysis/CallGraph.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace weft;
+
+/// SPIR's `local` and NVVM's `shared`.
+static constexpr unsigned LocalAddressSpace = 3;
+
+bool weft::isSourceKernel(const Function &F) {
+  // Weft's own PTX kernels have the convention too, but come with a descriptor.
+  return !F.isDeclaration() && !F.hasFnAttribute("weft-lowered") &&
+         (F.getCallingConv() == CallingConv::SPIR_KERNEL ||
+          F.getCallingConv() == CallingConv::PTX_Kernel);
+}
+
+static void checkKernel(const Function &Kernel, const Signature &Sig) {
+  const DataLayout &DL = Kernel.getDataLayout();
+  if (DL.getPointerSizeInBits() != 64 ||
+      DL.getPointerSizeInBits(LocalAddressSpace) != 64)
+    reportError(Kernel, "only targets with 64-bit pointers are supported");
+  if (!Kernel.getReturnType()->isVoidTy() || Kernel.isVarArg())
+    reportError(Kernel, "a kernel must return void and have fixed parameters");
+  if (Sig.SubGroupSize > 64 ||
+      (Sig.SubGroupSize && !isPowerOf2_32(Sig.SubGroupSize)))
+    reportError(Kernel, "the sub-group size must be a power of two up to 64");
+  for (const Parameter &Param : Sig.Params) {
+    StringRef Type = Param.TypeName;
+    bool IsImage = Type.starts_with("image") && Type.ends_with("_t") &&
+                   Param.Kind != WEFT_PARAM_VALUE;
+    if (IsImage || Type == "sampler_t" || Type == "queue_t")
+      reportError(Kernel, "parameter '" + Param.Name + "' has type " + Type +
+                              ", which is not supported");
+  }
+}
+
+/// Leaves the kernel's callers a copy, since nothing may call a kernel.
+static void redirectCallers(Function &Kernel) {
+  auto IsCall = [](Use &U) {
+    auto *Call = dyn_cast<CallBase>(U.getUser());
+    return Call && Call->isCallee(&U);
+  };
+  if (none_of(Kernel.uses(), IsCall))
+    return;
+  ValueToValueMapTy Map;
+  Function *Copy = CloneFunction(&Kernel, Map);
+  Kernel.replaceUsesWithIf(Copy, IsCall);
+}
+
+static void importFunction(Function &F) {
+  F.setCallingConv(CallingConv::C);
+  if (F.isDeclaration())
+    return;
+  F.setComdat(nullptr);
+  F.setLinkage(isKernel(F) ? GlobalValue::ExternalLinkage
+                           : GlobalValue::InternalLinkage);
+  // What to inline and optimize is Weft's decision, whatever Clang was told.
+  for (Attribute::AttrKind Kind :
+       {Attribute::OptimizeNone, Attribute::NoInline, Attribute::AlwaysInline})
+    F.removeFnAttr(Kind);
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallBase>(&I)) {
+      Call->setCallingConv(CallingConv::C);
+      Call->removeFnAttr(Attribute::NoInline);
+      Call->removeFnAttr(Attribute::AlwaysInline);
+    }
+}
+
+static bool isSourceLocal(const GlobalVariable &GV, bool IsOpenCL) {
+  if (GV.getAddressSpace() == LocalAddressSpace)
+    return true;
+  // On a host triple, only the missing initializer sets `local` apart.
+  return IsOpenCL && GV.getAddressSpace() == 0 && GV.hasLocalLinkage() &&
+         !GV.isConstant() && isa<UndefValue>(GV.getInitializer());
+}
+
+static void importVariable(GlobalVariable &GV, bool IsOpenCL) {
+  if (isSourceLocal(GV, IsOpenCL)) {
+    // Dynamic shared memory is `extern` in CUDA, and empty in MLIR.
+    bool Dynamic = GV.isDeclaration() ||
+                   GV.getDataLayout().getTypeAllocSize(GV.getValueType()) == 0;
+    if (!GV.hasName())
+      GV.setName("local");
+    return makeLocalVariable(GV, Dynamic);
+  }
+  // The host may read or write any other variable, by its name.
+  if (GV.isConstant() && GV.hasInitializer() && !GV.isExternallyInitialized()) {
+    GV.setComdat(nullptr);
+    if (!GV.hasLocalLinkage())
+      GV.setLinkage(GlobalValue::InternalLinkage);
+  }
+}
+
+static void rejectRecursion(Module &M) {
+  CallGraph Graph(M);
+  for (auto SCC = scc_begin(&Graph); !SCC.isAtEnd(); ++SCC) {
+    if (!SCC.hasCycle())
+      continue;
+    for (auto &[Call, Callee] : *SCC->front())
+      if (Call && is_contained(*SCC, Callee)) {
+        reportError(*cast<Instruction>(*Call),
+                    "OpenCL C does not allow the recursive call of '" +
+                        getSourceName(*Callee->getFunction()) + "'");
+        break;
+      }
+  }
+}
+
+void weft::importKernels(Module &M) {
+  SmallVector<std::pair<Function *, Signature>> Kernels;
+  for (Function &F : M)
+    if (isSourceKernel(F))
+      Kernels.emplace_back(&F, readSourceSignature(F));
+  if (Kernels.empty())
+    return;
+  bool IsOpenCL = isOpenCLKernel(*Kernels.front().first);
+
+  for (auto &[Kernel, Sig] : Kernels) {
+    checkKernel(*Kernel, Sig);
+    redirectCallers(*Kernel);
+    setSignature(*Kernel, Sig);
+  }
+  for (Function &F : M)
+    importFunction(F);
+  for (StringRef List : {"llvm.used", "llvm.compiler.used"})
+    if (GlobalVariable *Used = M.getNamedGlobal(List))
+      Used->eraseFromParent();
+  for (GlobalVariable &GV : M.globals())
+    importVariable(GV, IsOpenCL);
+  eraseUnreachable(M);
+  if (IsOpenCL)
+    rejectRecursion(M);
+}

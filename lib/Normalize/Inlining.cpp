@@ -1,0 +1,203 @@
+//===- Inlining.cpp - Brings markers and small callees into kernels -------===//
+//
+// A call that stays is run once for each lane, so it pays to inline nearly
+// everything. The exception is a call tree that grows exponentially. Inlining
+// runs top-down, which copies only code that ends up in a kernel, and folds
+// constant arguments on the way.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Calls.h"
+#include "weft/IR/Kernel.h"
+#include "weft/IR/Markers.h"
+#include "weft/Normalize/Stages.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/Analysis/CallGraph.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace weft;
+
+/// The instructions that a kernel may gain by choice, beyond the module's size.
+static constexpr uint64_t Budget = 60'000;
+/// The instructions that a kernel may reach by the inlining that it must have.
+static constexpr uint64_t Limit = 2'000'000;
+
+namespace {
+
+/// The size of a function once its calls are inlined.
+struct ExpandedSize {
+  /// Only those that must be.
+  uint64_t Least = 0;
+  /// All that can be.
+  uint64_t Most = 0;
+};
+
+class Inliner {
+public:
+  Inliner(Module &M, bool Optimize);
+  void run(Function &Kernel);
+
+private:
+  void measure(Function &F);
+  bool canInline(const Function *F) const;
+  SmallVector<CallBase *>
+  inlineAll(SmallVector<CallBase *> Calls,
+            function_ref<bool(Function *)> ShouldInline);
+
+  bool Optimize;
+  uint64_t ModuleSize;
+  FunctionSet Mandatory;
+  SmallPtrSet<const Function *, 4> Recursive;
+  DenseMap<const Function *, ExpandedSize> Sizes;
+};
+
+} // namespace
+
+static void addUsers(Value &V, FunctionSet &Functions) {
+  for (User *U : V.users()) {
+    if (auto *I = dyn_cast<Instruction>(U))
+      Functions.insert(I->getFunction());
+    else if (!isa<GlobalValue>(U))
+      addUsers(*U, Functions);
+  }
+}
+
+/// The functions that mean something only as part of a kernel.
+static FunctionSet findMandatory(Module &M) {
+  FunctionSet Functions;
+  for (Function &F : M)
+    if (getMarker(F))
+      addUsers(F, Functions);
+  for (GlobalVariable &GV : M.globals())
+    if (isLocalVariable(&GV))
+      addUsers(GV, Functions);
+  addCallers(Functions);
+  return Functions;
+}
+
+static SmallVector<CallBase *> findCalls(Function &F) {
+  SmallVector<CallBase *> Calls;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallBase>(&I))
+      Calls.push_back(Call);
+  return Calls;
+}
+
+Inliner::Inliner(Module &M, bool Optimize)
+    : Optimize(Optimize), ModuleSize(M.getInstructionCount()),
+      Mandatory(findMandatory(M)) {
+  CallGraph Graph(M);
+  for (auto SCC = scc_begin(&Graph); !SCC.isAtEnd(); ++SCC)
+    for (CallGraphNode *Node : *SCC) {
+      Function *F = Node->getFunction();
+      if (!F || F->isDeclaration())
+        continue;
+      if (SCC.hasCycle())
+        Recursive.insert(F);
+      measure(*F);
+    }
+
+  for (Function *F : Mandatory)
+    if (!isKernel(*F) && (Recursive.contains(F) || F->hasAddressTaken()))
+      reportError(*F, "'" + getSourceName(*F) + "' is " +
+                          (Recursive.contains(F) ? "recursive"
+                                                 : "called through a pointer") +
+                          ", so it cannot use thread ids, barriers, warp "
+                          "operations or shared variables");
+}
+
+bool Inliner::canInline(const Function *F) const {
+  return F && !F->isDeclaration() && !Recursive.contains(F) &&
+         !F->hasFnAttribute(Attribute::NoInline);
+}
+
+/// Needs the sizes of the callees.
+void Inliner::measure(Function &F) {
+  uint64_t Own = F.getInstructionCount();
+  ExpandedSize Size = {Own, Own};
+  for (CallBase *Call : findCalls(F)) {
+    Function *Callee = Call->getCalledFunction();
+    if (Mandatory.contains(Callee))
+      Size.Least = SaturatingAdd(Size.Least, Sizes.lookup(Callee).Least);
+    if (canInline(Callee))
+      Size.Most = SaturatingAdd(Size.Most, Sizes.lookup(Callee).Most);
+  }
+  Sizes[&F] = Size;
+}
+
+/// Also inlines the calls that this exposes, and returns those that it left,
+/// last first.
+SmallVector<CallBase *>
+Inliner::inlineAll(SmallVector<CallBase *> Calls,
+                   function_ref<bool(Function *)> ShouldInline) {
+  SmallVector<CallBase *> Left;
+  // Last call first, because splitting a block moves all that follows.
+  while (!Calls.empty()) {
+    CallBase *Call = Calls.pop_back_val();
+    Function *Callee = Call->getCalledFunction();
+    if (!ShouldInline(Callee)) {
+      Left.push_back(Call);
+      continue;
+    }
+    InlineFunctionInfo Info;
+    InlineResult Result = InlineFunction(*Call, Info);
+    if (!Result.isSuccess() && Mandatory.contains(Callee))
+      reportError(*Call, "cannot inline '" + getSourceName(*Callee) +
+                             "': " + Result.getFailureReason());
+    append_range(Calls, Info.InlinedCallSites);
+  }
+  return Left;
+}
+
+void Inliner::run(Function &Kernel) {
+  if (Sizes.lookup(&Kernel).Least > Limit)
+    return reportError(Kernel,
+                       "inlining the functions that use work-item functions or "
+                       "barriers would make this kernel larger than " +
+                           Twine(Limit) + " instructions");
+  SmallVector<CallBase *> Optional = inlineAll(
+      findCalls(Kernel), [&](Function *F) { return Mandatory.contains(F); });
+  if (!Optimize)
+    return;
+
+  // The smallest callees first, so that one huge tree cannot crowd them out.
+  SmallVector<std::pair<uint64_t, size_t>> BySize;
+  for (auto [Index, Call] : enumerate(Optional))
+    if (Function *Callee = Call->getCalledFunction(); canInline(Callee))
+      BySize.emplace_back(Sizes.lookup(Callee).Most, Index);
+  sort(BySize);
+  SmallVector<CallBase *> Chosen(Optional.size());
+  uint64_t Remaining = Budget + ModuleSize;
+  for (auto [Size, Index] : BySize)
+    if (Size <= Remaining) {
+      Remaining -= Size;
+      Chosen[Optional.size() - 1 - Index] = Optional[Index];
+    }
+  erase(Chosen, nullptr);
+  inlineAll(Chosen, [&](Function *F) { return canInline(F); });
+}
+
+/// Clang makes every function and call convergent, in case it has a barrier.
+/// Those that are left have none.
+static void dropConvergence(Module &M) {
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    if (!isKernel(F))
+      F.setNotConvergent();
+    for (CallBase *Call : findCalls(F))
+      Call->setNotConvergent();
+  }
+}
+
+void weft::inlineIntoKernels(Module &M, bool Optimize) {
+  Inliner Inliner(M, Optimize);
+  for (Function *Kernel : getKernels(M))
+    Inliner.run(*Kernel);
+  if (hasErrors(M))
+    return;
+  eraseUnreachable(M);
+  dropConvergence(M);
+}
