@@ -4,7 +4,7 @@ project(Weft VERSION 0.1.0 LANGUAGES C CXX
 
 option(WEFT_BUILD_COMPILER "Build all that needs LLVM, not just the runtime" ON)
 option(WEFT_BUILD_MLIR "Build the MLIR plugin, if MLIR is installed" ON)
-option(WEFT_BUILD_TESTS "Build the tests, examples and benchmark"
+option(WEFT_BUILD_TESTS "Build the tests and examples"
        ${PROJECT_IS_TOP_LEVEL})
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
@@ -24,7 +24,6 @@ if(WEFT_BUILD_TESTS)
   add_subdirectory(test)
   if(WEFT_BUILD_COMPILER)
     add_subdirectory(examples)
-    add_subdirectory(tools/bench)
   endif()
 endif()
 include(WeftPackage)
