@@ -5,10 +5,14 @@ weft_add_library(WeftNormalize
   FormCheck.cpp
   Import.cpp
   Inlining.cpp
+  MathCalls.cpp
+  NVVM.cpp
   NoAlias.cpp
   Normalize.cpp
   Printf.cpp
   Signatures.cpp
   StructParameters.cpp
+  ThreadIdioms.cpp
+  Warps.cpp
   WorkItemFunctions.cpp
   LINK WeftBuiltins WeftIR)

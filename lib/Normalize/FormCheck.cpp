@@ -55,7 +55,7 @@ static const Instruction *findUse(const Value &V,
 
 static void checkInstruction(const Instruction &I) {
   if (const auto *Call = dyn_cast<CallBase>(&I); Call && Call->isInlineAsm())
-    reportError(I, "inline assembly is not supported");
+    reportError(I, "inline assembly, such as PTX, is not supported");
   else if (const auto *Slot = dyn_cast<AllocaInst>(&I);
            Slot && !isa<ConstantInt>(Slot->getArraySize()))
     reportError(I, "arrays of variable length are not supported");

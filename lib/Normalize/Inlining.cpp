@@ -88,16 +88,15 @@ static SmallVector<CallBase *> findCalls(Function &F) {
 Inliner::Inliner(Module &M, bool Optimize)
     : Optimize(Optimize), ModuleSize(M.getInstructionCount()),
       Mandatory(findMandatory(M)) {
+  SmallVector<Function *> BottomUp;
   CallGraph Graph(M);
   for (auto SCC = scc_begin(&Graph); !SCC.isAtEnd(); ++SCC)
-    for (CallGraphNode *Node : *SCC) {
-      Function *F = Node->getFunction();
-      if (!F || F->isDeclaration())
-        continue;
-      if (SCC.hasCycle())
-        Recursive.insert(F);
-      measure(*F);
-    }
+    for (CallGraphNode *Node : *SCC)
+      if (Function *F = Node->getFunction(); F && !F->isDeclaration()) {
+        BottomUp.push_back(F);
+        if (SCC.hasCycle())
+          Recursive.insert(F);
+      }
 
   for (Function *F : Mandatory)
     if (!isKernel(*F) && (Recursive.contains(F) || F->hasAddressTaken()))
@@ -106,6 +105,17 @@ Inliner::Inliner(Module &M, bool Optimize)
                                                  : "called through a pointer") +
                           ", so it cannot use thread ids, barriers, warp "
                           "operations or shared variables");
+
+  // Outside a kernel, a thread can end only by a trap.
+  FunctionSet Exiting;
+  if (Function *Exit = M.getFunction("llvm.nvvm.exit"))
+    addUsers(*Exit, Exiting);
+  addCallers(Exiting);
+  for (Function *F : BottomUp) {
+    if (Exiting.contains(F) && canInline(F))
+      Mandatory.insert(F);
+    measure(*F);
+  }
 }
 
 bool Inliner::canInline(const Function *F) const {

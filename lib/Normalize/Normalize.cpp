@@ -39,11 +39,14 @@ PreservedAnalyses NormalizePass::run(Module &M, ModuleAnalysisManager &) {
     promoteScalars(M);
   flattenAddressSpaces(M);
   lowerWorkItemFunctions(M);
+  lowerNVVMIntrinsics(M);
+  lowerMathCalls(M);
   guardDivisions(M);
   linkBuiltins(M, {.ForGPU = Options.ForGPU});
   inlineIntoKernels(M, Options.Optimize);
   if (hasErrors(M))
     return PreservedAnalyses::none();
+  foldThreadIdioms(M);
   lowerPrintf(M);
   shareStructParameters(M);
   stripNoAlias(M);

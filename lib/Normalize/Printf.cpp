@@ -258,6 +258,13 @@ static Value *lowerVPrintf(IRBuilderBase &B, CallInst &Call) {
   return B.getInt32(Count);
 }
 
+static Value *lowerFailedAssertion(IRBuilderBase &B, CallInst &Call) {
+  auto Arg = [&](unsigned I) { return Call.getArgOperand(I); };
+  callPrintf(B, {B.CreateGlobalString("%s:%u: %s: Assertion `%s` failed.\n"),
+                 Arg(1), Arg(2), Arg(3), Arg(0)});
+  return B.CreateIntrinsic(Intrinsic::trap, {});
+}
+
 void weft::lowerPrintf(Module &M) {
   if (Function *F = M.getFunction("printf"); F && F->isDeclaration()) {
     // Make way for a declaration without the attributes of OpenCL's.
@@ -266,4 +273,6 @@ void weft::lowerPrintf(Module &M) {
   }
   if (Function *F = M.getFunction("vprintf"); F && F->isDeclaration())
     replaceCalls(*F, lowerVPrintf);
+  if (Function *F = M.getFunction("__assertfail"); F && F->isDeclaration())
+    replaceCalls(*F, lowerFailedAssertion);
 }

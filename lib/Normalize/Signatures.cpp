@@ -1,6 +1,7 @@
 //===- Signatures.cpp - What the source says of a kernel ------------------===//
 
 #include "Signatures.h"
+#include "Warps.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Dwarf.h"
@@ -246,7 +247,7 @@ static std::string chooseNVVMName(const Function &F) {
 static Signature readNVVMSignature(const Function &F) {
   Signature Sig;
   Sig.Name = chooseNVVMName(F);
-  Sig.SubGroupSize = 32;
+  Sig.SubGroupSize = WarpSize;
   Sig.WholeGroups = true;
   Sig.LockStepVolatile = true;
   for (const Argument &Arg : F.args())

@@ -26,12 +26,24 @@ void flattenAddressSpaces(llvm::Module &M);
 /// Replaces OpenCL's work-item functions and work-group barriers with markers.
 void lowerWorkItemFunctions(llvm::Module &M);
 
+/// Replaces NVVM's registers, barriers and warp operations with markers, and
+/// its fences and atomics with LLVM's own.
+void lowerNVVMIntrinsics(llvm::Module &M);
+
+/// Replaces libdevice's functions, and the math that LLVM would leave to the C
+/// library, with calls of OpenCL's builtins.
+void lowerMathCalls(llvm::Module &M);
+
 /// Makes integer division total: no divisor is 0, nor -1 if it is signed.
 void guardDivisions(llvm::Module &M);
 
 /// Inlines into each kernel whatever reaches a marker or a local variable. With
 /// \p Optimize, inlines the other calls too, smallest first, within a budget.
 void inlineIntoKernels(llvm::Module &M, bool Optimize = true);
+
+/// Finds the global id and size in CUDA's index arithmetic, and turns NVVM's
+/// `exit` into a return. Needs the helpers that compute them to be inlined.
+void foldThreadIdioms(llvm::Module &M);
 
 /// Rewrites OpenCL's printf and CUDA's vprintf as calls of C's printf. Inlining
 /// first makes more of the formats constant.
