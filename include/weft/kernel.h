@@ -30,7 +30,9 @@ typedef enum weft_launch_fact {
   /* Offset plus global size is at most 2^31 - 2^16 in every dimension. */
   WEFT_FACT_SMALL_IDS = 4,
   /* No memory that is written is reachable through two buffer arguments. */
-  WEFT_FACT_DISJOINT_BUFFERS = 8
+  WEFT_FACT_DISJOINT_BUFFERS = 8,
+  /* Each buffer argument is null or points into at most 2^30 bytes. */
+  WEFT_FACT_SMALL_BUFFERS = 16
 } weft_launch_fact;
 
 /* The geometry of a launch. Unused dimensions have size 1 and offset 0. */
@@ -41,7 +43,8 @@ typedef struct weft_geometry {
   uint64_t global_offset[3];
   uint64_t local_size[3]; /* as enqueued: edge groups may be smaller */
   uint64_t num_groups[3];
-  /* Where CUDA's `extern __shared__` memory lies in the arena. */
+  /* Where CUDA's `extern __shared__` memory lies in the arena. It follows the
+   * `local` arguments, so the sum of the two is where all local memory ends. */
   uint64_t dynamic_local_offset;
   uint64_t dynamic_local_bytes;
   uint64_t workset_data[WEFT_WORKSET_DATA_BYTES / 8];

@@ -1,0 +1,8 @@
+weft_add_library(WeftAnalysis
+  Frontiers.cpp
+  Objects.cpp
+  Shapes.cpp
+  Strides.cpp
+  Summary.cpp
+  Waiting.cpp
+  LINK WeftIR)

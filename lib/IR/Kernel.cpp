@@ -53,8 +53,8 @@ void weft::setSignature(Function &F, const Signature &Sig) {
   B.addAttribute(KernelAttr, Sig.Name);
   if (!Sig.Attributes.empty())
     B.addAttribute("weft-attributes", Sig.Attributes);
-  if (const std::optional<Size3> &Size = Sig.RequiredLocalSize)
-    B.addAttribute("weft-local-size", join(map_range(*Size, itostr), ","));
+  if (Sig.RequiredLocalSize)
+    setRequiredLocalSize(F, *Sig.RequiredLocalSize);
   addNumber(B, "weft-sub-group-size", Sig.SubGroupSize);
   addNumber(B, "weft-whole-groups", Sig.WholeGroups);
   addNumber(B, "weft-lock-step-volatile", Sig.LockStepVolatile);
@@ -86,8 +86,12 @@ weft_param_kind weft::getParamKind(const Argument &Arg) {
   return IsBuffer ? WEFT_PARAM_GLOBAL : WEFT_PARAM_VALUE;
 }
 
-static std::optional<Size3> getRequiredLocalSize(AttributeSet Attrs) {
-  StringRef Text = Attrs.getAttribute("weft-local-size").getValueAsString();
+void weft::setRequiredLocalSize(Function &F, Size3 Size) {
+  F.addFnAttr("weft-local-size", join(map_range(Size, itostr), ","));
+}
+
+std::optional<Size3> weft::getRequiredLocalSize(const Function &F) {
+  StringRef Text = F.getFnAttribute("weft-local-size").getValueAsString();
   if (Text.empty())
     return std::nullopt;
   Size3 Size = {1, 1, 1};
@@ -101,7 +105,7 @@ Signature weft::getSignature(const Function &Kernel) {
   Signature Sig;
   Sig.Name = getString(Attrs, KernelAttr, Kernel.getName());
   Sig.Attributes = getString(Attrs, "weft-attributes");
-  Sig.RequiredLocalSize = getRequiredLocalSize(Attrs);
+  Sig.RequiredLocalSize = getRequiredLocalSize(Kernel);
   Sig.SubGroupSize = getNumber(Attrs, "weft-sub-group-size");
   Sig.WholeGroups = getNumber(Attrs, "weft-whole-groups");
   Sig.LockStepVolatile = getNumber(Attrs, "weft-lock-step-volatile");

@@ -23,6 +23,8 @@ static constexpr StringLiteral Names[] = {
     "local_linear_id",
     "work_dim",
     "sub_group_size",
+    "slot",
+    "num_slots",
     "workset_data",
     "geometry",
     "is_local",
@@ -71,6 +73,8 @@ static Type *getResultType(IRBuilderBase &B, Marker Kind,
   switch (Kind) {
   case Marker::WorkDim:
   case Marker::SubGroupSize:
+  case Marker::Slot:
+  case Marker::NumSlots:
     return B.getInt32Ty();
   case Marker::WorksetData:
   case Marker::Geometry:
@@ -105,11 +109,10 @@ static void setAttributes(Function &F, Marker Kind) {
     F.setOnlyAccessesInaccessibleMemory();
 }
 
-CallInst *weft::createMarker(IRBuilderBase &B, Marker Kind,
-                             ArrayRef<Value *> Args) {
-  Type *Result = getResultType(B, Kind, Args);
+static CallInst *callMarker(IRBuilderBase &B, Marker Kind, Type *Result,
+                            ArrayRef<Value *> Args) {
   std::string Name = (Prefix + Names[unsigned(Kind)]).str();
-  if (isOverloaded(Kind))
+  if (isOverloaded(Kind) || Result != getResultType(B, Kind, Args))
     Name += (Result->isIntegerTy() ? ".i" : ".f") +
             std::to_string(Result->getScalarSizeInBits());
 
@@ -125,6 +128,16 @@ CallInst *weft::createMarker(IRBuilderBase &B, Marker Kind,
       F->addFnAttr(Attribute::NoMerge);
   }
   return B.CreateCall(F, Args);
+}
+
+CallInst *weft::createMarker(IRBuilderBase &B, Marker Kind,
+                             ArrayRef<Value *> Args) {
+  return callMarker(B, Kind, getResultType(B, Kind, Args), Args);
+}
+
+CallInst *weft::createNarrowMarker(IRBuilderBase &B, Marker Kind,
+                                   unsigned Dim) {
+  return callMarker(B, Kind, B.getInt32Ty(), B.getInt32(Dim));
 }
 
 CallInst *weft::createMarker(IRBuilderBase &B, Marker Kind, unsigned Dim) {

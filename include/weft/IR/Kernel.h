@@ -70,6 +70,9 @@ Signature getSignature(const llvm::Function &Kernel);
 /// Makes \p Kernel a plain function again.
 void clearSignature(llvm::Function &Kernel);
 
+std::optional<Size3> getRequiredLocalSize(const llvm::Function &F);
+void setRequiredLocalSize(llvm::Function &F, Size3 Size);
+
 weft_param_kind getParamKind(const llvm::Argument &Arg);
 
 /// Turns \p GV into a variable of which each group has its own copy. It becomes

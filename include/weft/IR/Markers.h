@@ -15,7 +15,8 @@
 namespace weft {
 
 enum class Marker {
-  // i64 (i32 Dim), where Dim is the constant 0, 1 or 2.
+  // i64 (i32 Dim), where Dim is the constant 0, 1 or 2. The CPU pipeline also
+  // has i32 forms, for values that it knows to fit.
   LocalId,
   GlobalId,
   GroupId,
@@ -32,6 +33,10 @@ enum class Marker {
   /// i32 (). The size S of a whole sub-group: a power of two, at most 64. A
   /// sub-group is S consecutive linear local ids.
   SubGroupSize,
+  /// i32 (). The item's place among those that one step of the CPU's item loops
+  /// runs together, and their number.
+  Slot,
+  NumSlots,
   /// ptr (). The 16 read-only bytes of the running workset.
   WorksetData,
   /// ptr (). The launch's weft_geometry. Only the CPU pipeline has one.
@@ -87,6 +92,7 @@ inline bool isBarrier(const llvm::Value *V) {
   return isMarkerCall(V, Marker::Barrier);
 }
 inline bool hasDimension(Marker Kind) { return Kind <= Marker::NumGroups; }
+inline bool isItemId(Marker Kind) { return Kind <= Marker::GlobalId; }
 inline bool isSubGroupOperation(Marker Kind) {
   return Kind >= Marker::SubGroupBarrier;
 }
@@ -98,6 +104,10 @@ Combiner getCombiner(const llvm::CallBase &Call);
 llvm::CallInst *createMarker(llvm::IRBuilderBase &B, Marker Kind,
                              llvm::ArrayRef<llvm::Value *> Args = {});
 llvm::CallInst *createMarker(llvm::IRBuilderBase &B, Marker Kind, unsigned Dim);
+
+/// Calls the i32 form of a marker that has a dimension.
+llvm::CallInst *createNarrowMarker(llvm::IRBuilderBase &B, Marker Kind,
+                                   unsigned Dim);
 
 /// All calls of \p Kind in \p F, in layout order.
 llvm::SmallVector<llvm::CallInst *> findMarkerCalls(llvm::Function &F,

@@ -1,0 +1,22 @@
+//===- Waiting.h - Loops that wait for another item -------------*- C++ -*-===//
+
+#ifndef WEFT_ANALYSIS_WAITING_H
+#define WEFT_ANALYSIS_WAITING_H
+
+#include "llvm/IR/Function.h"
+
+namespace weft {
+
+/// Whether \p F has a loop whose exit depends on an atomic or volatile read,
+/// other than a plain compare-exchange retry. In lock step, the item that such
+/// a loop waits for could be waiting for the loop to end.
+bool mayWaitForOtherItems(llvm::Function &F);
+
+bool hasSubGroupOperations(const llvm::Function &F);
+
+/// Whether the items of a sub-group must go through \p F in lock step.
+bool needsLockStep(llvm::Function &F);
+
+} // namespace weft
+
+#endif // WEFT_ANALYSIS_WAITING_H

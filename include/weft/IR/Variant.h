@@ -1,0 +1,78 @@
+//===- Variant.h - What a CPU kernel may assume -----------------*- C++ -*-===//
+//
+// On the CPU, items run in boxes: one loop per dimension steps the local id
+// from 0 to the box's extent. A box is a work-group, unless the variant says
+// otherwise. From specialization on, the LocalId, LocalSize and GroupId markers
+// describe the box, and the ids that the source asked for derive from them.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef WEFT_IR_VARIANT_H
+#define WEFT_IR_VARIANT_H
+
+#include "weft/IR/Kernel.h"
+#include "weft/IR/Markers.h"
+
+namespace weft {
+
+/// One specialized form of a kernel, kept in the attributes of the kernel and
+/// of the functions made from it.
+struct Variant {
+  /// The weft_launch_fact bits that hold.
+  unsigned Facts = 0;
+  /// The enqueued local size, if known.
+  std::optional<Size3> LocalSize;
+  unsigned SubGroupSize = 16;
+  /// The box is the group laid out along x, in order of the linear id.
+  bool Linear = false;
+  /// The code needs a local size in x that the sub-group size divides.
+  bool WholeSubGroups = false;
+  /// The dimensions in which a box may span several groups.
+  std::array<bool, 3> Merged = {};
+  /// The fallback beside a faster variant: its size matters more than speed.
+  bool Fallback = false;
+
+  bool has(weft_launch_fact Fact) const { return Facts & Fact; }
+  bool hasMergedGroups() const { return llvm::is_contained(Merged, true); }
+  /// The extent that every box has in \p Dim, if there is one.
+  std::optional<unsigned> getExtent(unsigned Dim) const;
+  /// A bound on the extent of any box in \p Dim.
+  unsigned getMaxExtent(unsigned Dim) const;
+  /// A power of two that divides the first global id of every box in \p Dim.
+  unsigned getOriginAlignment(unsigned Dim) const;
+};
+
+/// The most items that a box of merged groups has in one dimension.
+constexpr unsigned MaxMergedExtent = 1 << 20;
+
+Variant getVariant(const llvm::Function &F);
+void setVariant(llvm::Function &F, const Variant &V);
+
+/// The running box's extent and the item's place in it, as i32.
+llvm::Value *createExtent(llvm::IRBuilderBase &B, const Variant &V,
+                          unsigned Dim);
+llvm::Value *createItemIndex(llvm::IRBuilderBase &B, const Variant &V,
+                             unsigned Dim);
+/// The number of items in the running box and the item's place among them.
+llvm::Value *createBoxItems(llvm::IRBuilderBase &B, const Variant &V);
+llvm::Value *createLinearIndex(llvm::IRBuilderBase &B, const Variant &V);
+/// The global id, as i64, of the running box's first item.
+llvm::Value *createOrigin(llvm::IRBuilderBase &B, const Variant &V,
+                          unsigned Dim);
+
+/// Memory that the CPU pipeline adds to a kernel. It is a local variable until
+/// the arena is laid out.
+enum class Storage {
+  /// \p Ty once.
+  PerBox,
+  /// \p Ty for each item of the box.
+  PerItem,
+};
+llvm::GlobalVariable *createStorage(llvm::Module &M, Storage Kind,
+                                    llvm::Type *Ty, llvm::Align Alignment,
+                                    const llvm::Twine &Name);
+std::optional<Storage> getStorageKind(const llvm::Value *V);
+
+} // namespace weft
+
+#endif // WEFT_IR_VARIANT_H
