@@ -8,20 +8,19 @@
 namespace weft {
 
 struct BuiltinOptions {
-  /// Uses NVVM's approximate instructions where they are accurate enough.
+  /// Picks the GPU's version of those builtins that have two.
   bool ForGPU = false;
 };
 
-/// Gives a body to each declaration in \p M whose mangled name is that of an
-/// OpenCL C builtin, except for the work-item functions, the work-group
-/// barriers and printf, which are left to the caller. So are unknown names.
+/// Replaces each call of an OpenCL C builtin in \p M with code. It leaves the
+/// work-item and sub-group ids and sizes, the barriers, to_global and its like,
+/// printf, and any name that it does not know.
 ///
-/// A declaration may follow the C ABI of a host, and its pointers may be in any
-/// address space: the name alone picks the builtin.
+/// The mangled name alone picks the builtin, so a call may follow the C ABI of
+/// a host, and its pointers may be in any address space.
 ///
-/// What this adds is internal and in address space 0. It is `alwaysinline`, but
-/// for the rare paths of some math functions, and it may use markers and local
-/// variables.
+/// The new code may use markers and local variables, and call new internal
+/// functions. Those are `alwaysinline`, but for the rare paths of some math.
 void linkBuiltins(llvm::Module &M, BuiltinOptions Options = {});
 
 } // namespace weft
