@@ -1,0 +1,46 @@
+# The OpenCL driver. It links the runtime but not LLVM, which it gets by opening
+# the compiler at the first build.
+
+find_path(WEFT_OPENCL_INCLUDE_DIR CL/cl_icd.h REQUIRED)
+add_library(WeftOpenCLHeaders INTERFACE)
+target_include_directories(WeftOpenCLHeaders SYSTEM INTERFACE
+                           ${WEFT_OPENCL_INCLUDE_DIR})
+target_compile_definitions(WeftOpenCLHeaders INTERFACE
+  CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_0_APIS
+  CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+
+add_library(WeftOpenCL MODULE
+  Box.cpp
+  Build.cpp
+  Coherence.cpp
+  Command.cpp
+  Compiler.cpp
+  Context.cpp
+  Device.cpp
+  DeviceInfo.cpp
+  Dispatch.cpp
+  Event.cpp
+  Kernel.cpp
+  KernelInfo.cpp
+  Launch.cpp
+  Memory.cpp
+  Platform.cpp
+  Program.cpp
+  Queue.cpp
+  SVM.cpp
+  Transfer.cpp
+  Unsupported.cpp)
+target_include_directories(WeftOpenCL PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(WeftOpenCL PRIVATE
+                           WEFT_COMPILER_FILE="libweft-compiler.so")
+target_link_libraries(WeftOpenCL PRIVATE WeftOpenCLHeaders ${CMAKE_DL_LIBS})
+# -Bsymbolic: the loader defines two of our three symbols too.
+# nodelete: the runtime's threads outlive a dlclose.
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
+target_link_options(WeftOpenCL PRIVATE
+                    LINKER:--version-script=${exports},-Bsymbolic,-z,nodelete)
+set_target_properties(WeftOpenCL PROPERTIES OUTPUT_NAME weft-opencl
+                      LINK_DEPENDS ${exports})
+
+file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/weft.icd
+     CONTENT "$<TARGET_FILE:WeftOpenCL>\n")

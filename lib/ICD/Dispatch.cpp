@@ -1,0 +1,44 @@
+/// \file
+/// The dispatch table, and the three symbols by which a loader finds it.
+
+#include "Dispatch.h"
+
+using namespace weft::icd;
+
+const cl_icd_dispatch &weft::icd::dispatchTable() {
+  static const cl_icd_dispatch Filled = [] {
+    cl_icd_dispatch Table{};
+    addBuildEntries(Table);
+    addContextEntries(Table);
+    addDeviceEntries(Table);
+    addDeviceInfoEntries(Table);
+    addEventEntries(Table);
+    addKernelEntries(Table);
+    addKernelInfoEntries(Table);
+    addLaunchEntries(Table);
+    addMemoryEntries(Table);
+    addPlatformEntries(Table);
+    addProgramEntries(Table);
+    addQueueEntries(Table);
+    addSVMEntries(Table);
+    addTransferEntries(Table);
+    addUnsupportedEntries(Table);
+    return Table;
+  }();
+  return Filled;
+}
+
+cl_int clIcdGetPlatformIDsKHR(cl_uint Capacity, cl_platform_id *Platforms,
+                              cl_uint *Count) {
+  return dispatchTable().clGetPlatformIDs(Capacity, Platforms, Count);
+}
+
+cl_int clGetPlatformInfo(cl_platform_id Platform, cl_platform_info Name,
+                         size_t Capacity, void *Value, size_t *Size) {
+  return dispatchTable().clGetPlatformInfo(Platform, Name, Capacity, Value,
+                                           Size);
+}
+
+void *clGetExtensionFunctionAddress(const char *Name) {
+  return dispatchTable().clGetExtensionFunctionAddress(Name);
+}

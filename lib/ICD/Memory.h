@@ -1,0 +1,96 @@
+#ifndef WEFT_ICD_MEMORY_H
+#define WEFT_ICD_MEMORY_H
+
+#include "Context.h"
+
+#include <optional>
+
+namespace weft::icd {
+
+class Coherence;
+class Command;
+
+enum class Access { Read, Write };
+
+/// A run of bytes in a buffer.
+struct Extent {
+  size_t Offset, Size;
+  size_t end() const { return Offset + Size; }
+};
+
+/// A buffer or a sub-buffer.
+///
+/// In a context of one device it is one of the runtime's buffers, on that
+/// device. In a context of several, it has one on the host and one on each GPU
+/// that has used it, and Coherence moves the contents between them.
+class Memory : public Object<Memory, _cl_mem, CL_INVALID_MEM_OBJECT>,
+               public Counted<Memory> {
+public:
+  static Ref<Memory> create(Context &Ctx, cl_mem_flags Flags, size_t Size,
+                            void *HostPointer, bool HasProperties);
+  static Ref<Memory> createPart(Memory &Parent, cl_mem_flags Flags,
+                                Extent Part);
+
+  Memory(Context &Ctx, Memory *Parent, cl_mem_flags Flags, Extent Span,
+         void *HostPointer, bool HasProperties);
+  ~Memory();
+  /// The object stays, and its destructor callbacks wait, until the runtime's
+  /// commands have let go of its buffers.
+  void destroy();
+
+  bool isReplicated() const { return Ctx->Devices.size() > 1; }
+  Memory &root() { return Parent ? *Parent : *this; }
+  /// Fails unless \p Part is a non-empty part of the buffer.
+  void checkExtent(Extent Part) const;
+
+  /// The buffer that will hold \p Part on \p On when \p Cmd runs.
+  weft_buffer *use(Command &Cmd, Device &On, Extent Part, Access How) {
+    return isReplicated() ? useReplica(Cmd, On, Part, How) : Home.get();
+  }
+  /// The buffer on \p On, whatever it holds.
+  weft_buffer *bufferOn(Device &On);
+
+  struct Mapping {
+    void *Pointer;
+    Extent Part;
+    uint32_t Flags; ///< weft_map_flag bits
+  };
+  void addMapping(const Mapping &Map);
+  std::optional<Mapping> takeMapping(void *Pointer);
+  size_t mappingCount();
+
+  /// Expires when the program releases the object.
+  std::weak_ptr<void> lifetime() const { return Alive; }
+
+  const Ref<Context> Ctx;
+  const Ref<Memory> Parent;
+  const cl_mem_flags Flags;
+  /// Where it lies in root().
+  const Extent Span;
+  /// Set with CL_MEM_USE_HOST_PTR.
+  void *const HostPointer;
+  /// Whether it was made with a list of properties, which can only be empty.
+  const bool HasProperties;
+  Destructors<cl_mem> OnDestroy;
+
+private:
+  Device &homeDevice() const;
+  BufferPtr allocate(Device &On);
+  void initialize(const void *Contents);
+  weft_buffer *useReplica(Command &Cmd, Device &On, Extent Part, Access How);
+  static void dropHolder(void *Self);
+
+  BufferPtr Home;
+  std::unique_ptr<Coherence> Contents;
+  std::shared_ptr<void> Alive = std::make_shared<char>();
+  /// One for the program's references, and one for each live runtime buffer.
+  std::atomic<unsigned> Holders = 1;
+
+  std::mutex Lock; ///< Guards what follows.
+  std::map<const Device *, BufferPtr> Replicas;
+  std::vector<Mapping> Mappings;
+};
+
+} // namespace weft::icd
+
+#endif // WEFT_ICD_MEMORY_H

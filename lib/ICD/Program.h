@@ -1,0 +1,51 @@
+#ifndef WEFT_ICD_PROGRAM_H
+#define WEFT_ICD_PROGRAM_H
+
+#include "Compiler.h"
+#include "Context.h"
+
+#include <optional>
+#include <string>
+
+namespace weft::icd {
+
+/// A program's state on one device.
+struct Build {
+  Device *Dev;
+  /// What clCreateProgramWithBinary gave.
+  Ref<Binary> Loaded;
+  /// The outcome of the latest build, even a failed one, or else Loaded.
+  Ref<Binary> Latest;
+  cl_build_status Status = CL_BUILD_NONE;
+  std::string Options;
+
+  weft_program_kind kind() const {
+    return Latest ? Latest->kind() : WEFT_PROGRAM_NONE;
+  }
+  bool isExecutable() const { return kind() == WEFT_PROGRAM_EXECUTABLE; }
+};
+
+class Program : public Object<Program, _cl_program, CL_INVALID_PROGRAM>,
+                public Counted<Program> {
+public:
+  Program(Context &Ctx, const std::vector<Device *> &Devices,
+          std::optional<std::string> Source);
+
+  /// Fails with CL_INVALID_DEVICE unless the program is for that device.
+  Build &buildOn(cl_device_id Handle);
+  /// The first executable. Fails if there is none. Needs Lock.
+  const weft_program *anyExecutable() const;
+
+  const Ref<Context> Ctx;
+  const std::optional<std::string> Source;
+  /// Kernel objects, which forbid another build.
+  std::atomic<unsigned> KernelCount = 0;
+
+  /// Guards what is in Builds. It is not held while the compiler runs.
+  std::mutex Lock;
+  std::vector<Build> Builds;
+};
+
+} // namespace weft::icd
+
+#endif // WEFT_ICD_PROGRAM_H
