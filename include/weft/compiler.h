@@ -33,6 +33,8 @@ extern "C" {
   "__opencl_c_program_scope_global_variables __opencl_c_subgroups "            \
   "__opencl_c_work_group_collective_functions"
 
+#pragma GCC visibility push(default)
+
 typedef struct weft_program weft_program;
 
 typedef enum weft_program_status {
@@ -118,6 +120,8 @@ const weft_kernel *weft_program_find_kernel(const weft_program *program,
 /* The total size of the writable program-scope variables. A program has one
  * copy of them, which all forms of all of its kernels share. */
 size_t weft_program_variable_bytes(const weft_program *program);
+
+#pragma GCC visibility pop
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,39 @@
+//===- BuildOptions.h - OpenCL's build options ------------------*- C++ -*-===//
+
+#ifndef WEFT_DRIVER_BUILDOPTIONS_H
+#define WEFT_DRIVER_BUILDOPTIONS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include <string>
+#include <vector>
+
+namespace weft {
+
+struct BuildOptions {
+  /// What Clang is given: macros, folders, the language version, warnings.
+  std::vector<std::string> FrontendArgs;
+  /// The options that set the five fields below. A program binary keeps them.
+  std::vector<std::string> LoweringArgs;
+
+  unsigned Width = 0;
+  /// The GPU's work mapping, or empty for the default.
+  std::string Mapping;
+  bool Optimize = true;
+  bool Debug = false;
+  bool Check = false;
+
+  bool CreateLibrary = false;
+  bool EnableLinkOptions = false;
+};
+
+/// Refuses any option that is not known, and names it.
+llvm::Expected<BuildOptions>
+parseBuildOptions(llvm::ArrayRef<std::string> Args);
+
+/// Splits \p Text into words as a shell would.
+std::vector<std::string> splitBuildOptions(llvm::StringRef Text);
+
+} // namespace weft
+
+#endif // WEFT_DRIVER_BUILDOPTIONS_H

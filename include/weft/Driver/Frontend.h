@@ -1,0 +1,33 @@
+//===- Frontend.h - OpenCL C to LLVM IR -------------------------*- C++ -*-===//
+
+#ifndef WEFT_DRIVER_FRONTEND_H
+#define WEFT_DRIVER_FRONTEND_H
+
+#include "weft/Driver/BuildOptions.h"
+#include "llvm/IR/Module.h"
+
+namespace llvm::vfs {
+class FileSystem;
+} // namespace llvm::vfs
+
+namespace weft {
+
+/// The most text that one source file may hold.
+constexpr size_t MaxSourceBytes = size_t(64) << 20;
+
+struct Source {
+  llvm::StringRef Name;
+  llvm::StringRef Text;
+};
+
+/// Runs Clang on \p Main, and returns unoptimized IR for spir64 that knows its
+/// source lines. #include looks among \p Headers first, and then in \p Files.
+/// Diagnostics go to \p Log.
+llvm::Expected<std::unique_ptr<llvm::Module>>
+compileOpenCL(const Source &Main, llvm::ArrayRef<Source> Headers,
+              const BuildOptions &Options, llvm::vfs::FileSystem &Files,
+              llvm::LLVMContext &Context, llvm::raw_ostream &Log);
+
+} // namespace weft
+
+#endif // WEFT_DRIVER_FRONTEND_H

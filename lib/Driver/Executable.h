@@ -1,0 +1,66 @@
+//===- Executable.h - Kernels that are compiled at launch -------*- C++ -*-===//
+
+#ifndef WEFT_LIB_DRIVER_EXECUTABLE_H
+#define WEFT_LIB_DRIVER_EXECUTABLE_H
+
+#include "LoadedObject.h"
+#include "Variants.h"
+#include "weft/Driver/BuildOptions.h"
+#include <deque>
+
+namespace weft {
+
+class CacheKey;
+
+/// The kernels of a linked program. Their descriptors hold no code, but a
+/// specializer that finds it in memory, finds it on the disk or compiles it.
+class Executable {
+public:
+  /// \p M is in the kernel form for \p GPUArch, and \p Bitcode is a copy of it.
+  Executable(llvm::Module &M, std::string Bitcode, BuildOptions Options,
+             unsigned GPUArch);
+
+  size_t getKernelCount() const { return Kernels.size(); }
+  const weft_kernel &getKernel(size_t Index) const {
+    return Kernels[Index].Descriptor;
+  }
+  uint64_t getVariableBytes() const { return VariableBytes; }
+
+private:
+  struct Kernel {
+    Executable *Parent;
+    /// Descriptor points into these two.
+    Signature Sig;
+    std::vector<weft_param> Params;
+    weft_kernel Descriptor;
+    Variants Forms;
+  };
+
+  void addKernel(llvm::Function &F);
+  static const weft_kernel *specialize(const weft_kernel *Descriptor,
+                                       const weft_geometry *Geometry,
+                                       uint32_t GPUArch, char *Message,
+                                       size_t MessageSize);
+  llvm::Expected<const weft_kernel *>
+  getForm(Kernel &K, const weft_geometry &Geometry, unsigned Arch);
+  llvm::Expected<const weft_kernel *> compileForCPU(const Kernel &K,
+                                                    const LaunchShape &Shape);
+  llvm::Error loadVariables();
+  CacheKey getKey(llvm::StringRef Purpose) const;
+
+  const std::string Bitcode;
+  const BuildOptions Options;
+  const unsigned GPUArch;
+  const uint64_t VariableBytes;
+  std::string Digest;
+  std::deque<Kernel> Kernels;
+
+  /// Guards Variables and Code.
+  std::mutex Mutex;
+  std::unique_ptr<LoadedObject> Variables;
+  std::vector<std::unique_ptr<LoadedObject>> Code;
+};
+
+} // namespace weft
+
+#endif // WEFT_LIB_DRIVER_EXECUTABLE_H

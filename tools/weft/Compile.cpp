@@ -1,0 +1,171 @@
+//===- Compile.cpp - weft compile -----------------------------------------===//
+
+#include "Command.h"
+#include "OutputFiles.h"
+#include "SourceOptions.h"
+#include "weft/Data/Arguments.h"
+#include "weft/Data/LaunchHeader.h"
+#include "weft/Driver/Backend.h"
+#include "weft/Driver/Diagnostics.h"
+#include "weft/Driver/Isolation.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace weft;
+
+static Error compile();
+Command weft::CompileCommand("compile", "Compile kernels ahead of time",
+                             compile);
+
+namespace {
+enum class Product { Object, Assembly, IR };
+} // namespace
+
+static SourceOptions Input(CompileCommand);
+static cl::opt<std::string>
+    OutputPath("o", cl::desc("The output, or - for standard output"),
+               cl::value_desc("file"), cl::sub(CompileCommand));
+static cl::opt<Product> Emit(
+    "emit", cl::desc("What to write (default: by the output's suffix)"),
+    cl::values(clEnumValN(Product::Object, "object", "An object file (.o)"),
+               clEnumValN(Product::Assembly, "asm", "Assembly (.s)"),
+               clEnumValN(Product::IR, "ir", "LLVM IR (.ll)")),
+    cl::sub(CompileCommand));
+static cl::opt<std::string>
+    HeaderPath("header",
+               cl::desc("Also write a C header with a launch function for each "
+                        "kernel"),
+               cl::value_desc("file"), cl::sub(CompileCommand));
+static cl::opt<std::string> DepfilePath(
+    "depfile", cl::desc("Also write a Make rule that lists the included files"),
+    cl::value_desc("file"), cl::sub(CompileCommand));
+static cl::opt<std::string>
+    LocalSize("local", cl::desc("Compile for this local size alone"),
+              cl::value_desc("X[,Y[,Z]]"), cl::sub(CompileCommand));
+static cl::opt<std::string>
+    TripleName("triple", cl::desc("The target (default: this machine's)"),
+               cl::value_desc("triple"), cl::sub(CompileCommand));
+static cl::opt<std::string>
+    CPUName("cpu",
+            cl::desc("The processor, such as x86-64-v3 (default: this "
+                     "machine's)"),
+            cl::value_desc("name"), cl::sub(CompileCommand));
+static cl::opt<std::string>
+    Features("features", cl::desc("Processor features, such as +avx2,-avx512f"),
+             cl::value_desc("list"), cl::sub(CompileCommand));
+
+/// Indexed by Product.
+static constexpr StringLiteral Suffixes[] = {".o", ".s", ".ll"};
+
+static Product getProduct() {
+  const StringLiteral *Suffix =
+      find(Suffixes, sys::path::extension(OutputPath));
+  if (Emit.getNumOccurrences() || Suffix == std::end(Suffixes))
+    return Emit;
+  return Product(Suffix - Suffixes);
+}
+
+static std::string getOutputPath() {
+  if (!OutputPath.empty())
+    return OutputPath;
+  return (sys::path::stem(Input.getPath()) + Suffixes[int(getProduct())]).str();
+}
+
+static Expected<std::optional<Size3>> getLocalSize() {
+  if (!LocalSize.getNumOccurrences())
+    return std::nullopt;
+  auto Sizes = parseSizes(LocalSize);
+  if (!Sizes)
+    return createStringError("--local: " + toString(Sizes.takeError()));
+  Size3 Size = {1, 1, 1};
+  uint64_t Items = 1;
+  for (auto [Extent, Given] : zip(Size, *Sizes)) {
+    Extent = Given;
+    Items = SaturatingMultiply(Items, Given);
+  }
+  if (!Items || Items > WEFT_MAX_GROUP_ITEMS)
+    return createStringError("--local: a group has from 1 to %d items",
+                             WEFT_MAX_GROUP_ITEMS);
+  return Size;
+}
+
+static Expected<std::string> generateCode(Module &M,
+                                          const BuildOptions &Options) {
+  CPUOptions Lowering = getCPUOptions(Options);
+  Lowering.Triple = TripleName;
+  Lowering.CPU = CPUName;
+  Lowering.Features = Features;
+  if (Error Err = getLocalSize().moveInto(Lowering.LocalSize))
+    return Err;
+  if (Error Err = lowerForCPU(M, Lowering))
+    return Err;
+  if (getProduct() != Product::IR)
+    return emitCPUCode(M, Lowering,
+                       getProduct() == Product::Object ? CodeKind::Object
+                                                       : CodeKind::Assembly);
+  std::string Text;
+  raw_string_ostream(Text) << M;
+  return Text;
+}
+
+static void writeMakePath(raw_ostream &OS, StringRef Path) {
+  SmallString<128> Absolute = Path;
+  (void)sys::fs::make_absolute(Absolute);
+  for (char C : Absolute) {
+    if (C == ' ' || C == '#')
+      OS << '\\';
+    else if (C == '$')
+      OS << '$';
+    OS << C;
+  }
+}
+
+static void writeDepfile(raw_ostream &OS) {
+  writeMakePath(OS, getOutputPath());
+  OS << ": ";
+  writeMakePath(OS, Input.getPath());
+  for (const std::string &Path : Input.getIncludedFiles())
+    writeMakePath(OS << " \\\n  ", Path);
+  OS << '\n';
+}
+
+static Error writeOutputs(StringRef Code, ArrayRef<Signature> Kernels) {
+  OutputFiles Files(Input.getPath());
+  if (Error Err =
+          Files.add(getOutputPath(), [&](raw_ostream &OS) { OS << Code; }))
+    return Err;
+  if (!HeaderPath.empty())
+    if (Error Err = Files.add(HeaderPath, [&](raw_ostream &OS) {
+          writeLaunchHeader(Kernels, OS);
+        }))
+      return Err;
+  if (!DepfilePath.empty())
+    if (Error Err = Files.add(DepfilePath, writeDepfile))
+      return Err;
+  return Files.commit();
+}
+
+static Error compile() {
+  Expected<BuildOptions> Options = Input.getBuildOptions();
+  if (!Options)
+    return Options.takeError();
+  return runIsolated([&]() -> Error {
+    LLVMContext Context;
+    logDiagnostics(Context, errs());
+    Expected<std::unique_ptr<Module>> M = Input.readModule(*Options, Context);
+    if (!M)
+      return M.takeError();
+    if (Error Err = prepareKernels(**M, *Options, /*ForGPU=*/false))
+      return Err;
+    std::vector<Signature> Kernels;
+    for (Function *Kernel : getKernels(**M))
+      Kernels.push_back(getSignature(*Kernel));
+    if (Kernels.empty())
+      return createStringError("'" + Input.getPath() + "' has no kernel");
+
+    Expected<std::string> Code = generateCode(**M, *Options);
+    if (!Code)
+      return Code.takeError();
+    return writeOutputs(*Code, Kernels);
+  });
+}

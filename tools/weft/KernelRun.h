@@ -1,0 +1,39 @@
+//===- KernelRun.h - One kernel with its arguments on a device --*- C++ -*-===//
+
+#ifndef WEFT_TOOLS_WEFT_KERNELRUN_H
+#define WEFT_TOOLS_WEFT_KERNELRUN_H
+
+#include "weft/Data/Arguments.h"
+#include "weft/weft.h"
+
+namespace weft {
+
+class KernelRun {
+public:
+  KernelRun(const weft_kernel &Kernel, const weft_range &Range,
+            llvm::MutableArrayRef<ArgumentValue> Values)
+      : Kernel(Kernel), Range(Range), Values(Values) {}
+  KernelRun(const KernelRun &) = delete;
+  ~KernelRun();
+
+  /// Copies each buffer's value to \p Device.
+  llvm::Error upload(weft_device *Device);
+  /// Runs the kernel to its end, and returns the seconds that it took there.
+  llvm::Expected<double> launch();
+  /// Copies each buffer back over its value.
+  llvm::Error download();
+
+private:
+  llvm::Error addBuffer(weft_device *Device, Array &Data);
+
+  const weft_kernel &Kernel;
+  weft_range Range;
+  llvm::MutableArrayRef<ArgumentValue> Values;
+  weft_queue *Queue = nullptr;
+  std::vector<weft_arg> Args;
+  std::vector<std::pair<weft_buffer *, Array *>> Buffers;
+};
+
+} // namespace weft
+
+#endif // WEFT_TOOLS_WEFT_KERNELRUN_H

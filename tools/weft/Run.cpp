@@ -1,0 +1,213 @@
+//===- Run.cpp - weft run -------------------------------------------------===//
+
+#include "Command.h"
+#include "Devices.h"
+#include "KernelRun.h"
+#include "OutputFiles.h"
+#include "SourceOptions.h"
+#include "weft/Data/Npy.h"
+#include "llvm/Support/CRC.h"
+#include "llvm/Support/Format.h"
+#include <csignal>
+#include <unistd.h>
+
+using namespace llvm;
+using namespace weft;
+
+static Error run();
+Command weft::RunCommand("run", "Compile one kernel and launch it", run);
+
+static SourceOptions Input(RunCommand);
+static cl::list<std::string> Settings(
+    cl::Positional,
+    cl::desc("<name=NUMBER|FILE.npy|zeros:N|iota:N|random:N|local:BYTES>..."),
+    cl::sub(RunCommand));
+static cl::opt<std::string>
+    KernelName("kernel", cl::desc("The kernel, if the file has several"),
+               cl::value_desc("name"), cl::sub(RunCommand));
+static cl::opt<std::string> GlobalSize("global", cl::Required,
+                                       cl::desc("The number of work-items"),
+                                       cl::value_desc("X[,Y[,Z]]"),
+                                       cl::sub(RunCommand));
+static cl::opt<std::string>
+    LocalSize("local", cl::desc("The size of a group (default: chosen)"),
+              cl::value_desc("X[,Y[,Z]]"), cl::sub(RunCommand));
+static cl::opt<std::string> Offset("offset", cl::desc("The first global id"),
+                                   cl::value_desc("X[,Y[,Z]]"),
+                                   cl::sub(RunCommand));
+static cl::opt<std::string> DeviceName("device", cl::init("cpu"),
+                                       cl::desc("cpu, cuda or cuda:N"),
+                                       cl::value_desc("name"),
+                                       cl::sub(RunCommand));
+static cl::list<std::string> Printed("print", cl::CommaSeparated,
+                                     cl::desc("Print a buffer afterwards"),
+                                     cl::value_desc("name"),
+                                     cl::sub(RunCommand));
+static cl::list<std::string> Summed("crc", cl::CommaSeparated,
+                                    cl::desc("Print a buffer's CRC-32"),
+                                    cl::value_desc("name"),
+                                    cl::sub(RunCommand));
+static cl::list<std::string> Saved("save", cl::desc("Save a buffer"),
+                                   cl::value_desc("name=file.npy"),
+                                   cl::sub(RunCommand));
+static cl::opt<bool>
+    Timed("time", cl::desc("Launch again, and print how long a launch takes"),
+          cl::sub(RunCommand));
+static cl::opt<unsigned> Repeats("repeat", cl::init(10),
+                                 cl::desc("The launches that --time measures"),
+                                 cl::value_desc("n"), cl::sub(RunCommand));
+static cl::opt<uint64_t> Seed("seed", cl::desc("The seed of random:N"),
+                              cl::value_desc("n"), cl::sub(RunCommand));
+
+static Expected<weft_range> getRange() {
+  weft_range Range = {};
+  for (auto [Option, Extents] :
+       {std::pair(&GlobalSize, Range.global),
+        std::pair(&LocalSize, Range.local), std::pair(&Offset, Range.offset)}) {
+    if (!Option->getNumOccurrences())
+      continue;
+    auto Refuse = [&](const Twine &Reason) {
+      return createStringError("--" + Option->ArgStr + ": " + Reason);
+    };
+    auto Sizes = parseSizes(*Option);
+    if (!Sizes)
+      return Refuse(toString(Sizes.takeError()));
+    if (Range.dims && Sizes->size() != Range.dims)
+      return Refuse("expected as many dimensions as --global has");
+    if (Option == &LocalSize && is_contained(*Sizes, 0))
+      return Refuse("a group cannot be empty");
+    Range.dims = Sizes->size();
+    copy(*Sizes, Extents);
+  }
+  return Range;
+}
+
+static Expected<const weft_kernel &> chooseKernel(const Program &Built) {
+  ArrayRef<const weft_kernel *> Kernels = Built.getKernels();
+  if (Kernels.empty())
+    return createStringError("'" + Input.getPath() + "' has no kernel");
+  if (KernelName.empty() && Kernels.size() == 1)
+    return *Kernels.front();
+  if (const weft_kernel *Kernel = Built.findKernel(KernelName))
+    return *Kernel;
+  std::string Names =
+      join(map_range(Kernels,
+                     [](const weft_kernel *K) { return StringRef(K->name); }),
+           ", ");
+  if (KernelName.empty())
+    return createStringError("choose one with --kernel: " + Names);
+  return createStringError("there is no kernel '" + KernelName +
+                           "'; the file has " + Names);
+}
+
+static Expected<unsigned> findBuffer(const weft_kernel &Kernel,
+                                     StringRef Name) {
+  Expected<unsigned> Index = findParameter(Kernel, Name);
+  if (Index && !is_contained({WEFT_PARAM_GLOBAL, WEFT_PARAM_CONSTANT},
+                             weft_param_kind(Kernel.params[*Index].kind)))
+    return createStringError("'" + Name + "' is not a buffer");
+  return Index;
+}
+
+/// Finds a mistake in what is to be reported before a long launch, not after.
+static Error checkReports(const weft_kernel &Kernel) {
+  SmallVector<StringRef> Names(Printed.begin(), Printed.end());
+  append_range(Names, Summed);
+  for (StringRef Setting : Saved) {
+    auto [Name, Path] = Setting.split('=');
+    if (Path.empty())
+      return createStringError("--save: expected NAME=FILE, not '" + Setting +
+                               "'");
+    Names.push_back(Name);
+  }
+  for (StringRef Name : Names)
+    if (Error Err = findBuffer(Kernel, Name).takeError())
+      return Err;
+  return Error::success();
+}
+
+static Error report(const weft_kernel &Kernel, ArrayRef<ArgumentValue> Values) {
+  auto GetData = [&](StringRef Name) -> const Array & {
+    return *Values[cantFail(findBuffer(Kernel, Name))].Data;
+  };
+  for (StringRef Name : Printed) {
+    outs() << Name << (GetData(Name).getShape().size() > 1 ? ":\n" : ": ");
+    GetData(Name).print(outs());
+  }
+  for (StringRef Name : Summed) {
+    uint32_t CRC = crc32(arrayRefFromStringRef(GetData(Name).getBytes()));
+    outs() << Name << ": crc32 " << format_hex_no_prefix(CRC, 8) << '\n';
+  }
+  OutputFiles Files(Input.getPath());
+  for (StringRef Setting : Saved) {
+    auto [Name, Path] = Setting.split('=');
+    const Array &Data = GetData(Name);
+    if (Error Err =
+            Files.add(Path, [&](raw_ostream &OS) { writeNpy(Data, OS); }))
+      return Err;
+  }
+  return Files.commit();
+}
+
+static Error measure(KernelRun &Run) {
+  std::vector<double> Seconds(std::max(1u, Repeats.getValue()));
+  for (double &Sample : Seconds)
+    if (Error Err = Run.launch().moveInto(Sample))
+      return Err;
+  sort(Seconds);
+  outs() << format("time: %.4f ms fastest, %.4f ms median, of %zu launches\n",
+                   Seconds.front() * 1e3, Seconds[Seconds.size() / 2] * 1e3,
+                   Seconds.size());
+  return Error::success();
+}
+
+/// Nearly always, the cause is a buffer that is smaller than the kernel
+/// expects.
+static void explainCrashes() {
+  for (int Signal : {SIGSEGV, SIGBUS})
+    std::signal(Signal, [](int) {
+      StringRef Message = "error: the launch touched invalid memory; --check "
+                          "finds accesses that are out of bounds\n";
+      (void)!write(STDERR_FILENO, Message.data(), Message.size());
+      _exit(1);
+    });
+}
+
+static Error runKernel(weft_device *Device, const weft_kernel &Kernel,
+                       const weft_range &Range) {
+  auto Values = parseArguments(Kernel, Settings, Seed);
+  if (!Values)
+    return Values.takeError();
+  if (Error Err = checkReports(Kernel))
+    return Err;
+
+  KernelRun Run(Kernel, Range, *Values);
+  if (Error Err = Run.upload(Device))
+    return Err;
+  explainCrashes();
+  if (Error Err = Run.launch().takeError())
+    return Err;
+  // The results are those of one launch, however many are timed.
+  if (Error Err = Run.download())
+    return Err;
+  if (Error Err = report(Kernel, *Values))
+    return Err;
+  return Timed || Repeats.getNumOccurrences() ? measure(Run) : Error::success();
+}
+
+static Error run() {
+  Expected<weft_range> Range = getRange();
+  if (!Range)
+    return Range.takeError();
+  Expected<weft_device *> Device = findDevice(DeviceName);
+  if (!Device)
+    return Device.takeError();
+  Expected<Program> Built =
+      Input.buildProgram(weft_device_get_info(*Device)->gpu_arch);
+  if (!Built)
+    return Built.takeError();
+  Expected<const weft_kernel &> Kernel = chooseKernel(*Built);
+  if (!Kernel)
+    return Kernel.takeError();
+  return runKernel(*Device, *Kernel, *Range);
+}

@@ -1,0 +1,100 @@
+//===- SourceOptions.cpp - The options that say what to compile -----------===//
+
+#include "SourceOptions.h"
+#include "weft/Driver/Backend.h"
+#include "weft/Driver/Diagnostics.h"
+#include "llvm/BinaryFormat/Magic.h"
+
+using namespace llvm;
+using namespace weft;
+
+SourceOptions::SourceOptions(cl::SubCommand &Command)
+    : Path(cl::Positional, cl::Required, cl::desc("<file.cl|.ll|.bc>"),
+           cl::sub(Command)),
+      Defines("D", cl::Prefix, cl::desc("Define a macro"),
+              cl::value_desc("name[=value]"), cl::sub(Command)),
+      IncludeFolders("I", cl::Prefix, cl::desc("Search a folder for #include"),
+                     cl::value_desc("folder"), cl::sub(Command)),
+      Language("cl-", cl::AlwaysPrefix,
+               cl::desc("An OpenCL build option, such as -cl-std=CL3.0"),
+               cl::value_desc("option"), cl::sub(Command)),
+      Warnings("W", cl::AlwaysPrefix,
+               cl::desc("One of Clang's warning options, such as -Werror"),
+               cl::value_desc("warning"), cl::sub(Command)),
+      Width("width", cl::desc("Force the items per SIMD step: 1, 2, 4 ... 64"),
+            cl::value_desc("n"), cl::sub(Command)),
+      Level("O", cl::AlwaysPrefix, cl::desc("-O0 turns optimization off"),
+            cl::value_desc("level"), cl::sub(Command)),
+      Debug("g", cl::desc("Keep debug information"), cl::sub(Command)),
+      Check("check",
+            cl::desc("Report accesses out of bounds, races and divergent "
+                     "barriers"),
+            cl::sub(Command)),
+      NoWarnings("w", cl::desc("Suppress warnings"), cl::sub(Command)) {}
+
+std::vector<std::string> SourceOptions::getArguments() const {
+  std::vector<std::string> Args;
+  auto Forward = [&](const cl::list<std::string> &List) {
+    for (const std::string &Value : List)
+      Args.push_back(("-" + List.ArgStr + Value).str());
+  };
+  Forward(Defines);
+  Forward(IncludeFolders);
+  Forward(Language);
+  Forward(Warnings);
+  if (Width.getNumOccurrences())
+    Args.push_back("-weft-width=" + Width);
+  if (Level.getNumOccurrences())
+    Args.push_back("-O" + Level);
+  if (Debug)
+    Args.push_back("-g");
+  if (Check)
+    Args.push_back("-weft-check");
+  if (NoWarnings)
+    Args.push_back("-w");
+  return Args;
+}
+
+Expected<BuildOptions> SourceOptions::getBuildOptions() const {
+  return parseBuildOptions(getArguments());
+}
+
+Expected<Source> SourceOptions::readFile() {
+  auto File = MemoryBuffer::getFileOrSTDIN(Path);
+  if (!File)
+    return createFileError(Path, File.getError());
+  Contents = std::move(*File);
+  return Source{Contents->getBufferIdentifier(), Contents->getBuffer()};
+}
+
+bool SourceOptions::isIR(const Source &File) const {
+  return File.Name.ends_with(".ll") ||
+         identify_magic(File.Text) == file_magic::bitcode;
+}
+
+Expected<std::unique_ptr<Module>>
+SourceOptions::readModule(const BuildOptions &Options, LLVMContext &Context) {
+  Expected<Source> File = readFile();
+  if (!File)
+    return File.takeError();
+  Files = new IncludedFiles;
+  if (isIR(*File))
+    return readIR(*Contents, Context);
+  return compileOpenCL(*File, {}, Options, *Files, Context, errs());
+}
+
+std::vector<std::string> SourceOptions::getIncludedFiles() const {
+  return Files->getFilesRead();
+}
+
+Expected<Program> SourceOptions::buildProgram(unsigned GPUArch) {
+  Expected<Source> File = readFile();
+  if (!File)
+    return File.takeError();
+  auto *Build = isIR(*File) ? Program::loadIR : Program::build;
+  Program Built = Build(*File, getArguments(), GPUArch);
+  errs() << Built.getLog();
+  if (Built.getStatus() != WEFT_PROGRAM_OK)
+    return make_error<LoggedError>();
+  return Built;
+}

@@ -1,0 +1,46 @@
+//===- SourceOptions.h - The options that say what to compile ---*- C++ -*-===//
+
+#ifndef WEFT_TOOLS_WEFT_SOURCEOPTIONS_H
+#define WEFT_TOOLS_WEFT_SOURCEOPTIONS_H
+
+#include "weft/Driver/IncludedFiles.h"
+#include "weft/Driver/Program.h"
+#include "llvm/Support/CommandLine.h"
+
+namespace weft {
+
+/// The input file and the build options, which several subcommands take.
+/// Warnings and the compiler's errors go to standard error.
+class SourceOptions {
+public:
+  explicit SourceOptions(llvm::cl::SubCommand &Command);
+
+  llvm::StringRef getPath() const { return Path; }
+  llvm::Expected<BuildOptions> getBuildOptions() const;
+
+  /// The front end's IR for OpenCL C, or the file's own if it is LLVM IR.
+  llvm::Expected<std::unique_ptr<llvm::Module>>
+  readModule(const BuildOptions &Options, llvm::LLVMContext &Context);
+  /// The files that readModule included.
+  std::vector<std::string> getIncludedFiles() const;
+
+  /// The file's kernels, ready to launch.
+  llvm::Expected<Program> buildProgram(unsigned GPUArch);
+
+private:
+  std::vector<std::string> getArguments() const;
+  llvm::Expected<Source> readFile();
+  bool isIR(const Source &File) const;
+
+  llvm::cl::opt<std::string> Path;
+  llvm::cl::list<std::string> Defines, IncludeFolders, Language, Warnings;
+  llvm::cl::opt<std::string> Width, Level;
+  llvm::cl::opt<bool> Debug, Check, NoWarnings;
+
+  std::unique_ptr<llvm::MemoryBuffer> Contents;
+  llvm::IntrusiveRefCntPtr<IncludedFiles> Files;
+};
+
+} // namespace weft
+
+#endif // WEFT_TOOLS_WEFT_SOURCEOPTIONS_H
