@@ -1,0 +1,159 @@
+//===- Remarks.cpp - What the pipelines say of their decisions ------------===//
+
+#include "weft/IR/Remarks.h"
+#include "weft/IR/Kernel.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/DiagnosticInfo.h"
+
+using namespace llvm;
+using namespace weft;
+
+using Arg = DiagnosticInfoOptimizationBase::Argument;
+
+static const char PassName[] = "weft";
+
+bool weft::wantsRemarks(const Function &F) {
+  const LLVMContext &Context = F.getContext();
+  return Context.getLLVMRemarkStreamer() ||
+         Context.getDiagHandlerPtr()->isPassedOptRemarkEnabled(PassName);
+}
+
+/// Phis and what passes have made often have no line, so they borrow that of
+/// the next instruction which does.
+static DebugLoc findLocation(const Instruction &I) {
+  for (const Instruction *At = &I; At; At = At->getNextNode())
+    if (At->getDebugLoc() && At->getDebugLoc().getLine())
+      return At->getDebugLoc();
+  return {};
+}
+
+static void emit(const Instruction &I, StringRef Name,
+                 function_ref<void(OptimizationRemark &)> Describe) {
+  if (!wantsRemarks(*I.getFunction()))
+    return;
+  OptimizationRemark R(PassName, Name, findLocation(I), I.getParent());
+  Describe(R);
+  I.getContext().diagnose(R);
+}
+
+void weft::remarkRegion(const Instruction &Start, const RegionRemark &Region) {
+  emit(Start, "Region", [&](OptimizationRemark &R) {
+    R << "region " << Arg("Region", Region.Index) << ": width "
+      << Arg("Width", Region.Width);
+    if (Region.Vectors > 1)
+      R << ", " << Arg("Vectors", Region.Vectors) << " vectors a step";
+    if (Region.Rows > 1)
+      R << ", " << Arg("Rows", Region.Rows) << " rows a step";
+    if (!Region.Order.empty())
+      R << ", loop order " << Arg("Order", Region.Order);
+    if (!Region.Reason.empty())
+      R << ", because " << Arg("Reason", Region.Reason);
+  });
+}
+
+/// The source variable that \p V is or holds, if debug information says.
+static StringRef findVariableName(const Value &V) {
+  SmallVector<DbgVariableRecord *> Records;
+  findDbgUsers(const_cast<Value *>(&V), Records);
+  return Records.empty() ? "" : Records.front()->getVariable()->getName();
+}
+
+void weft::remarkContext(const Instruction &Def, ContextHome Home,
+                         uint64_t Bytes) {
+  emit(Def, "Context", [&](OptimizationRemark &R) {
+    if (StringRef Name = findVariableName(Def); !Name.empty())
+      R << "'" << Arg("Variable", Name) << "'";
+    else
+      R << "a value";
+    R << " crosses a barrier: ";
+    if (Home == ContextHome::Recomputed)
+      R << Arg("Home", "recomputed");
+    else
+      R << Arg("Bytes", Bytes) << " bytes, "
+        << Arg("Home", Home == ContextHome::Uniform ? "uniform" : "per item");
+  });
+}
+
+void weft::remarkBranch(const Instruction &Branch, BranchKind Kind) {
+  emit(Branch, "Branch", [&](OptimizationRemark &R) {
+    if (Kind == BranchKind::Bound)
+      R << "this guard became a " << Arg("Kind", "loop bound");
+    else if (Kind == BranchKind::DivergentLoop)
+      R << Arg("Kind", "divergent loop");
+    else
+      R << Arg("Kind", Kind == BranchKind::Uniform ? "uniform" : "divergent")
+        << " branch";
+  });
+}
+
+/// What is accessed, and as which type.
+static std::pair<const Value *, Type *> getOperands(const Instruction &Access) {
+  if (auto *RMW = dyn_cast<AtomicRMWInst>(&Access))
+    return {RMW->getPointerOperand(), RMW->getType()};
+  if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&Access))
+    return {Exchange->getPointerOperand(),
+            Exchange->getCompareOperand()->getType()};
+  return {getLoadStorePointerOperand(&Access), getLoadStoreType(&Access)};
+}
+
+static StringRef getPattern(const Instruction &Access,
+                            std::optional<int64_t> Stride, int64_t Bytes) {
+  if (!Stride)
+    return isa<LoadInst>(Access) ? "gather" : "scatter";
+  if (*Stride == 0)
+    return "uniform";
+  return std::abs(*Stride) == Bytes ? "contiguous" : "strided";
+}
+
+static StringRef getMemory(const Value *Object) {
+  if (isa<AllocaInst>(Object))
+    return "private";
+  auto *Param = dyn_cast<Argument>(Object);
+  if (isLocalVariable(Object) ||
+      (Param && getParamKind(*Param) == WEFT_PARAM_LOCAL))
+    return "local";
+  return Param || isa<GlobalVariable>(Object) ? "global" : "";
+}
+
+void weft::remarkAccess(const Instruction &Access,
+                        std::optional<int64_t> Stride, unsigned Segments) {
+  emit(Access, "Access", [&](OptimizationRemark &R) {
+    auto [Pointer, Ty] = getOperands(Access);
+    int64_t Bytes = Access.getDataLayout().getTypeAllocSize(Ty);
+    StringRef Operation = isa<LoadInst>(Access)    ? "load"
+                          : isa<StoreInst>(Access) ? "store"
+                                                   : "atomic";
+    R << Arg("Bytes", Bytes) << "-byte ";
+    if (StringRef Memory = getMemory(getUnderlyingObject(Pointer, 0));
+        !Memory.empty())
+      R << Arg("Memory", Memory) << " ";
+    StringRef Pattern = getPattern(Access, Stride, Bytes);
+    R << Arg("Operation", Operation) << ": " << Arg("Pattern", Pattern);
+    if (Pattern == "strided")
+      R << " by " << Arg("Stride", *Stride) << " bytes";
+    if (Segments)
+      R << ", " << Arg("Segments", Segments)
+        << (Segments == 1 ? " segment" : " segments") << " per warp";
+  });
+}
+
+void weft::remarkSerialCall(const Instruction &I) {
+  emit(I, "Call", [&](OptimizationRemark &R) {
+    auto *Call = dyn_cast<CallBase>(&I);
+    const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    R << "'" << Arg("Callee", Callee ? Callee->getName() : I.getOpcodeName())
+      << "' runs once for each lane";
+  });
+}
+
+void weft::remarkMapping(const Function &Kernel, StringRef Mapping,
+                         const Twine &Reason) {
+  if (!wantsRemarks(Kernel))
+    return;
+  OptimizationRemark R(PassName, "Mapping", &Kernel);
+  R << "mapping " << Arg("Mapping", Mapping);
+  if (std::string Text = Reason.str(); !Text.empty())
+    R << ", because " << Arg("Reason", Text);
+  Kernel.getContext().diagnose(R);
+}
