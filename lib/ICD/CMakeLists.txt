@@ -33,7 +33,8 @@ add_library(WeftOpenCL MODULE
 target_include_directories(WeftOpenCL PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(WeftOpenCL PRIVATE
                            WEFT_COMPILER_FILE="libweft-compiler.so")
-target_link_libraries(WeftOpenCL PRIVATE WeftOpenCLHeaders ${CMAKE_DL_LIBS})
+target_link_libraries(WeftOpenCL PRIVATE WeftOpenCLHeaders ${CMAKE_DL_LIBS}
+                      $<TARGET_NAME_IF_EXISTS:weftrt_static>)
 # -Bsymbolic: the loader defines two of our three symbols too.
 # nodelete: the runtime's threads outlive a dlclose.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
@@ -44,3 +45,19 @@ set_target_properties(WeftOpenCL PROPERTIES OUTPUT_NAME weft-opencl
 
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/etc/OpenCL/vendors/weft.icd
      CONTENT "$<TARGET_FILE:WeftOpenCL>\n")
+
+# The loader wants an absolute path, so the file is written when the prefix is
+# known. The library finds everything else relative to itself.
+install(TARGETS WeftOpenCL LIBRARY DESTINATION lib)
+install(CODE "set(scratch \"${CMAKE_CURRENT_BINARY_DIR}\")")
+install(CODE [[
+  get_filename_component(prefix "${CMAKE_INSTALL_PREFIX}/" ABSOLUTE)
+  cmake_path(APPEND prefix lib $<TARGET_FILE_NAME:WeftOpenCL>
+             OUTPUT_VARIABLE library)
+  string(REGEX REPLACE "^/usr$" "" root "${prefix}")
+  string(MD5 unique "${prefix}")
+  file(WRITE "${scratch}/${unique}/weft.icd" "${library}\n")
+  file(INSTALL "${scratch}/${unique}/weft.icd"
+       DESTINATION "${root}/etc/OpenCL/vendors")
+  file(REMOVE_RECURSE "${scratch}/${unique}")
+]])
