@@ -6,9 +6,10 @@
 
 execute_process(
   COMMAND ${TOOLS}/clang++ --target=nvptx64-unknown-unknown -march=sm_50
-          -std=c++20 -nostdinc -fno-exceptions -fno-math-errno -fno-builtin
+          -std=c++20 -nostdinc -fno-exceptions -fno-math-errno
           -ffp-contract=off -fno-strict-aliasing -fno-convergent-functions
-          -Wall -Werror -O2 -Xclang -disable-llvm-passes -emit-llvm -S -o -
+          -Wall -Wno-bitwise-instead-of-logical -Wno-return-type-c-linkage
+          -ferror-limit=4 -O2 -Xclang -disable-llvm-passes -emit-llvm -S -o -
           ${CMAKE_CURRENT_LIST_DIR}/Exports.cpp
   COMMAND ${TOOLS}/llvm-link --only-needed --internalize -S - ${LIBCLC}
   OUTPUT_VARIABLE ir COMMAND_ERROR_IS_FATAL ANY)
@@ -21,5 +22,6 @@ string(REGEX REPLACE " \"[a-z-]+\"=\"[^\"]*\"| addrspace\\(4\\)| convergent"
 file(WRITE ${OUTPUT}.ll "${ir}")
 
 execute_process(
-  COMMAND ${TOOLS}/opt -passes=default<O1> ${OUTPUT}.ll -o ${OUTPUT}
+  COMMAND ${TOOLS}/opt -passes=default<O1> -inline-all-viable-calls
+          ${OUTPUT}.ll -o ${OUTPUT}
   COMMAND_ERROR_IS_FATAL ANY)
