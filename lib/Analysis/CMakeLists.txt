@@ -1,4 +1,5 @@
 weft_add_library(WeftAnalysis
+  Accesses.cpp
   Frontiers.cpp
   Objects.cpp
   Shapes.cpp

@@ -1,0 +1,345 @@
+//===- Memory.cpp - Loads and stores for a whole step ---------------------===//
+
+#include "Interleave.h"
+#include "Widen.h"
+#include "llvm/Analysis/VectorUtils.h"
+
+using namespace llvm;
+using namespace weft;
+
+namespace {
+/// Emits one group of accesses. The emit functions handle one part, and return
+/// what was loaded, by element, or nothing for stores.
+class AccessWidener {
+public:
+  AccessWidener(StepBuilder &B, const Access &A, const AccessGroup &Group)
+      : B(B), A(A), Group(Group), I(*Group.Leader),
+        Ptr(getLoadStorePointerOperand(&I)), Ty(getLoadStoreType(&I)),
+        WideTy(B.getWideType(Ty)), IsLoad(isa<LoadInst>(I)),
+        Parts(IsLoad || Group.size() == 1 ? B.getOwners(&I)
+                                          : to_vector<4>(seq(B.T.getParts()))) {
+  }
+  void emit();
+
+private:
+  Value *getMask(unsigned Part) {
+    return IsLoad || Group.size() == 1 ? B.getMask(&I, Part) : B.Masks[Part];
+  }
+  Value *getStored(Instruction *Member, unsigned Part) {
+    return Member ? B.getVector(Member->getOperand(0), Part)
+                  : PoisonValue::get(WideTy);
+  }
+  Value *anchor(Value *Address);
+  Value *getFirstAddress(unsigned Part);
+  Value *rewindToGroup(Value *LeaderAddress);
+  Value *tag(Instruction *New);
+  Value *move(Type *MovedTy, Value *Address, Value *Mask, Value *Stored);
+
+  Value *emitUniform(unsigned Part, Value *Address);
+  Value *emitContiguous(unsigned Part, Value *Address);
+  Value *emitGather(unsigned Part);
+  Vectors emitDense(unsigned Part);
+  Vectors emitChunks(unsigned Part);
+  PartValues emitGuessed();
+
+  StepBuilder &B;
+  const Access &A;
+  const AccessGroup &Group;
+  Instruction &I;
+  Value *Ptr;
+  Type *Ty, *WideTy;
+  bool IsLoad;
+  SmallVector<unsigned, 4> Parts;
+};
+} // namespace
+
+/// An inactive first lane may have wrapped where the active ones have not. Its
+/// distance from the object is still right in the low 32 bits.
+Value *AccessWidener::anchor(Value *Address) {
+  if (!B.Masks[0] || !A.Object || B.S[Ptr][LaneAxis].isExact())
+    return Address;
+  Value *Object = B.getScalar(A.Object, 0);
+  Value *Distance = B.CreateTrunc(
+      B.CreatePtrDiff(B.getInt8Ty(), Address, Object), B.getInt32Ty());
+  return B.CreatePtrAdd(Object, B.CreateSExt(Distance, B.getInt64Ty()));
+}
+
+Value *AccessWidener::getFirstAddress(unsigned Part) {
+  // Constant offsets from one part's address need no registers of their own.
+  unsigned Base = Part;
+  int64_t Offset = 0;
+  for (auto [Along, Weight, Count] : {std::tuple(VectorAxis, 1u, B.T.Vectors),
+                                      {RowAxis, B.T.Vectors, B.T.Rows}}) {
+    Stride S = B.S[Ptr][Along];
+    if (B.Masks[0] || !S.isLinear() ||
+        !(S.isExact() ||
+          (S.Bits >= 32 && A.Object && AbsoluteValue(S.Step) < 1 << 22)))
+      continue;
+    unsigned Index = Part / Weight % Count;
+    Base -= Index * Weight;
+    Offset += Index * S.Step;
+  }
+  Value *Address = anchor(B.getScalar(Ptr, Base));
+  return Offset ? B.CreatePtrAdd(Address, B.getInt64(Offset)) : Address;
+}
+
+Value *AccessWidener::rewindToGroup(Value *LeaderAddress) {
+  int64_t Index = find(Group.Members, &I) - Group.Members.begin();
+  return B.CreatePtrAdd(LeaderAddress, B.getInt64(-Index * A.Size));
+}
+
+Value *AccessWidener::tag(Instruction *New) {
+  New->copyMetadata(I, {LLVMContext::MD_alias_scope, LLVMContext::MD_noalias});
+  return New;
+}
+
+/// Loads a value of type \p MovedTy, or stores \p Stored.
+Value *AccessWidener::move(Type *MovedTy, Value *Address, Value *Mask,
+                           Value *Stored) {
+  Align Alignment = commonAlignment(getLoadStoreAlignment(&I), A.Size);
+  if (auto *Fixed = dyn_cast_or_null<Constant>(Mask);
+      Fixed && Fixed->isAllOnesValue())
+    Mask = nullptr;
+  if (IsLoad && Mask)
+    return tag(B.CreateMaskedLoad(MovedTy, Address, Alignment, Mask,
+                                  Constant::getNullValue(MovedTy)));
+  if (IsLoad)
+    return tag(B.CreateAlignedLoad(MovedTy, Address, Alignment));
+  if (Mask)
+    tag(B.CreateMaskedStore(Stored, Address, Alignment, Mask));
+  else
+    tag(B.CreateAlignedStore(Stored, Address, Alignment));
+  return nullptr;
+}
+
+Value *AccessWidener::emitUniform(unsigned Part, Value *Address) {
+  Value *Mask = getMask(Part);
+  auto Emit = [&]() -> PartValues {
+    if (IsLoad)
+      return {move(Ty, Address, nullptr, nullptr)};
+    // The last item's store is the one that stays.
+    Value *Bits = B.createBits(Mask);
+    Value *Last = B.CreateSub(
+        ConstantInt::get(Bits->getType(), B.T.Width - 1),
+        B.CreateBinaryIntrinsic(Intrinsic::ctlz, Bits, B.getTrue()));
+    move(Ty, Address, nullptr,
+         B.getLane(I.getOperand(0), Part,
+                   B.CreateZExtOrTrunc(Last, B.getInt32Ty())));
+    return {};
+  };
+  PartValues Loaded =
+      !Mask || Parts.size() == 1
+          ? Emit()
+          : B.createIfElse(B.createAny(Mask), Emit, [&] {
+              return PartValues(IsLoad, Constant::getNullValue(Ty));
+            });
+  return IsLoad ? B.createSplat(Loaded.front()) : nullptr;
+}
+
+Value *AccessWidener::emitContiguous(unsigned Part, Value *Address) {
+  auto Order = [&](Value *V) {
+    return V && A.Step < 0 ? B.CreateVectorReverse(V) : V;
+  };
+  if (A.Step < 0)
+    Address = B.CreatePtrAdd(Address, B.getInt64(A.Step * (B.T.Width - 1)));
+  Value *Mask = Order(getMask(Part));
+  return Order(move(WideTy, Address, Mask,
+                    IsLoad ? nullptr : Order(getStored(&I, Part))));
+}
+
+Value *AccessWidener::emitGather(unsigned Part) {
+  Value *Addresses = B.getVector(Ptr, Part), *Mask = getMask(Part);
+  Align Alignment = getLoadStoreAlignment(&I);
+  if (IsLoad)
+    return tag(B.CreateMaskedGather(WideTy, Addresses, Alignment, Mask,
+                                    Constant::getNullValue(WideTy)));
+  tag(B.CreateMaskedScatter(getStored(&I, Part), Addresses, Alignment, Mask));
+  return nullptr;
+}
+
+/// Moves the whole span that the lanes cover, as whole vectors.
+Vectors AccessWidener::emitDense(unsigned Part) {
+  unsigned Count = A.Step / A.Size, Width = B.T.Width;
+  auto Members = Group.Members;
+  Members.resize(Count);
+  Vectors InMemory(Count);
+  if (!IsLoad)
+    InMemory = interleave(B, map_to_vector<4>(Members, [&](Instruction *M) {
+                            return getStored(M, Part);
+                          }));
+
+  Value *Start = rewindToGroup(getFirstAddress(Part));
+  Value *Active = getMask(Part);
+  unsigned End = (Width - 1) * Count + Group.Members.size();
+  for (unsigned Piece : seq(Count)) {
+    auto Lanes = map_to_vector(seq(Width), [&](unsigned Index) -> int {
+      unsigned Position = Piece * Width + Index;
+      // A gap between two active lanes lies within their object.
+      bool IsMoved =
+          Members[Position % Count] || (IsLoad && !Active && Position < End);
+      return IsMoved ? Position / Count : Width;
+    });
+    Value *All = Active ? Active : B.getAllLanes();
+    Value *Mask = B.CreateShuffleVector(
+        All, Constant::getNullValue(All->getType()), Lanes);
+    InMemory[Piece] =
+        move(WideTy, B.CreatePtrAdd(Start, B.getInt64(Piece * Width * A.Size)),
+             Mask, InMemory[Piece]);
+  }
+  return IsLoad ? deinterleave(B, InMemory) : Vectors();
+}
+
+/// Moves each lane's elements as one short vector.
+Vectors AccessWidener::emitChunks(unsigned Part) {
+  unsigned Used = Group.Members.size(), Count = PowerOf2Ceil(Used);
+  unsigned Width = B.T.Width;
+  auto *ChunkTy = FixedVectorType::get(Ty, Used);
+  Value *Mask = getMask(Part), *Addresses = nullptr;
+  if (Mask) {
+    // Inactive lanes get somewhere harmless to go.
+    AllocaInst *Spare = B.createVariable(ChunkTy, "spare");
+    Addresses = B.CreateSelect(Mask, rewindToGroup(B.getVector(Ptr, Part)),
+                               B.createSplat(Spare));
+  }
+  Value *First = !Mask && A.isProved() ? getFirstAddress(Part) : nullptr;
+  auto GetAddress = [&](unsigned Lane) {
+    if (Addresses)
+      return B.CreateExtractElement(Addresses, Lane);
+    return rewindToGroup(First
+                             ? B.CreatePtrAdd(First, B.getInt64(Lane * A.Step))
+                             : B.getLane(Ptr, Part, B.getInt32(Lane)));
+  };
+  auto Slice = [&](Value *V, unsigned Begin, unsigned Size, unsigned Pad = 0) {
+    return B.CreateShuffleVector(V, createSequentialMask(Begin, Size, Pad));
+  };
+
+  if (!IsLoad) {
+    auto Members = Group.Members;
+    Members.resize(Count);
+    Vectors InMemory =
+        interleave(B, map_to_vector<4>(Members, [&](Instruction *M) {
+                     return getStored(M, Part);
+                   }));
+    unsigned PerLane = divideCeil(Count, Width);
+    for (unsigned Lane : seq(Width)) {
+      auto Pieces = ArrayRef(InMemory).slice(Lane * Count / Width, PerLane);
+      Value *Whole = PerLane > 1 ? concatenateVectors(B, Pieces) : Pieces[0];
+      Value *Chunk = Slice(Whole, Lane * Count % Width, Used);
+      move(ChunkTy, GetAddress(Lane), nullptr, Chunk);
+    }
+    return {};
+  }
+
+  Vectors Chunks, InMemory;
+  for (unsigned Lane : seq(Width))
+    Chunks.push_back(Slice(move(ChunkTy, GetAddress(Lane), nullptr, nullptr), 0,
+                           Used, Count - Used));
+  for (unsigned Piece : seq(Count))
+    InMemory.push_back(
+        Count >= Width
+            ? Slice(Chunks[Piece * Width / Count], Piece * Width % Count, Width)
+            : concatenateVectors(B, ArrayRef(Chunks).slice(
+                                        Piece * Width / Count, Width / Count)));
+  return deinterleave(B, InMemory);
+}
+
+/// The operand of \p V that alone differs between lanes, if a stride in it
+/// carries over to \p V, at least modulo 2^32 where that is \p Enough.
+static Value *getVaryingOperand(const StepBuilder &B, Value *V, bool Enough) {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || !(isa<GetElementPtrInst>(I) || I->getOpcode() == Instruction::Add ||
+              (Enough && isa<SExtInst, ZExtInst>(I))))
+    return nullptr;
+  auto Varying = filter_to_vector(I->operand_values(), [&](Value *Operand) {
+    return !B.isLaneUniform(Operand);
+  });
+  if (Varying.size() != 1 || !B.S[Varying[0]][LaneAxis].isLinear())
+    return nullptr;
+  unsigned Bits = I->getDataLayout().getTypeSizeInBits(Varying[0]->getType());
+  return Bits >= (Enough ? 32 : 64) ? Varying[0] : nullptr;
+}
+
+/// Tests the guessed stride on the narrowest value that decides it, which the
+/// rows of a tile often share.
+PartValues AccessWidener::emitGuessed() {
+  SmallVector<Value *> Chain = {Ptr};
+  while (Value *Operand = getVaryingOperand(B, Chain.back(), A.Object))
+    Chain.push_back(Operand);
+  Value *Core = Chain.pop_back_val();
+  int64_t Step = B.S[Core][LaneAxis].Step;
+
+  PartValues Firsts, Misses;
+  for (unsigned Part : Parts) {
+    Value *Actual = B.getVector(Core, Part), *Mask = getMask(Part);
+    if (Mask)
+      Actual = B.CreateFreeze(Actual);
+    Value *First =
+        Firsts.emplace_back(B.hasScalar(Core) && B.S[Core][LaneAxis].Bits >= 32
+                                ? B.getScalar(Core, Part)
+                                : B.CreateExtractElement(Actual, uint64_t(0)));
+    Value *Expected =
+        Core->getType()->isPointerTy()
+            ? B.CreatePtrAdd(First, B.getSteps(B.getInt64Ty(), Step))
+            : B.CreateAdd(B.createSplat(First),
+                          B.getSteps(Core->getType(), Step));
+    Value *Miss = B.CreateICmpNE(Actual, Expected);
+    Misses.push_back(Mask ? B.CreateAnd(Mask, Miss) : Miss);
+  }
+
+  auto ForParts = [&](function_ref<Value *(unsigned, Value *)> Emit) {
+    PartValues Loaded;
+    for (auto [Part, First] : zip(Parts, Firsts))
+      if (Value *V = Emit(Part, First))
+        Loaded.push_back(V);
+    return Loaded;
+  };
+  auto EmitAsGuessed = [&](unsigned Part, Value *Address) {
+    for (Value *Link : reverse(Chain)) {
+      Instruction *Copy = B.createCopy(*cast<Instruction>(Link), [&](Value *V) {
+        return B.isLaneUniform(V) ? B.getScalar(V, Part) : Address;
+      });
+      Copy->dropPoisonGeneratingFlags();
+      Address = Copy;
+    }
+    Address = anchor(Address);
+    return A.Step ? emitContiguous(Part, Address) : emitUniform(Part, Address);
+  };
+  return B.createIfElse(
+      B.CreateNot(B.createAny(Misses)), [&] { return ForParts(EmitAsGuessed); },
+      [&] {
+        return ForParts(
+            [&](unsigned Part, Value *) { return emitGather(Part); });
+      });
+}
+
+void AccessWidener::emit() {
+  if (A.Kind == Access::Guessed) {
+    for (auto [Part, Loaded] : zip(Parts, emitGuessed()))
+      B.setVector(&I, Part, Loaded);
+    return;
+  }
+  for (unsigned Part : Parts) {
+    Vectors Loaded;
+    if (A.Kind == Access::Uniform)
+      Loaded = {emitUniform(Part, getFirstAddress(Part))};
+    else if (A.Kind == Access::Contiguous)
+      Loaded = {emitContiguous(Part, getFirstAddress(Part))};
+    else if (A.isDense(Group.size()))
+      Loaded = emitDense(Part);
+    else if (Group.size() > 1)
+      Loaded = emitChunks(Part);
+    else
+      Loaded = {emitGather(Part)};
+    for (auto [Member, V] : zip(Group.Members, Loaded))
+      if (Member && V)
+        B.setVector(Member, Part, V);
+  }
+}
+
+void weft::widenAccess(StepBuilder &B, Instruction &I) {
+  Access A = classifyAccess(I, B.S);
+  if (A.Kind == Access::PerLane)
+    return replicate(B, I);
+  if (AccessGroup Group = B.Groups[I]; Group.Leader == &I)
+    AccessWidener(B, A, Group).emit();
+}
