@@ -25,7 +25,10 @@ extern "C" {
   "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics "       \
   "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics "                   \
   "cl_khr_subgroups cl_khr_subgroup_ballot cl_khr_subgroup_shuffle "           \
-  "cl_khr_subgroup_shuffle_relative"
+  "cl_khr_subgroup_shuffle_relative cl_khr_subgroup_extended_types "           \
+  "cl_khr_subgroup_non_uniform_vote cl_khr_subgroup_non_uniform_arithmetic "   \
+  "cl_khr_subgroup_clustered_reduce cl_khr_subgroup_rotate "                   \
+  "cl_khr_extended_bit_ops"
 #define WEFT_OPENCL_C_FEATURES                                                 \
   "__opencl_c_int64 __opencl_c_fp64 __opencl_c_atomic_order_acq_rel "          \
   "__opencl_c_atomic_order_seq_cst __opencl_c_atomic_scope_device "            \

@@ -135,38 +135,6 @@ static Value *emitBitFieldExtract(BuiltinCall &C) {
                      Constant::getNullValue(C.type()));
 }
 
-/// The dot product of two sets of four bytes, which is added with saturation
-/// to the third argument if there is one.
-static Value *createByteDot(BuiltinCall &C, bool XIsSigned, bool YIsSigned) {
-  if (C.type()->getPrimitiveSizeInBits() != 32 ||
-      (C.Args.size() == 3 && !C.Args[2]->getType()->isIntegerTy(32)))
-    return nullptr;
-  auto Unpack = [&](Value *V, bool IsSigned) {
-    V = C.CreateBitCast(V, FixedVectorType::get(C.getInt8Ty(), 4));
-    return C.CreateIntCast(V, V->getType()->getWithNewBitWidth(32), IsSigned);
-  };
-  Value *X = Unpack(C.Args[0], XIsSigned);
-  Value *Products = C.CreateMul(X, Unpack(C.Args[1], YIsSigned));
-  Value *Sum = C.getComponent(Products, 0);
-  for (unsigned I = 1; I < 4; ++I)
-    Sum = C.CreateAdd(Sum, C.getComponent(Products, I));
-  if (C.Args.size() == 2)
-    return Sum;
-  return C.CreateBinaryIntrinsic(XIsSigned || YIsSigned ? Intrinsic::sadd_sat
-                                                        : Intrinsic::uadd_sat,
-                                 Sum, C.Args[2]);
-}
-
-static Value *emitDot(BuiltinCall &C) {
-  return createByteDot(C, C.isSigned(), C.Params[1].IsSigned);
-}
-
-static Value *emitPackedDot(BuiltinCall &C) {
-  if (!is_contained({"uu_uint", "ss_int", "us_int", "su_int"}, C.Suffix))
-    return nullptr;
-  return createByteDot(C, C.Suffix[0] == 's', C.Suffix[1] == 's');
-}
-
 ArrayRef<Builtin> weft::builtins::getIntegerBuiltins() {
   using namespace Intrinsic;
   static constexpr Builtin Table[] = {
@@ -182,10 +150,6 @@ ArrayRef<Builtin> weft::builtins::getIntegerBuiltins() {
       {"clamp", "iii", emitClamp},
       {"clz", "i", emitTotalIntrinsic<ctlz>},
       {"ctz", "i", emitTotalIntrinsic<cttz>},
-      {"dot", "ii", emitDot},
-      {"dot_4x8packed_*", "ii", emitPackedDot},
-      {"dot_acc_sat", "iin", emitDot},
-      {"dot_acc_sat_4x8packed_*", "iin", emitPackedDot},
       {"hadd", "ii", emitAverage<false>},
       {"mad24", "iii", emitMad24},
       {"mad_hi", "iii", emitMadHi},

@@ -57,6 +57,10 @@ template <typename T>
 std::vector<T> Device::evaluate(const char *Expression, Arguments<T> &Args) {
   std::string Source = std::string("typedef ") +
                        (sizeof(T) == 4 ? "float" : "double") + R"( T;
+      // Weft has these for CUDA's sake.
+      #define EXTRA T __attribute__((overloadable))
+      EXTRA erfcx(T); EXTRA erfinv(T); EXTRA erfcinv(T); EXTRA normcdf(T);
+      EXTRA normcdfinv(T); EXTRA rcbrt(T); EXTRA rhypot(T, T);
       kernel void k(global T *xs, global T *ys, global int *ns, global T *out) {
         size_t id = get_global_id(0);
         T x = xs[id], y = ys[id], t;

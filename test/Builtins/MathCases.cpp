@@ -49,6 +49,16 @@ static Real quotient(Real X, Real Y) {
   return lrintl((Reduced - remainderl(Reduced, Y)) / Y) % 128;
 }
 
+/// The A with erfc(A) = Y, by bisection.
+static Real erfcInverse(Real Y) {
+  Real Low = -30, High = 30;
+  for (int Step = 0; Step < 70; ++Step) {
+    Real Middle = (Low + High) / 2;
+    (erfcl(Middle) > Y ? Low : High) = Middle;
+  }
+  return Low;
+}
+
 #define CASE(Expression, FloatBound, DoubleBound, Value, ...)                  \
   {Expression, FloatBound, DoubleBound,                                        \
    [](Real X, Real Y, int N) -> Real { return Value; }, __VA_ARGS__}
@@ -123,6 +133,13 @@ const std::vector<MathCase> &getMathCases() {
            X == 0 || std::isinf(X) ? copysignl(0, X) : X - floorl(X)),
       CASE("(remquo(x, y, &i), i)", 0, 0, quotient(X, Y)),
       CASE("lgamma(x)", 16, 16, lgammal(X), 0, 100),
+      CASE("erfcx(x)", 16, 16, erfcl(X) * expl(X * X), -5, 40),
+      CASE("erfinv(x)", 16, 16, erfcInverse(1 - X), -1, 1),
+      CASE("erfcinv(x)", 16, 16, erfcInverse(X), 1e-38, 1e-30),
+      CASE("normcdf(x)", 16, 16, erfcl(-X / sqrtl(2)) / 2),
+      CASE("normcdfinv(x)", 16, 16, -sqrtl(2) * erfcInverse(2 * X), 0, 1),
+      CASE("rcbrt(x)", 3, 3, 1 / cbrtl(X)),
+      CASE("rhypot(x, x)", 5, 5, 1 / hypotl(X, X), 0, 1),
       NATIVE(cos, -3.2, 3.2),
       NATIVE(sin, -3.2, 3.2),
       NATIVE(tan, -0.8, 0.8),

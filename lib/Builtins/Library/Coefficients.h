@@ -254,6 +254,24 @@ inline double erfPoly(double X) {
       -0x1.5b7129d625eedp-23, 0x1.d315f6ba7ec43p-27, -0x1.9fcc3d123c477p-31);
 }
 
+/// erfinv(r) / r, where x = r^2.
+/// Adds an error of 2^-24.9.
+inline float erfinvPoly(float X) {
+  return polynomial(X, 0x1.c5bf88p-1f, 0x1.db2e1ap-3f, 0x1.049d62p-3f,
+                    0x1.73c572p-4f, 0x1.41ed56p-5f, 0x1.e3813ap-4f);
+}
+
+/// erfinv(r) / r, where x = r^2.
+/// Adds an error of 2^-54.5.
+inline double erfinvPoly(double X) {
+  return polynomial(
+      X, 0x1.c5bf891b4ef6bp-1, 0x1.db29fb2fedecdp-3, 0x1.053c2c0b19c3fp-3,
+      0x1.62847c073c984p-4, 0x1.0a1323cf08674p-4, 0x1.a7c60fc00067dp-5,
+      0x1.5f11b1e43154ap-5, 0x1.290ccfffabc44p-5, 0x1.1038ba1bdf812p-5,
+      0x1.4afac3645a10fp-6, 0x1.9d772e6b40a14p-5, -0x1.b361d802e96d8p-6,
+      0x1.00521f8c13cd7p-4, 0x1.cc805948b09fp-6);
+}
+
 /// log2(erfc(1 + x)).
 /// Adds an error of 2^-21.8.
 inline float logErfcPoly(float X) {

@@ -43,6 +43,10 @@ BINARY(rootn, int)  BINARY(ldexp, int)    BINARY(frexp, int *)
 BINARY(fmod, T)     BINARY(remainder, T)  BINARY(fract, T *)
 EXPORT(remquo, (T X, T Y, int *Quotient), (X, Y, Quotient))
 
+// Only CUDA has these.
+UNARY(erfcx)    UNARY(erfinv)      UNARY(erfcinv)
+UNARY(normcdf)  UNARY(normcdfinv)  UNARY(rcbrt)
+
 NATIVE(cos)  NATIVE(sin)   NATIVE(tan)
 NATIVE(exp)  NATIVE(exp2)  NATIVE(exp10)
 NATIVE(log)  NATIVE(log2)  NATIVE(log10)

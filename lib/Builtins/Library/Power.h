@@ -98,4 +98,6 @@ template <typename T> T cbrt(T X) {
   return select(isZeroOrInfinite(X), X, copysign(Root, X));
 }
 
+template <typename T> T rcbrt(T X) { return 1 / cbrt(X); }
+
 } // namespace weft

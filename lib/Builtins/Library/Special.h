@@ -15,12 +15,58 @@ template <typename T> T erf(T X) {
   return select(fabs(X) < 1, X * erfPoly(X * X), copysign(Large, X));
 }
 
-template <typename T> T erfc(T X) {
-  T A = atMost(fabs(X), pick<T>(10.2, 27.5));
+/// Beyond this, erfc rounds to zero.
+template <typename T> constexpr T ErfcLimit = pick<T>(10.2, 27.5);
+constexpr double RootOfPi = 0x1.c5bf891b4ef6bp+0;
+constexpr double RootOfTwo = 0x1.6a09e667f3bcdp+0;
+
+/// erfc(A) * exp(A^2), from 0 to ErfcLimit.
+template <typename T> T scaledErfc(T A) {
   T Inverse = 1 / (A + 3);
-  T Upper =
-      preciseExp(exactProduct(A, -A), erfcPoly((A - 3) * Inverse) * Inverse);
+  return erfcPoly((A - 3) * Inverse) * Inverse;
+}
+
+/// erfc(X * sqrt(Scale)), where \p Scale is a power of two and \p Root its
+/// root.
+template <typename T> T erfcOfMultiple(T X, Like<T> Scale, Like<T> Root) {
+  T A = atMost(fabs(X), ErfcLimit<T> / Root);
+  T Upper = preciseExp(exactProduct(A, -Scale * A), scaledErfc(A * Root));
   return select(X == 0, 1, select(X < 0, 2 - Upper, Upper));
+}
+
+template <typename T> T erfc(T X) { return erfcOfMultiple(X, 1, 1); }
+template <typename T> T normcdf(T X) {
+  return erfcOfMultiple(-X, 0.5, 1 / RootOfTwo) / 2;
+}
+
+template <typename T> T erfcx(T X) {
+  T A = fabs(X), U = T(-0.5) / (A * A);
+  T Series = polynomial<T, T, T, T, T, T>(U, 1, 1, 3, 15, 105, 945, 10395);
+  T Upper =
+      select(A < ErfcLimit<T>, scaledErfc(A), Series * T(1 / RootOfPi) / A);
+  return select(X < 0, preciseExp(exactProduct(A, A), T(2)) - Upper, Upper);
+}
+
+/// The A for which erf(A) is \p X, given 1 - |X| as \p Tail.
+template <typename T> T invertErf(T X, T Tail) {
+  // Winitzki's estimate, then Newton's method on log(erfc(A)).
+  T Target = log(Tail), W = -Target - log(2 - Tail);
+  T Vertex = mad(W, -0.5, 2 / (Pi * 0.147));
+  T A = sqrt(sqrt(mad(Vertex, Vertex, W * T(1 / 0.147))) - Vertex);
+  for (int Step = 0; Step < pick<T>(2, 3); ++Step) {
+    T Scaled = scaledErfc(A);
+    A = mad(log(Scaled) - fma(A, A, Target), Scaled * T(RootOfPi / 2), A);
+  }
+  A = select(Tail == 0, Infinity<T>, A);
+  return select(Tail > T(0.5), X * erfinvPoly(X * X), copysign(A, X));
+}
+
+template <typename T> T erfinv(T X) { return invertErf(X, 1 - fabs(X)); }
+template <typename T> T erfcinv(T X) {
+  return invertErf(1 - X, atMost(X, 2 - X));
+}
+template <typename T> T normcdfinv(T X) {
+  return invertErf(2 * X - 1, 2 * atMost(X, 1 - X)) * T(RootOfTwo);
 }
 
 /// Steps exactly to within a half of 1, by gamma(x + 1) = x gamma(x).
@@ -47,7 +93,7 @@ inline double gammaByStirling(double X) {
   Extended<double> Sum = exactSum(Main.High, Series);
   Sum.Low += mad(Log.Low, A - 0.5, Power.Low + Main.Low);
 
-  constexpr double RootOfTwoPi = 0x1.40d931ff62706p+1;
+  constexpr double RootOfTwoPi = RootOfTwo * RootOfPi;
   double Sign = copysign(1, X);
   double Factor = select(X > 0, RootOfTwoPi, RootOfTwoPi / 2 / (A * sinpi(X)));
   return preciseExp({Sign * Sum.High, Sign * Sum.Low}, Factor);

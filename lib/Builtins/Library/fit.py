@@ -42,9 +42,15 @@ def remez(points: list, values: list, weights: list, first: int, terms: int) -> 
     signs = [mp.sign(x) ** first / w for x, w in zip(points, weights)]
     chosen = [(2 * i + 1) * len(points) // (2 * count + 2) for i in range(count + 1)]
     for _ in range(25):
-        rows = [[points[j] ** k for k in range(first, terms)] + [(-1) ** i * signs[j]] for i, j in enumerate(chosen)]
+        rows = [
+            [points[j] ** k for k in range(first, terms)] + [(-1) ** i * signs[j]]
+            for i, j in enumerate(chosen)
+        ]
         *result, level = mp.lu_solve(rows, [values[j] for j in chosen])
-        errors = [(mp.polyval(result[::-1], x) * x**first - v) / s for x, v, s in zip(points, values, signs)]
+        errors = [
+            (mp.polyval(result[::-1], x) * x**first - v) / s
+            for x, v, s in zip(points, values, signs)
+        ]
         worst = max(map(abs, errors))
         if worst < 1.02 * abs(level):
             break
@@ -62,7 +68,10 @@ def remez(points: list, values: list, weights: list, first: int, terms: int) -> 
 def coefficients(fit: Fit, terms: int, bits: int, refits: int) -> tuple[list, mp.mpf]:
     """Fits again after rounding each of the first few, so that later ones make up for it."""
     size = 16 * terms
-    points = [fit.low + (fit.high - fit.low) * mp.sin(mp.pi * (i + 0.5) / (2 * size)) ** 2 for i in range(size)]
+    points = [
+        fit.low + (fit.high - fit.low) * mp.sin(mp.pi * (i + 0.5) / (2 * size)) ** 2
+        for i in range(size)
+    ]
     values, weights = [fit.target(x) for x in points], [abs(fit.weight(x)) for x in points]
     result: list = []
     while len(result) < terms:
@@ -77,14 +86,37 @@ def coefficients(fit: Fit, terms: int, bits: int, refits: int) -> tuple[list, mp
 
 def exponential(name: str, base: str, log: mp.mpf, doubles: int) -> Fit:
     reach = 0.3467 / log
-    return Fit(name, f"({base}^x - 1) / x", lambda x: mp.expm1(x * log) / x, lambda x: x / mp.exp(x * log),
-               -reach, reach, 5, doubles)
+    return Fit(
+        name,
+        f"({base}^x - 1) / x",
+        lambda x: mp.expm1(x * log) / x,
+        lambda x: x / mp.exp(x * log),
+        -reach,
+        reach,
+        5,
+        doubles,
+    )
 
 
-def odd(name: str, text: str, function: Function, reach: float, floats: Optional[int], doubles: Optional[int]) -> Fit:
+def odd(
+    name: str,
+    text: str,
+    function: Function,
+    reach: float,
+    floats: Optional[int],
+    doubles: Optional[int],
+) -> Fit:
     """For a function that is r + r^3 P(r^2)."""
-    return Fit(name, f"({text}(r) - r) / r^3, where x = r^2", lambda x: (function(mp.sqrt(x)) / mp.sqrt(x) - 1) / x,
-               lambda x: x * mp.sqrt(x) / function(mp.sqrt(x)), 0, reach**2, floats, doubles)
+    return Fit(
+        name,
+        f"({text}(r) - r) / r^3, where x = r^2",
+        lambda x: (function(mp.sqrt(x)) / mp.sqrt(x) - 1) / x,
+        lambda x: x * mp.sqrt(x) / function(mp.sqrt(x)),
+        0,
+        reach**2,
+        floats,
+        doubles,
+    )
 
 
 def scaled_erfc(x: mp.mpf) -> mp.mpf:
@@ -96,29 +128,104 @@ def fits() -> Iterator[Fit]:
     yield exponential("exp", "e", mp.mpf(1), 11)
     yield exponential("exp2", "2", mp.ln2, 11)
     yield exponential("exp10", "10", mp.ln10, 11)
-    yield Fit("expm1", "(e^x - 1 - x) / x^2", lambda x: (mp.expm1(x) - x) / x**2, lambda x: x * x / mp.expm1(x),
-              -0.3467, 0.3467, 5, 11)
+    yield Fit(
+        "expm1",
+        "(e^x - 1 - x) / x^2",
+        lambda x: (mp.expm1(x) - x) / x**2,
+        lambda x: x * x / mp.expm1(x),
+        -0.3467,
+        0.3467,
+        5,
+        11,
+    )
     yield odd("sinh", "sinh", mp.sinh, 1, 3, 7)
-    yield Fit("log1p", "(log(1 + x) - x) / x^2", lambda x: (mp.log1p(x) - x) / x**2, lambda x: x * x / mp.log1p(x),
-              -0.2929, 0.4143, 8, None)
+    yield Fit(
+        "log1p",
+        "(log(1 + x) - x) / x^2",
+        lambda x: (mp.log1p(x) - x) / x**2,
+        lambda x: x * x / mp.log1p(x),
+        -0.2929,
+        0.4143,
+        8,
+        None,
+    )
     yield odd("atanh", "atanh", mp.atanh, 0.1716, 3, 7)
-    yield Fit("atanhRest", "(atanh(r) - r - r^3 / 3) / r^5, where x = r^2",
-              lambda x: (mp.atanh(mp.sqrt(x)) / mp.sqrt(x) - 1 - x / 3) / x**2, lambda x: x * x, 0, 0.1716**2, None, 7)
+    yield Fit(
+        "atanhRest",
+        "(atanh(r) - r - r^3 / 3) / r^5, where x = r^2",
+        lambda x: (mp.atanh(mp.sqrt(x)) / mp.sqrt(x) - 1 - x / 3) / x**2,
+        lambda x: x * x,
+        0,
+        0.1716**2,
+        None,
+        7,
+    )
     yield odd("sin", "sin", mp.sin, 0.787, 3, 6)
     yield odd("wideSin", "sin", mp.sin, 1.572, 4, None)
-    yield Fit("cos", "(cos(r) - 1) / r^2, where x = r^2", lambda x: (mp.cos(mp.sqrt(x)) - 1) / x,
-              lambda x: x / mp.cos(mp.sqrt(x)), 0, 0.787**2, 4, 7)
+    yield Fit(
+        "cos",
+        "(cos(r) - 1) / r^2, where x = r^2",
+        lambda x: (mp.cos(mp.sqrt(x)) - 1) / x,
+        lambda x: x / mp.cos(mp.sqrt(x)),
+        0,
+        0.787**2,
+        4,
+        7,
+    )
     yield odd("atan", "atan", mp.atan, 1, 8, 19)
     yield odd("asin", "asin", mp.asin, 0.5, 5, 12)
-    yield Fit("erf", "erf(r) / r, where x = r^2", lambda x: mp.erf(mp.sqrt(x)) / mp.sqrt(x), lambda x: 1, 0, 1, 6, 12)
+    yield Fit(
+        "erf",
+        "erf(r) / r, where x = r^2",
+        lambda x: mp.erf(mp.sqrt(x)) / mp.sqrt(x),
+        lambda x: 1,
+        0,
+        1,
+        6,
+        12,
+    )
+    yield Fit(
+        "erfinv",
+        "erfinv(r) / r, where x = r^2",
+        lambda x: mp.erfinv(mp.sqrt(x)) / mp.sqrt(x),
+        lambda x: 1,
+        0,
+        0.25,
+        6,
+        14,
+    )
     for high, floats, doubles in (3, 5, None), (5, None, 15):
-        yield Fit("logErfc", "log2(erfc(1 + x))", lambda x: mp.log(mp.erfc(1 + x), 2),
-                  lambda x: mp.erfc(1 + x) + (1e-7 if x < 3 and high == 3 else 1e-15), 0, high, floats, doubles)
+        yield Fit(
+            "logErfc",
+            "log2(erfc(1 + x))",
+            lambda x: mp.log(mp.erfc(1 + x), 2),
+            lambda x: mp.erfc(1 + x) + (1e-7 if x < 3 and high == 3 else 1e-15),
+            0,
+            high,
+            floats,
+            doubles,
+        )
     for end, floats, doubles in (0.55, 9, None), (0.81, None, 22):
-        yield Fit("erfc", "erfc(a) exp(a^2) (a + 3), where x = (a - 3) / (a + 3)", scaled_erfc,
-                  lambda x: 1 / scaled_erfc(x), -1, end, floats, doubles)
-    yield Fit("gamma", "(1 / gamma(1 + x) - 1) / x", lambda x: (mp.rgamma(1 + x) - 1) / x, lambda x: x,
-              -0.5, 0.5, None, 16)
+        yield Fit(
+            "erfc",
+            "erfc(a) exp(a^2) (a + 3), where x = (a - 3) / (a + 3)",
+            scaled_erfc,
+            lambda x: 1 / scaled_erfc(x),
+            -1,
+            end,
+            floats,
+            doubles,
+        )
+    yield Fit(
+        "gamma",
+        "(1 / gamma(1 + x) - 1) / x",
+        lambda x: (mp.rgamma(1 + x) - 1) / x,
+        lambda x: x,
+        -0.5,
+        0.5,
+        None,
+        16,
+    )
 
 
 def literal(value: mp.mpf, kind: str) -> str:
@@ -148,12 +255,18 @@ def print_splits() -> None:
         ("HalfPiInTwo", mp.pi / 2, [11], [28]),
     ]:
         size = len(floats) + 1
-        print(f"template <typename T> constexpr T {name}[{size}] = {{{split(value, doubles, 'double')}}};")
-        print(f"template <> inline constexpr float {name}<float>[{size}] = {{{split(value, floats, 'float')}}};")
+        print(
+            f"template <typename T> constexpr T {name}[{size}] = {{{split(value, doubles, 'double')}}};"
+        )
+        print(
+            f"template <> inline constexpr float {name}<float>[{size}] = {{{split(value, floats, 'float')}}};"
+        )
     with mp.workprec(1400):
         bits = int(mp.ldexp(2 / mp.pi, 64 * 19))
     words = ", ".join(f"{bits >> 64 * i & 2**64 - 1:#018x}" for i in reversed(range(20)))
-    print(f"\n/// 2 / pi, with one word before the point.\nconstexpr unsigned long TwoOverPi[] = {{{words}}};")
+    print(
+        f"\n/// 2 / pi, with one word before the point.\nconstexpr unsigned long TwoOverPi[] = {{{words}}};"
+    )
 
 
 def main() -> None:
@@ -165,9 +278,13 @@ def main() -> None:
             if terms:
                 tries = [coefficients(fit, terms, PRECISION[kind], refits) for refits in range(3)]
                 values, error = min(tries, key=lambda found: found[1])
-                print(f"\n/// {fit.meaning}.\n/// Adds an error of 2^{float(mp.log(error, 2)):.1f}.")
+                print(
+                    f"\n/// {fit.meaning}.\n/// Adds an error of 2^{float(mp.log(error, 2)):.1f}."
+                )
                 listed = ", ".join(literal(value, kind) for value in values)
-                print(f"inline {kind} {fit.name}Poly({kind} X) {{ return polynomial(X, {listed}); }}")
+                print(
+                    f"inline {kind} {fit.name}Poly({kind} X) {{ return polynomial(X, {listed}); }}"
+                )
     print("\n} // namespace weft")
 
 

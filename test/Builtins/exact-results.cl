@@ -1,0 +1,24 @@
+// OpenCL allows errors here, but programs truncate such results to integers.
+// RUN: %expect --global 40,40 | %finishes
+
+#include "expect.h"
+
+kernel void test(void) {
+  int base = get_global_id(0) + 1, exponent = get_global_id(1);
+  double power = 1;
+  for (int i = 0; i < exponent; ++i)
+    power *= base;
+  if (power < 0x1p24)
+    EXPECT(pow((float)base, (float)exponent) == power);
+  if (power < 0x1p53)
+    EXPECT(pow((double)base, (double)exponent) == power);
+  if (base == 2)
+    EXPECT(log2((float)power) == exponent && exp2((float)exponent) == power);
+  if (base == 10 && exponent <= 10)
+    EXPECT(log10((float)power) == exponent && log10(power) == exponent);
+  if (exponent == 3)
+    EXPECT(cbrt((float)power) == base && cbrt(power) == base);
+  if (exponent == 0)
+    EXPECT(cos((float)exponent) == 1 && exp((float)exponent) == 1);
+  FINISH;
+}
