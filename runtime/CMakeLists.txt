@@ -1,0 +1,60 @@
+# libweftrt, static and shared, from one set of objects.
+
+find_package(Threads REQUIRED)
+
+add_library(weftrt_objects OBJECT
+  Buffer.cpp
+  Chain.cpp
+  Device.cpp
+  Error.cpp
+  Event.cpp
+  Geometry.cpp
+  Launch.cpp
+  Occupancy.cpp
+  Queue.cpp
+  Schedule.cpp
+  Sync.cpp
+  Transfer.cpp
+  cpu/BoxJob.cpp
+  cpu/CpuDevice.cpp
+  cpu/GraphJob.cpp
+  cpu/Host.cpp
+  cpu/KernelCall.cpp
+  cpu/Memory.cpp
+  cpu/Pool.cpp)
+target_include_directories(weftrt_objects
+  PRIVATE ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
+set_source_files_properties(Device.cpp PROPERTIES
+  COMPILE_DEFINITIONS WEFT_VERSION="${PROJECT_VERSION}")
+set_target_properties(weftrt_objects PROPERTIES CXX_VISIBILITY_PRESET hidden)
+# Launch overhead matters even where the rest is built without a build type.
+target_compile_options(weftrt_objects PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cuda/CMakeLists.txt)
+  add_subdirectory(cuda)
+else()
+  target_sources(weftrt_objects PRIVATE NoGpus.cpp)
+endif()
+
+add_library(weftrt SHARED $<TARGET_OBJECTS:weftrt_objects>)
+add_library(weftrt_static STATIC $<TARGET_OBJECTS:weftrt_objects>)
+add_library(Weft::runtime ALIAS weftrt_static)
+add_library(Weft::runtime_shared ALIAS weftrt)
+foreach(library weftrt weftrt_static)
+  target_include_directories(${library} INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(${library} PUBLIC m
+                        PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+endforeach()
+# A project with no C++ of its own would not link the C++ library.
+target_link_libraries(weftrt_static INTERFACE $<$<LINK_LANGUAGE:C>:stdc++>)
+set_target_properties(weftrt_static PROPERTIES
+  OUTPUT_NAME weftrt EXPORT_NAME runtime)
+
+set(symbols ${CMAKE_CURRENT_SOURCE_DIR}/weftrt.map)
+set_target_properties(weftrt PROPERTIES EXPORT_NAME runtime_shared
+  VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS ${symbols})
+# Its threads never end, so it must never be unloaded.
+target_link_options(weftrt PRIVATE LINKER:--version-script=${symbols}
+                    LINKER:-z,nodelete)

@@ -39,6 +39,11 @@ struct weft_graph final : weft::rt::Counted {
   dependencies(const weft::rt::Subgrid &S) const {
     return {Dependencies.data() + S.FirstDependency, S.DependencyCount};
   }
+  /// The subgrids that depend on one, from the last to the first.
+  std::span<const weft::rt::Dependency> consumers(uint32_t Subgrid) const {
+    return {Consumers.data() + FirstConsumer[Subgrid],
+            Consumers.data() + FirstConsumer[Subgrid + 1]};
+  }
 
   weft_device *Device = nullptr;
   weft_policy Policy = WEFT_POLICY_APPEND_ORDER;
@@ -46,7 +51,8 @@ struct weft_graph final : weft::rt::Counted {
   std::vector<std::shared_ptr<weft::rt::Launch>> Grids;
   std::vector<weft::rt::Workset> Worksets;
   std::vector<weft::rt::Subgrid> Subgrids;
-  std::vector<weft::rt::Dependency> Dependencies;
+  std::vector<weft::rt::Dependency> Dependencies, Consumers;
+  std::vector<uint32_t> FirstConsumer;
   /// The subgrids in a topological order that follows the policy: the order in
   /// which one worker alone would run them.
   std::vector<uint32_t> Order;

@@ -52,6 +52,8 @@ struct Launch {
   /// The device's reservedScratch(), then the `local` arguments, then the
   /// dynamic local memory.
   uint64_t ScratchBytes = 0;
+  /// What the device's prepare() set aside.
+  Ref<Counted> Prepared;
 
 private:
   void (*Release)(void *);

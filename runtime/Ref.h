@@ -30,23 +30,27 @@ private:
   std::atomic<uint32_t> Count{1};
 };
 
+inline void retain(Counted *Object) {
+  if (Object)
+    Object->retain();
+}
+
+inline void release(Counted *Object) {
+  if (Object)
+    Object->release();
+}
+
 template <typename T> class Ref {
 public:
   Ref() = default;
-  explicit Ref(T *Object) : Object(Object) {
-    if (Object)
-      Object->retain();
-  }
+  explicit Ref(T *Object) : Object(Object) { retain(Object); }
   Ref(const Ref &Other) : Ref(Other.Object) {}
   Ref(Ref &&Other) noexcept : Object(Other.leak()) {}
   Ref &operator=(Ref Other) noexcept {
     std::swap(Object, Other.Object);
     return *this;
   }
-  ~Ref() {
-    if (Object)
-      Object->release();
-  }
+  ~Ref() { release(Object); }
 
   /// Takes over a reference that the caller holds.
   static Ref adopt(T *Object) {

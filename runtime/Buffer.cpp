@@ -1,0 +1,160 @@
+#include "Buffer.h"
+#include "Sync.h"
+
+#include <map>
+
+using namespace weft::rt;
+
+/// Guards allocations(), and each buffer's mirror and callbacks.
+static Mutex BufferLock;
+
+/// The buffers that own their memory, by address.
+static std::map<uintptr_t, weft_buffer *> &allocations() {
+  static auto &Allocations = *new std::map<uintptr_t, weft_buffer *>;
+  return Allocations;
+}
+
+[[gnu::constructor]] static void prepareForFork() {
+  holdAcrossFork<BufferLock>();
+}
+
+weft_buffer::~weft_buffer() {
+  for (auto [Callback, Data] : DestroyCallbacks)
+    Callback(Data);
+  if (OwnsMirror)
+    weft_cpu_device()->deallocate(Mirror, Size);
+  if (!OwnsAddress)
+    return;
+  {
+    std::lock_guard Guard(BufferLock);
+    allocations().erase(uintptr_t(Address));
+  }
+  Device.deallocate(Address, Size);
+}
+
+void weft_buffer::checkRange(size_t Offset, size_t Bytes) const {
+  if (Offset > Size || Bytes > Size - Offset)
+    fail(WEFT_ERROR_INVALID_VALUE,
+         "%zu bytes at offset %zu do not fit in a buffer of %zu bytes", Bytes,
+         Offset, Size);
+}
+
+std::byte *weft_buffer::hostAddress() {
+  weft_device &Host = *weft_cpu_device();
+  if (&Device == &Host)
+    return Address;
+  if (Parent)
+    return Parent->hostAddress() + (Address - Parent->Address);
+
+  std::unique_lock Guard(BufferLock);
+  if (Mirror)
+    return Mirror;
+  Guard.unlock();
+  auto *Fresh = static_cast<std::byte *>(Host.allocate(Size));
+  Guard.lock();
+  if (!Mirror) {
+    OwnsMirror = true;
+    return Mirror = Fresh;
+  }
+  Guard.unlock();
+  Host.deallocate(Fresh, Size);
+  return Mirror;
+}
+
+std::pair<uintptr_t, uintptr_t> weft::rt::reachableFrom(const void *Address) {
+  auto At = uintptr_t(Address);
+  std::pair<uintptr_t, uintptr_t> Bounds{UINTPTR_MAX, 0};
+  std::lock_guard Guard(BufferLock);
+  // The end of one allocation may be the start of the next.
+  for (auto It = allocations().upper_bound(At); It != allocations().begin();) {
+    auto [Begin, Buffer] = *--It;
+    if (Begin + Buffer->Size < At)
+      break;
+    Bounds = {Begin, std::max(Bounds.second, Begin + Buffer->Size)};
+  }
+  return Bounds.second ? Bounds : decltype(Bounds){0, UINTPTR_MAX};
+}
+
+static Ref<weft_buffer> describe(weft_device *Device, size_t Size) {
+  if (!Size)
+    fail(WEFT_ERROR_INVALID_VALUE, "a buffer cannot be empty");
+  return makeRef<weft_buffer>(required(Device, "device"), Size);
+}
+
+static void allocate(weft_buffer &Buffer) {
+  Buffer.Address =
+      static_cast<std::byte *>(Buffer.Device.allocate(Buffer.Size));
+  Buffer.OwnsAddress = true;
+  std::lock_guard Guard(BufferLock);
+  allocations()[uintptr_t(Buffer.Address)] = &Buffer;
+}
+
+weft_result weft_buffer_create(weft_device *Device, size_t Size,
+                               weft_buffer **Result) {
+  return guarded([&] {
+    required(Result, "buffer");
+    Ref<weft_buffer> Buffer = describe(Device, Size);
+    allocate(*Buffer);
+    *Result = Buffer.leak();
+  });
+}
+
+weft_result weft_buffer_wrap(weft_device *Device, void *Memory, size_t Size,
+                             weft_buffer **Result) {
+  return guarded([&] {
+    required(Result, "buffer");
+    std::byte *Host = &required(static_cast<std::byte *>(Memory), "memory");
+    if (Size > UINTPTR_MAX - uintptr_t(Host))
+      fail(WEFT_ERROR_INVALID_VALUE, "%zu bytes at %p run past all memory",
+           Size, Memory);
+    Ref<weft_buffer> Buffer = describe(Device, Size);
+    if (Device == weft_cpu_device()) {
+      Buffer->Address = Host;
+    } else {
+      allocate(*Buffer);
+      Device->upload(Buffer->Address, Host, Size);
+      Buffer->Mirror = Host;
+    }
+    *Result = Buffer.leak();
+  });
+}
+
+weft_result weft_buffer_slice(weft_buffer *Parent, size_t Offset, size_t Size,
+                              weft_buffer **Result) {
+  return guarded([&] {
+    required(Result, "buffer");
+    required(Parent, "parent").checkRange(Offset, Size);
+    Ref<weft_buffer> Buffer = describe(&Parent->Device, Size);
+    Buffer->Address = Parent->Address + Offset;
+    Buffer->Parent = Ref(Parent);
+    *Result = Buffer.leak();
+  });
+}
+
+weft_buffer *weft_buffer_find(const void *Address) {
+  auto At = uintptr_t(Address);
+  std::lock_guard Guard(BufferLock);
+  auto It = allocations().upper_bound(At);
+  if (It == allocations().begin())
+    return nullptr;
+  auto [Begin, Buffer] = *--It;
+  return At - Begin < Buffer->Size ? Buffer : nullptr;
+}
+
+weft_result weft_buffer_on_destroy(weft_buffer *Buffer,
+                                   void (*Callback)(void *), void *Data) {
+  return guarded([&] {
+    required(Callback, "callback");
+    std::lock_guard Guard(BufferLock);
+    required(Buffer, "buffer").DestroyCallbacks.emplace_front(Callback, Data);
+  });
+}
+
+void weft_buffer_retain(weft_buffer *Buffer) { retain(Buffer); }
+void weft_buffer_release(weft_buffer *Buffer) { release(Buffer); }
+size_t weft_buffer_size(const weft_buffer *Buffer) { return Buffer->Size; }
+void *weft_buffer_address(const weft_buffer *Buffer) { return Buffer->Address; }
+
+weft_device *weft_buffer_device(const weft_buffer *Buffer) {
+  return &Buffer->Device;
+}

@@ -1,0 +1,117 @@
+// The schedule of a chain of kernels over one range.
+//
+// Every stage is cut at the same places along the last dimension. A slab waits
+// for the slabs of the previous stage that lie within the halo of either stage:
+// its own halo covers what it reads, and the previous one's covers what it may
+// overwrite. Stages further back are ordered through those in between.
+
+#include "Arithmetic.h"
+#include "Schedule.h"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+using namespace weft::rt;
+
+/// The bytes of all the distinct buffers that the stages use.
+static uint64_t footprint(std::span<weft_worker_grid *const> Grids) {
+  std::set<std::pair<uintptr_t, uintptr_t>> Seen;
+  uint64_t Bytes = 0;
+  for (const weft_worker_grid *Grid : Grids)
+    for (const Extent &E : Grid->Launch->Extents) {
+      if (!Seen.emplace(E.Begin, E.End).second)
+        continue;
+      // Guess a word per item behind a pointer whose extent is unknown.
+      const weft_geometry &G = Grid->Launch->Geometry;
+      Bytes = saturatingAdd(
+          Bytes, E.Begin ? E.End - E.Begin
+                         : saturatingMultiply(volume(G.global_size), 4));
+    }
+  return Bytes;
+}
+
+static uint64_t slabSizeForCache(const weft_device_info &Device,
+                                 uint64_t Length, uint64_t Bytes,
+                                 uint64_t SlabsInFlight) {
+  // Each CPU core works through slabs of its own, whereas all the units of a
+  // GPU share one slab and one cache.
+  bool IsCpu = Device.kind == WEFT_DEVICE_CPU;
+  uint64_t Cache = IsCpu ? Device.unit_cache_bytes : Device.cache_bytes;
+  uint64_t SlabBytes = std::max<uint64_t>(Cache / 2 / SlabsInFlight, 1);
+  uint64_t Slabs = std::max<uint64_t>(divideCeil(Bytes, SlabBytes),
+                                      IsCpu ? 4 * Device.compute_units : 1);
+  return std::max<uint64_t>(Length / Slabs, 1);
+}
+
+static void checkSameRange(const weft_geometry &First, const weft_geometry &G,
+                           size_t Stage) {
+  if (G.work_dim != First.work_dim ||
+      !std::ranges::equal(G.global_size, First.global_size) ||
+      !std::ranges::equal(G.global_offset, First.global_offset))
+    fail(WEFT_ERROR_INVALID_VALUE,
+         "stage %zu has a different range from the first stage", Stage);
+}
+
+static void addChain(weft_schedule &Schedule,
+                     std::span<const weft_stage> Stages, uint64_t SlabSize) {
+  std::vector<weft_worker_grid *> Grids;
+  for (const weft_stage &Stage : Stages)
+    Grids.push_back(&Schedule.addGrid(Stage.launch));
+  const weft_geometry &First = Grids[0]->Launch->Geometry;
+  uint32_t Axis = First.work_dim - 1;
+  uint64_t Length = First.global_size[Axis];
+
+  // A cut must fall between groups in every stage.
+  uint64_t Quantum = 1, SlabsInFlight = 1;
+  for (size_t I = 0; I != Stages.size(); ++I) {
+    const weft_geometry &G = Grids[I]->Launch->Geometry;
+    checkSameRange(First, G, I);
+    uint64_t Local = G.local_size[Axis];
+    if (Quantum < Length)
+      Quantum = saturatingMultiply(Quantum / std::gcd(Quantum, Local), Local);
+    SlabsInFlight += Stages[I].halo != 0;
+  }
+  if (Grids[0]->Launch->empty())
+    return;
+  if (!SlabSize)
+    SlabSize = slabSizeForCache(Schedule.Device.Info, Length, footprint(Grids),
+                                SlabsInFlight);
+  SlabSize = std::min(roundUp(SlabSize, Quantum), Length);
+  uint64_t Slabs = divideCeil(Length, SlabSize);
+
+  std::vector<weft_subgrid *> Previous, Current;
+  for (size_t I = 0; I != Stages.size(); ++I) {
+    const weft_geometry &G = Grids[I]->Launch->Geometry;
+    weft_workset &Workset = Schedule.addWorkset(*Grids[I], nullptr, 0);
+    uint64_t Halo = I ? std::max(Stages[I].halo, Stages[I - 1].halo) : 0;
+    uint64_t Reach = std::min(divideCeil(Halo, SlabSize), Slabs);
+    for (uint64_t Slab = 0; Slab != Slabs; ++Slab) {
+      weft_subgrid_desc Desc{3};
+      std::copy_n(G.num_groups, 3, Desc.end);
+      Desc.begin[Axis] = Slab * SlabSize / G.local_size[Axis];
+      if (Slab + 1 != Slabs)
+        Desc.end[Axis] = (Slab + 1) * SlabSize / G.local_size[Axis];
+      if (I) {
+        uint64_t From = Slab - std::min(Slab, Reach);
+        Desc.dependencies = &Previous[From];
+        Desc.dependency_count = std::min(Slab + Reach + 1, Slabs) - From;
+      }
+      Current.push_back(&Schedule.addSubgrid(Workset, Desc));
+    }
+    Previous = std::exchange(Current, {});
+  }
+}
+
+weft_result weft_schedule_add_chain(weft_schedule *Schedule,
+                                    const weft_stage *Stages, size_t Count,
+                                    uint64_t SlabSize) {
+  return guarded([&] {
+    if (!Count)
+      fail(WEFT_ERROR_INVALID_VALUE, "a chain needs at least one stage");
+    required(Schedule, "schedule").edit([&] {
+      addChain(*Schedule, {&required(Stages, "stages"), Count}, SlabSize);
+      Schedule->Policy = WEFT_POLICY_LOCALITY;
+    });
+  });
+}

@@ -1,0 +1,3 @@
+#include "Device.h"
+
+std::vector<weft_device *> weft::rt::findGpus() { return {}; }

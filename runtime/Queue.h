@@ -1,0 +1,98 @@
+// Queues, which turn their order into dependencies, and their commands.
+
+#ifndef WEFT_RUNTIME_QUEUE_H
+#define WEFT_RUNTIME_QUEUE_H
+
+#include "Event.h"
+
+namespace weft::rt {
+
+class Command final : public weft_event, public Work {
+public:
+  enum Role { Ordinary, Marker, Barrier };
+
+  explicit Command(weft_queue &Queue);
+
+  /// Adds the command to its queue, and runs or submits it if it is ready.
+  /// Either throws and changes nothing, or accepts the command.
+  void enqueue(const weft_wait_list *Wait, weft_event **Event);
+  void start() noexcept override;
+  void finish(const Error *Failure) noexcept override;
+  weft_event_times times() const;
+
+  Role Kind = Ordinary;
+  /// The buffers that a transfer uses.
+  Ref<Counted> Buffers[2];
+
+private:
+  friend struct ::weft_queue;
+
+  void dispatch() noexcept override;
+  void ended() override;
+  void retired() override;
+  void addDependencies(std::span<weft_event *const> WaitList);
+  /// The device that does the work, or null if there is none to do.
+  weft_device *executor() const;
+  void releaseFollower();
+
+  Ref<weft_queue> Queue;
+  uint64_t Queued = 0, Submitted = 0;
+  bool InDeviceOrder = false;
+
+  // EventLock guards the rest.
+  Command *Older = nullptr, *Newer = nullptr;
+  uint64_t Serial = 0;
+  /// Whether it waits for all the older commands.
+  bool FollowsAll = false;
+  Edge QueueEdge;
+  std::vector<Edge> Edges;
+  /// On a device that keeps order, the next command waits only until this one
+  /// has been handed over.
+  Command *Follower = nullptr;
+  bool HandedOver = false;
+};
+
+} // namespace weft::rt
+
+struct weft_queue final : weft::rt::Counted {
+  weft_queue(weft_device &Device, uint32_t Flags);
+  ~weft_queue() override;
+
+  void finish();
+  bool isIdle();
+
+  weft_device &Device;
+  const uint32_t Flags;
+
+private:
+  friend class weft::rt::Command;
+
+  /// Fails every command in a child process, where no thread will run them.
+  static void abandonAll();
+
+  // EventLock guards the rest.
+  weft_queue *Previous = nullptr, *Next = nullptr;
+  /// The commands that have not retired are a list that ends here.
+  weft::rt::Command *Newest = nullptr;
+  /// What a new command must wait for, if it has not retired.
+  weft::rt::Command *Fence = nullptr;
+  uint64_t Enqueued = 0;
+  weft::rt::Ref<weft_event> FirstFailed;
+};
+
+namespace weft::rt {
+
+/// The body of every weft_enqueue function. \p Describe fills in the command.
+template <typename Fn>
+weft_result enqueue(weft_queue *Queue, const weft_wait_list *Wait,
+                    weft_event **Event, Fn &&Describe) {
+  return guarded([&] {
+    auto C = makeRef<Command>(required(Queue, "queue"));
+    Describe(*C);
+    C->enqueue(Wait, Event);
+  });
+}
+
+} // namespace weft::rt
+
+#endif // WEFT_RUNTIME_QUEUE_H

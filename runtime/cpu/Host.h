@@ -1,0 +1,41 @@
+// What the processor and the operating system give this process.
+
+#ifndef WEFT_RUNTIME_CPU_HOST_H
+#define WEFT_RUNTIME_CPU_HOST_H
+
+#include "weft/weft.h"
+
+#include <string>
+
+namespace weft::rt {
+
+/// Its strings live as long as the process.
+weft_device_info describeHost();
+
+/// The CPUs' worth of time that this process's control groups allow it, rounded
+/// up, or 0 if they set no quota. \p Membership is the file that names those
+/// groups, and \p Mount is where they are mounted.
+unsigned cpuQuota(const std::string &Membership, const std::string &Mount);
+
+/// The first of \p Features ("+avx2,+fma") that the processor is known to lack,
+/// or an empty string.
+std::string_view missingFeature(std::string_view Features);
+
+/// The bytes of stack that the calling thread has left, or 0 if unknown.
+size_t freeStackBytes();
+
+/// While it lives, arithmetic rounds to nearest, keeps denormals and does not
+/// trap, whatever the host program has set.
+class DefaultFloatMode {
+public:
+  DefaultFloatMode();
+  DefaultFloatMode(const DefaultFloatMode &) = delete;
+  ~DefaultFloatMode();
+
+private:
+  uint64_t Saved;
+};
+
+} // namespace weft::rt
+
+#endif // WEFT_RUNTIME_CPU_HOST_H

@@ -1,0 +1,154 @@
+#include "cpu/Memory.h"
+#include "Arithmetic.h"
+#include "Device.h"
+#include "Sync.h"
+
+#include <algorithm>
+#include <bit>
+#include <cinttypes>
+#include <cstdlib>
+#include <sys/mman.h>
+#include <unistd.h>
+
+using namespace weft::rt;
+
+constexpr size_t KiB = 1024, MiB = 1024 * KiB;
+constexpr size_t HugePage = 2 * MiB;
+/// Smaller buffers come from malloc.
+constexpr size_t LargeBuffer = 1 * MiB;
+constexpr size_t MaxStagger = 128 * KiB;
+
+namespace {
+struct Mapping {
+  std::byte *Base = nullptr;
+  size_t Bytes = 0;
+};
+} // namespace
+
+static Mutex MemoryLock;
+/// Freed mappings, kept because faulting in a fresh one costs more than a pass
+/// of a kernel over it. Guarded by MemoryLock, as is SharedArenas.
+static Mapping Spares[8];
+constexpr size_t MaxSpareBytes = 34 * MiB;
+static Arenas *SharedArenas;
+constexpr size_t MaxSharedArenaBytes = 32 * MiB;
+
+[[gnu::constructor]] static void prepareForFork() {
+  holdAcrossFork<MemoryLock>();
+}
+
+static void unmap(Mapping M) {
+  if (M.Bytes)
+    munmap(M.Base, M.Bytes);
+}
+
+static void dropSpares() {
+  std::lock_guard Guard(MemoryLock);
+  for (Mapping &Spare : Spares)
+    unmap(std::exchange(Spare, {}));
+}
+
+/// Null on failure.
+static std::byte *map(size_t Bytes) {
+  // The system may promise more than it has, and then kill the process.
+  if (Bytes > weft_cpu_device()->Info.memory_bytes)
+    return nullptr;
+  for (bool Retry : {false, true}) {
+    if (Retry)
+      dropSpares();
+    void *Address = mmap(nullptr, Bytes, PROT_READ | PROT_WRITE,
+                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (Address != MAP_FAILED)
+      return static_cast<std::byte *>(Address);
+  }
+  return nullptr;
+}
+
+/// A huge page that the buffer would hardly use is left as small ones.
+static size_t mappedBytes(size_t Size) {
+  size_t Bytes = roundUp(saturatingAdd(Size, MaxStagger), 64 * KiB);
+  return Bytes % HugePage < HugePage / 2 ? Bytes : roundUp(Bytes, HugePage);
+}
+
+static std::byte *mapHugePages(size_t Bytes) {
+  {
+    std::lock_guard Guard(MemoryLock);
+    for (Mapping &Spare : Spares)
+      if (Spare.Bytes == Bytes)
+        return std::exchange(Spare, {}).Base;
+  }
+  std::byte *Start = map(saturatingAdd(Bytes, HugePage));
+  if (!Start)
+    return nullptr;
+  size_t Skipped = -uintptr_t(Start) % HugePage;
+  std::byte *Base = Start + Skipped;
+  unmap({Start, Skipped});
+  unmap({Base + Bytes, HugePage - Skipped});
+  madvise(Base, Bytes, MADV_HUGEPAGE);
+  return Base;
+}
+
+/// Buffers made one after another lie far apart within a page, and in different
+/// pages of a cache way.
+static size_t nextStagger() {
+  static constexpr size_t InPage[] = {0, 4, 2, 6, 1, 5, 3, 7};
+  static std::atomic<unsigned> Count;
+  unsigned Turn = Count++ % std::size(InPage);
+  return 4 * KiB + Turn * 12 * KiB + InPage[Turn] * 512;
+}
+
+void *weft::rt::allocateBuffer(size_t Size) {
+  void *Address = nullptr;
+  if (Size >= LargeBuffer) {
+    if (std::byte *Base = mapHugePages(mappedBytes(Size)))
+      Address = Base + nextStagger();
+  } else {
+    Address = aligned_alloc(WEFT_BUFFER_ALIGNMENT,
+                            roundUp(Size, WEFT_BUFFER_ALIGNMENT));
+  }
+  if (!Address)
+    fail(WEFT_ERROR_OUT_OF_MEMORY, "cannot allocate a buffer of %zu bytes",
+         Size);
+  return Address;
+}
+
+void weft::rt::deallocateBuffer(void *Address, size_t Size) noexcept {
+  if (Size < LargeBuffer)
+    return free(Address);
+  Mapping Freed{static_cast<std::byte *>(Address) -
+                    uintptr_t(Address) % HugePage,
+                mappedBytes(Size)};
+  if (Freed.Bytes <= MaxSpareBytes) {
+    // Take an empty place, or else that of the oldest.
+    std::lock_guard Guard(MemoryLock);
+    for (Mapping &Spare : Spares)
+      if (Freed.Bytes)
+        std::swap(Spare, Freed);
+  }
+  unmap(Freed);
+}
+
+Arenas::Arenas(size_t Bytes, unsigned Seats)
+    : Stride(roundUp(Bytes, WEFT_ARENA_ALIGNMENT)),
+      TotalBytes(saturatingMultiply(Stride, Seats)), Base(map(TotalBytes)) {
+  if (!Base)
+    fail(WEFT_ERROR_OUT_OF_MEMORY,
+         "cannot allocate an arena of %zu bytes for each of %u threads", Bytes,
+         Seats);
+}
+
+Arenas::~Arenas() { unmap({Base, TotalBytes}); }
+
+Ref<Arenas> Arenas::get(uint64_t Bytes, unsigned Seats) {
+  if (Bytes > MaxSharedArenaBytes)
+    return makeRef<Arenas>(Bytes, Seats);
+  {
+    std::lock_guard Guard(MemoryLock);
+    if (SharedArenas && SharedArenas->Stride >= Bytes)
+      return Ref(SharedArenas);
+  }
+  auto Larger = makeRef<Arenas>(std::bit_ceil(std::max(Bytes, MiB)), Seats);
+  std::lock_guard Guard(MemoryLock);
+  weft::rt::release(std::exchange(SharedArenas, Ref(Larger).leak()));
+  return Larger;
+}

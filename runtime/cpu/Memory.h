@@ -1,0 +1,37 @@
+// The host memory of buffers and arenas.
+
+#ifndef WEFT_RUNTIME_CPU_MEMORY_H
+#define WEFT_RUNTIME_CPU_MEMORY_H
+
+#include "Ref.h"
+
+#include <cstddef>
+
+namespace weft::rt {
+
+/// Large buffers lie on huge pages where the system allows, each at a different
+/// offset, so that equal indices of equal buffers do not compete for a cache
+/// set or look alike to the store buffer.
+void *allocateBuffer(size_t Size);
+void deallocateBuffer(void *Address, size_t Size) noexcept;
+
+/// One arena for each seat of the pool. A seat runs one piece of work at a
+/// time, so any number of launches can share these.
+class Arenas final : public Counted {
+public:
+  /// Arenas of at least \p Bytes each.
+  static Ref<Arenas> get(uint64_t Bytes, unsigned Seats);
+
+  Arenas(size_t Bytes, unsigned Seats);
+  void *of(unsigned Seat) const { return Base + Seat * Stride; }
+
+private:
+  ~Arenas() override;
+
+  const size_t Stride, TotalBytes;
+  std::byte *const Base;
+};
+
+} // namespace weft::rt
+
+#endif // WEFT_RUNTIME_CPU_MEMORY_H

@@ -1,0 +1,239 @@
+#include "cpu/Pool.h"
+#include "Error.h"
+#include "cpu/Host.h"
+
+#include <csignal>
+#include <cstring>
+#include <memory>
+#include <pthread.h>
+#include <sched.h>
+
+using namespace weft::rt;
+
+constexpr uint64_t Microsecond = 1000, Millisecond = 1000 * Microsecond;
+/// How long an idle thread looks for work before it sleeps. Waking one costs
+/// tens of microseconds, which is all that a short launch takes.
+constexpr uint64_t WorkerPatience = 500 * Microsecond;
+constexpr uint64_t WaiterPatience = 1 * Millisecond;
+constexpr uint64_t DeputyPeriod = 1 * Millisecond;
+constexpr uint64_t PausePatience = 1000 * Millisecond;
+
+constexpr size_t WorkerStackBytes = 16 << 20;
+/// A kernel keeps at most 256 KiB of private arrays on the stack.
+constexpr size_t KernelStackBytes = 1 << 20;
+
+namespace {
+struct SeatOfThread {
+  Pool *In = nullptr;
+  unsigned Number = 0;
+};
+} // namespace
+
+static thread_local SeatOfThread Current;
+
+/// Returns whether \p Done came true within \p Patience.
+template <typename Fn> static bool spinUntil(uint64_t Patience, Fn Done) {
+  for (uint64_t Start = 0;;) {
+    for (int I = 0; I != 32; ++I) {
+      if (Done())
+        return true;
+      relax();
+    }
+    uint64_t Now = weft_time_ns();
+    if (!Start)
+      Start = Now;
+    if (Now - Start > Patience)
+      return false;
+    // The thread that we wait for may need this very core.
+    if (Now - Start > 20 * Microsecond)
+      sched_yield();
+  }
+}
+
+/// Returns an errno value.
+template <typename Fn> static int spawn(Fn Body) {
+  auto Owned = std::make_unique<Fn>(Body);
+  pthread_attr_t Attributes;
+  pthread_attr_init(&Attributes);
+  pthread_attr_setstacksize(&Attributes, WorkerStackBytes);
+  pthread_attr_setdetachstate(&Attributes, PTHREAD_CREATE_DETACHED);
+
+  // The program's signals are for its own threads, but a fault must still
+  // reach its handlers and a profiler its samples.
+  sigset_t Blocked, Before;
+  sigfillset(&Blocked);
+  for (int Signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGPROF})
+    sigdelset(&Blocked, Signal);
+  pthread_sigmask(SIG_BLOCK, &Blocked, &Before);
+  pthread_t Thread;
+  int Result = pthread_create(
+      &Thread, &Attributes,
+      [](void *Data) -> void * {
+        pthread_setname_np(pthread_self(), "weft");
+        (*std::unique_ptr<Fn>(static_cast<Fn *>(Data)))();
+        return nullptr;
+      },
+      Owned.get());
+  pthread_sigmask(SIG_SETMASK, &Before, nullptr);
+  pthread_attr_destroy(&Attributes);
+  if (!Result)
+    (void)Owned.release();
+  return Result;
+}
+
+void Pool::start() {
+  if (Started)
+    return;
+  std::lock_guard Guard(StartLock);
+  for (unsigned Seat = Started; Seat != Seats; Started = ++Seat) {
+    int Result = spawn(
+        [this, Seat] { KeepSeat && !Seat ? runDeputy() : runWorker(Seat); });
+    if (Result && !Seat)
+      fail(WEFT_ERROR_OUT_OF_RESOURCES, "cannot start a thread: %s",
+           strerror(Result));
+    // The others steal the share of a worker that could not start.
+    if (Result)
+      break;
+  }
+}
+
+void Pool::offer(Job &J, unsigned Threads) noexcept {
+  {
+    std::lock_guard Guard(Lock);
+    ++J.Offers;
+    if (!std::exchange(J.Listed, true)) {
+      J.retain();
+      J.Next = nullptr;
+      *std::exchange(End, &J.Next) = &J;
+      HasJobs = true;
+    }
+  }
+  if (Sleepers) {
+    ++Bell;
+    wakeSleepers(Bell, Threads);
+  }
+  alertDeputy();
+}
+
+void Pool::alertDeputy() {
+  if (DeputyAsleep && !SeatTaken && HasJobs && DeputyAsleep.exchange(0))
+    wakeSleepers(DeputyAsleep);
+}
+
+Ref<Job> Pool::take(uint32_t &Offers) {
+  std::lock_guard Guard(Lock);
+  if (First)
+    Offers = First->Offers;
+  return Ref(First);
+}
+
+/// Unlists a job that had no work left, unless it has been offered again since.
+void Pool::withdraw(Job &J, uint32_t Offers) {
+  std::lock_guard Guard(Lock);
+  // A job that was first and is still listed is still first.
+  if (First != &J || J.Offers != Offers)
+    return;
+  J.Listed = false;
+  if (!(First = J.Next)) {
+    End = &First;
+    HasJobs = false;
+  }
+  J.release(); // The caller holds another reference.
+}
+
+void Pool::serve(unsigned Seat, const Shift &While, uint64_t Patience) {
+  while (spinUntil(Patience, [&] { return HasJobs || While <= 0; }) &&
+         While > 0) {
+    uint32_t Offers = 0;
+    if (Ref<Job> J = take(Offers)) {
+      if (J->work(Seat, While))
+        withdraw(*J, Offers);
+      else
+        offer(*J, 1);
+    }
+  }
+}
+
+void Pool::runWorker(unsigned Seat) {
+  Current = {this, Seat};
+  for (;;) {
+    serve(Seat, WorkerShift, WorkerPatience);
+    int32_t Heard = Bell;
+    ++Sleepers;
+    if (!HasJobs || WorkerShift <= 0)
+      sleepWhile(Bell, Heard);
+    --Sleepers;
+  }
+}
+
+void Pool::runDeputy() {
+  for (;;) {
+    uint32_t VisitsBefore = Visits;
+    sleepWhile(DeputyAsleep, 0, DeputyPeriod);
+    DeputyShift = 1;
+    // While the program keeps coming back, a timer is cheaper than an alert.
+    if (Visits != VisitsBefore)
+      continue;
+    if (WorkerShift > 0 && HasJobs && !SeatTaken.exchange(true)) {
+      Current = {this, 0};
+      serve(0, DeputyShift, WorkerPatience);
+      Current = {};
+      SeatTaken = false;
+      continue;
+    }
+    DeputyAsleep = 1;
+    if (WorkerShift > 0)
+      alertDeputy();
+    while (DeputyAsleep)
+      sleepWhile(DeputyAsleep, 1);
+  }
+}
+
+Pool::Sitting::Sitting(Pool &P) {
+  SeatOfThread &Mine = Current;
+  if (Mine.In == &P) {
+    Seat = Mine.Number;
+  } else if (!Mine.In && freeStackBytes() >= KernelStackBytes &&
+             !P.SeatTaken.exchange(true)) {
+    Mine = {Lender = &P, 0};
+    Seat = 0;
+  }
+}
+
+Pool::Sitting::~Sitting() {
+  if (!Lender)
+    return;
+  Current = {};
+  Lender->SeatTaken = false;
+  Lender->alertDeputy();
+}
+
+void Pool::assist(const Shift &While) noexcept {
+  resume();
+  if (!Current.In && freeStackBytes() >= KernelStackBytes) {
+    ++Visits;
+    DeputyShift = 0;
+    spinUntil(WaiterPatience, [&] { return !SeatTaken || While <= 0; });
+  }
+  if (Sitting S(*this); S.Seat)
+    serve(*S.Seat, While, WaiterPatience);
+}
+
+void Pool::pause() noexcept {
+  WorkerShift = 0;
+  DeputyShift = 0;
+  // The caller may itself be seated, if a kernel or a callback calls exit().
+  if (Current.In != this && Started)
+    spinUntil(PausePatience, [&] {
+      return Sleepers == int32_t(Started - KeepSeat) && !SeatTaken;
+    });
+}
+
+void Pool::resume() {
+  if (WorkerShift > 0)
+    return;
+  WorkerShift = 1;
+  ++Bell;
+  wakeSleepers(Bell);
+  alertDeputy();
+}

@@ -1,0 +1,103 @@
+// The threads that run the CPU's work.
+//
+// A pool of N has N seats, and only a seated thread works. Seats 1 to N - 1
+// belong to workers. Seat 0 is for the program's own thread, which takes it to
+// run a tiny launch or while it waits. If work lingers and nobody comes, a
+// deputy thread takes that seat until somebody does. So N cores run N threads,
+// and a launch followed by a wait wakes nobody and puts nobody to sleep.
+
+#ifndef WEFT_RUNTIME_CPU_POOL_H
+#define WEFT_RUNTIME_CPU_POOL_H
+
+#include "Ref.h"
+#include "Sync.h"
+
+#include <optional>
+
+namespace weft::rt {
+
+/// A thread goes on working while this is positive.
+using Shift = std::atomic<int32_t>;
+
+/// Work that any number of threads may join. It sees to its own completion.
+class Job : public Counted {
+public:
+  /// Works until nothing is left to claim, and returns true, or until the shift
+  /// is over. May be called after the job has completed.
+  virtual bool work(unsigned Seat, const Shift &While) noexcept = 0;
+
+private:
+  friend class Pool;
+  // The pool's lock guards these.
+  Job *Next = nullptr;
+  bool Listed = false;
+  uint32_t Offers = 0;
+};
+
+/// Never destroyed: its threads last as long as the process.
+class Pool {
+public:
+  /// Without \p KeepSeat, seat 0 is an ordinary worker's.
+  Pool(unsigned Seats, bool KeepSeat) : Seats(Seats), KeepSeat(KeepSeat) {}
+  ~Pool() = delete;
+
+  unsigned seats() const { return Seats; }
+  /// Makes the threads, the first time. Needed before offer().
+  void start();
+  /// Says that \p J has work to claim, for about \p Threads threads. Jobs are
+  /// served in the order of their offers.
+  void offer(Job &J, unsigned Threads) noexcept;
+  /// Works in the caller's seat until the shift ends or work runs out.
+  void assist(const Shift &While) noexcept;
+  /// Has the threads put down their work until the next assist(), and gives
+  /// them a moment to do so.
+  void pause() noexcept;
+
+  /// The calling thread's seat, or else seat 0 for as long as this lives, if
+  /// that is free and the thread has the stack that a kernel may need.
+  class Sitting {
+  public:
+    explicit Sitting(Pool &P);
+    Sitting(const Sitting &) = delete;
+    ~Sitting();
+
+    std::optional<unsigned> Seat;
+
+  private:
+    Pool *Lender = nullptr;
+  };
+
+private:
+  void runWorker(unsigned Seat);
+  void runDeputy();
+  void serve(unsigned Seat, const Shift &While, uint64_t Patience);
+  Ref<Job> take(uint32_t &Offers);
+  void withdraw(Job &J, uint32_t Offers);
+  void alertDeputy();
+  void resume();
+
+  const unsigned Seats;
+  const bool KeepSeat;
+  std::mutex StartLock;
+  std::atomic<unsigned> Started{0};
+
+  /// Guards the list of jobs, which holds a reference to each.
+  alignas(CacheLineBytes) Mutex Lock;
+  Job *First = nullptr, **End = &First;
+  /// Idle threads spin on this.
+  alignas(CacheLineBytes) std::atomic<bool> HasJobs{false};
+
+  /// Workers sleep until it changes.
+  alignas(CacheLineBytes) std::atomic<int32_t> Bell{0};
+  std::atomic<int32_t> Sleepers{0};
+  Shift WorkerShift{1}, DeputyShift{0};
+  std::atomic<int32_t> DeputyAsleep{0};
+
+  alignas(CacheLineBytes) std::atomic<bool> SeatTaken{false};
+  /// How often the program's threads have asked for seat 0.
+  std::atomic<uint32_t> Visits{0};
+};
+
+} // namespace weft::rt
+
+#endif // WEFT_RUNTIME_CPU_POOL_H
