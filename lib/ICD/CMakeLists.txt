@@ -30,11 +30,12 @@ add_library(WeftOpenCL MODULE
   SVM.cpp
   Transfer.cpp
   Unsupported.cpp)
-target_include_directories(WeftOpenCL PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(WeftOpenCL PRIVATE
                            WEFT_COMPILER_FILE="libweft-compiler.so")
 target_link_libraries(WeftOpenCL PRIVATE WeftOpenCLHeaders ${CMAKE_DL_LIBS}
-                      $<TARGET_NAME_IF_EXISTS:weftrt_static>)
+                      Weft::runtime)
+# Launch overhead matters even where the rest is built without a build type.
+target_compile_options(WeftOpenCL PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>)
 # -Bsymbolic: the loader defines two of our three symbols too.
 # nodelete: the runtime's threads outlive a dlclose.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
