@@ -7,6 +7,7 @@
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 using namespace weft;
@@ -129,9 +130,11 @@ void weft::importKernels(Module &M) {
   }
   for (Function &F : M)
     importFunction(F);
-  for (StringRef List : {"llvm.used", "llvm.compiler.used"})
-    if (GlobalVariable *Used = M.getNamedGlobal(List))
-      Used->eraseFromParent();
+  removeFromUsedLists(M, [](Constant *C) {
+    // Clang lists the static variables that a CUDA host program reaches.
+    auto *GV = dyn_cast<GlobalVariable>(C);
+    return !GV || !GV->isExternallyInitialized();
+  });
   for (GlobalVariable &GV : M.globals())
     importVariable(GV, IsOpenCL);
   eraseUnreachable(M);

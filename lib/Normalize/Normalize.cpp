@@ -38,10 +38,10 @@ PreservedAnalyses NormalizePass::run(Module &M, ModuleAnalysisManager &) {
   if (Options.Optimize)
     promoteScalars(M);
   flattenAddressSpaces(M);
+  guardDivisions(M);
   lowerWorkItemFunctions(M);
   lowerNVVMIntrinsics(M);
   lowerMathCalls(M);
-  guardDivisions(M);
   linkBuiltins(M, {.ForGPU = Options.ForGPU});
   inlineIntoKernels(M, Options.Optimize);
   if (hasErrors(M))

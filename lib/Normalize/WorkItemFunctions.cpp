@@ -12,6 +12,8 @@ using namespace weft;
 static std::optional<Marker> findMarker(StringRef MangledName) {
   if (MangledName.starts_with("_Z18work_group_barrierj"))
     return Marker::Barrier;
+  if (MangledName.starts_with("_Z17sub_group_barrierj"))
+    return Marker::SubGroupBarrier;
   return StringSwitch<std::optional<Marker>>(MangledName)
       .Case("_Z12get_local_idj", Marker::LocalId)
       .Case("_Z13get_global_idj", Marker::GlobalId)
@@ -23,6 +25,7 @@ static std::optional<Marker> findMarker(StringRef MangledName) {
       .Case("_Z14get_num_groupsj", Marker::NumGroups)
       .Case("_Z19get_local_linear_idv", Marker::LocalLinearId)
       .Case("_Z12get_work_dimv", Marker::WorkDim)
+      .Case("_Z22get_max_sub_group_sizev", Marker::SubGroupSize)
       .Case("_Z7barrierj", Marker::Barrier)
       .Default(std::nullopt);
 }
@@ -56,12 +59,83 @@ static Value *createGlobalLinearId(IRBuilderBase &B, CallInst &) {
   return Linear;
 }
 
+static Value *createItemNumber(IRBuilderBase &B) {
+  return B.CreateTrunc(createMarker(B, Marker::LocalLinearId), B.getInt32Ty(),
+                       "",
+                       /*IsNUW=*/true, /*IsNSW=*/true);
+}
+
+static Value *countItems(IRBuilderBase &B, Marker Size) {
+  Value *Items = createMarker(B, Size, 0u);
+  for (unsigned D : {1, 2})
+    Items = B.CreateNUWMul(Items, createMarker(B, Size, D));
+  return B.CreateTrunc(Items, B.getInt32Ty());
+}
+
+static Value *createSubGroupId(IRBuilderBase &B, CallInst &) {
+  Value *Item = createItemNumber(B);
+  return B.CreateUDiv(Item, createMarker(B, Marker::SubGroupSize));
+}
+
+static Value *createSubGroupLocalId(IRBuilderBase &B, CallInst &) {
+  Value *Item = createItemNumber(B);
+  return B.CreateURem(Item, createMarker(B, Marker::SubGroupSize));
+}
+
+/// The last sub-group has the items that are left.
+static Value *createSubGroupSize(IRBuilderBase &B, CallInst &Call) {
+  Value *Whole = createMarker(B, Marker::SubGroupSize);
+  Value *First = B.CreateNUWMul(createSubGroupId(B, Call), Whole);
+  return B.CreateBinaryIntrinsic(
+      Intrinsic::umin, Whole,
+      B.CreateNUWSub(countItems(B, Marker::LocalSize), First));
+}
+
+template <Marker Size>
+static Value *countSubGroups(IRBuilderBase &B, CallInst &) {
+  Value *Last = B.CreateSub(countItems(B, Size), B.getInt32(1));
+  return B.CreateAdd(B.CreateUDiv(Last, createMarker(B, Marker::SubGroupSize)),
+                     B.getInt32(1));
+}
+
+/// `to_local` and `to_private`.
+template <Marker Test> static Value *narrow(IRBuilderBase &B, CallInst &Call) {
+  Value *Pointer = Call.getArgOperand(0);
+  return B.CreateSelect(createMarker(B, Test, Pointer), Pointer,
+                        Constant::getNullValue(Pointer->getType()));
+}
+
+static Value *narrowToGlobal(IRBuilderBase &B, CallInst &Call) {
+  Value *Pointer = Call.getArgOperand(0);
+  Value *IsLocal = createMarker(B, Marker::IsLocal, Pointer);
+  return B.CreateSelect(
+      B.CreateOr(IsLocal, createMarker(B, Marker::IsPrivate, Pointer)),
+      Constant::getNullValue(Pointer->getType()), Pointer);
+}
+
+using Formula = Value *(*)(IRBuilderBase &, CallInst &);
+
+static Formula findFormula(StringRef MangledName) {
+  return StringSwitch<Formula>(MangledName)
+      .Case("_Z20get_global_linear_idv", createGlobalLinearId)
+      .Case("_Z16get_sub_group_idv", createSubGroupId)
+      .Case("_Z22get_sub_group_local_idv", createSubGroupLocalId)
+      .Case("_Z18get_sub_group_sizev", createSubGroupSize)
+      .Case("_Z18get_num_sub_groupsv", countSubGroups<Marker::LocalSize>)
+      .Case("_Z27get_enqueued_num_sub_groupsv",
+            countSubGroups<Marker::EnqueuedLocalSize>)
+      .Case("__to_global", narrowToGlobal)
+      .Case("__to_local", narrow<Marker::IsLocal>)
+      .Case("__to_private", narrow<Marker::IsPrivate>)
+      .Default(nullptr);
+}
+
 void weft::lowerWorkItemFunctions(Module &M) {
   for (Function &F : make_early_inc_range(M)) {
     if (!F.isDeclaration())
       continue;
-    if (F.getName() == "_Z20get_global_linear_idv")
-      replaceCalls(F, createGlobalLinearId);
+    if (Formula Lower = findFormula(F.getName()))
+      replaceCalls(F, Lower);
     else if (std::optional<Marker> Kind = findMarker(F.getName()))
       replaceCalls(F, [&](IRBuilderBase &B, CallInst &Call) -> Value * {
         if (hasDimension(*Kind))

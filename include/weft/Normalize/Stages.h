@@ -23,7 +23,11 @@ void importKernels(llvm::Module &M);
 /// Moves every pointer into address space 0. Needs them all to be 64 bits wide.
 void flattenAddressSpaces(llvm::Module &M);
 
-/// Replaces OpenCL's work-item functions and work-group barriers with markers.
+/// Makes integer division total: no divisor is 0, nor -1 if it is signed.
+void guardDivisions(llvm::Module &M);
+
+/// Replaces OpenCL's work-item functions, barriers and address-space casts with
+/// markers. Needs flat pointers.
 void lowerWorkItemFunctions(llvm::Module &M);
 
 /// Replaces NVVM's registers, barriers and warp operations with markers, and
@@ -33,9 +37,6 @@ void lowerNVVMIntrinsics(llvm::Module &M);
 /// Replaces libdevice's functions, and the math that LLVM would leave to the C
 /// library, with calls of OpenCL's builtins.
 void lowerMathCalls(llvm::Module &M);
-
-/// Makes integer division total: no divisor is 0, nor -1 if it is signed.
-void guardDivisions(llvm::Module &M);
 
 /// Inlines into each kernel whatever reaches a marker or a local variable. With
 /// \p Optimize, inlines the other calls too, smallest first, within a budget.
