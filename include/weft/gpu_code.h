@@ -20,6 +20,8 @@ extern "C" {
 #define WEFT_GPU_CODE_VERSION 1
 #define WEFT_GPU_WARP_SIZE 32
 #define WEFT_GPU_MAX_BLOCK_THREADS 1024
+/* Begins the name of a task, and nothing else in its PTX. */
+#define WEFT_GPU_TASK_PREFIX "weft_task_"
 
 /* How work is shared out, in each dimension. With WEFT_GPU_FREE_ITEMS the units
  * are items and the workers threads; otherwise they are groups and blocks. */
@@ -67,6 +69,7 @@ struct weft_gpu_code {
   uint32_t version; /* WEFT_GPU_CODE_VERSION when it was compiled */
   uint32_t arch;    /* 90 for sm_90. The code also runs on later ones. */
   const char *ptx;
+  uint64_t ptx_hash[2]; /* tells one text from another */
   const char *entry;
   uint32_t flags;   /* weft_gpu_flag bits */
   uint32_t facts;   /* the facts that a launch must have */

@@ -27,6 +27,8 @@ struct LaunchKnowledge {
   unsigned Facts = 0;
   std::optional<Size3> LocalSize;
   std::array<KnownInteger, 3> GlobalSize;
+  /// Roughly the fewest items of a launch. It affects only speed.
+  uint64_t Items = UINT64_MAX;
   /// By parameter, for as many as are listed. Only integer ones are used.
   llvm::SmallVector<KnownInteger, 0> Args;
 
@@ -41,7 +43,7 @@ struct PTXOptions {
   unsigned Chunk = 4;
   /// Override the choices of `auto`: the items of one thread, and the shape of
   /// a block.
-  std::optional<Size3> Items, Block;
+  std::optional<Size3> Tile, Block;
   /// 90 for sm_90, or 0 for the kernel's own target, failing which sm_75.
   unsigned Arch = 0;
   bool Optimize = true;
@@ -51,7 +53,9 @@ struct PTXOptions {
 };
 
 /// Parses the parameters of a pass: `mapping=hybrid;chunk=8;arch=sm_90;O0`,
-/// `items=4x2;block=32x8`, and `local=16x16;global=512x512;facts=15;arg3=512`.
+/// `tile=4x2;block=32x8;task`, and for what is known of the launch
+/// `local=16x16;global=512x8n;facts=15;items=4096;arg3=512`, where `8n` is any
+/// multiple of 8.
 llvm::Expected<PTXOptions> parsePTXOptions(llvm::StringRef Params);
 
 /// The inverse of parsePTXOptions, and so a key for a cache.
@@ -64,6 +68,14 @@ llvm::StringRef getMappingName(weft_gpu_mapping Mapping);
 
 /// Parses `sm_90`.
 llvm::Expected<unsigned> parseArch(llvm::StringRef Name);
+
+/// Parse and print `16x16x1`. Dimensions that are left out are 1.
+llvm::Expected<Size3> parseShape(llvm::StringRef Text);
+std::string printShape(const Size3 &Shape);
+
+inline unsigned getVolume(const Size3 &Shape) {
+  return Shape[0] * Shape[1] * Shape[2];
+}
 
 } // namespace weft
 

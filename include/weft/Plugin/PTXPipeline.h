@@ -8,6 +8,10 @@
 
 namespace weft {
 
+/// `weft-map`: takes the kernel form to mapped kernels, which are in that form
+/// too, so that either pipeline can go on from them.
+void addWorkMapping(llvm::ModulePassManager &MPM, const PTXOptions &Options);
+
 /// Takes the kernel form, normalized for a GPU, to optimized NVVM IR that is
 /// ready for the code generator. A module without kernels is left untouched.
 void addPTXLowering(llvm::ModulePassManager &MPM, const PTXOptions &Options);

@@ -1,0 +1,140 @@
+//===- AssumeLaunch.cpp - Write what is known of the launch into the IR ---===//
+
+#include "AssumeLaunch.h"
+#include "weft/Analysis/Objects.h"
+#include "weft/Analysis/Summary.h"
+#include "weft/IR/Markers.h"
+#include "weft/PTX/Passes.h"
+#include "weft/PTX/Target.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+using namespace weft;
+
+PTXOptions weft::getOptionsForKernel(const Function &Kernel, PTXOptions Options) {
+  Signature Sig = getSignature(Kernel);
+  if (Sig.RequiredLocalSize)
+    Options.Launch.LocalSize = Sig.RequiredLocalSize;
+  if (Sig.WholeGroups)
+    Options.Launch.Facts |= WEFT_FACT_WHOLE_GROUPS;
+  return Options;
+}
+
+static void assumeValue(Argument &Arg, const KnownInteger &Known) {
+  auto *Ty = dyn_cast<IntegerType>(Arg.getType());
+  if (!Ty || Known == KnownInteger())
+    return;
+  APInt Value = APInt(64, Known.Value).zextOrTrunc(Ty->getBitWidth());
+  if (Known.Exact)
+    return Arg.replaceAllUsesWith(ConstantInt::get(Ty, Value));
+  auto *Masked = BinaryOperator::CreateAnd(
+      &Arg, ConstantInt::get(Ty, -Value), Arg.getName() + ".aligned",
+      Arg.getParent()->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  Arg.replaceUsesWithIf(Masked, [&](Use &U) { return U.getUser() != Masked; });
+}
+
+/// An exclusive bound on what an id marker returns.
+static uint64_t getIdBound(Marker Kind, unsigned Dim,
+                           const LaunchKnowledge &Launch) {
+  uint64_t Local =
+      Launch.LocalSize ? (*Launch.LocalSize)[Dim] : WEFT_GPU_MAX_BLOCK_THREADS;
+  uint64_t Any = Launch.has(WEFT_FACT_SMALL_IDS) ? INT32_MAX - UINT16_MAX : INT64_MAX;
+  const KnownInteger &Global = Launch.GlobalSize[Dim];
+  if (Kind == Marker::LocalId)
+    return Local;
+  if (!Global.Exact)
+    return Any;
+  if (Kind == Marker::GroupId)
+    return divideCeil(Global.Value, Launch.LocalSize ? Local : 1);
+  return Launch.has(WEFT_FACT_ZERO_OFFSET) ? Global.Value : Any;
+}
+
+/// The mapping answers every marker in the end. Answering these now lets loops
+/// unroll and guards fold before it is chosen.
+static std::optional<uint64_t> getKnownSize(Marker Kind, unsigned Dim,
+                                            const LaunchKnowledge &Launch) {
+  const KnownInteger &Global = Launch.GlobalSize[Dim];
+  if (Kind == Marker::GlobalOffset && Launch.has(WEFT_FACT_ZERO_OFFSET))
+    return 0;
+  if (Kind == Marker::GlobalSize && Global.Exact)
+    return Global.Value;
+  if (!Launch.LocalSize)
+    return std::nullopt;
+  if (Kind == Marker::EnqueuedLocalSize ||
+      (Kind == Marker::LocalSize && Launch.has(WEFT_FACT_WHOLE_GROUPS)))
+    return (*Launch.LocalSize)[Dim];
+  if (Kind == Marker::NumGroups && Global.Exact)
+    return divideCeil(Global.Value, (*Launch.LocalSize)[Dim]);
+  return std::nullopt;
+}
+
+static void assumeGeometry(Function &Kernel, const LaunchKnowledge &Launch) {
+  unsigned SubGroupSize = getSubGroupSize(getSignature(Kernel), WEFT_GPU_WARP_SIZE);
+  replaceMarkers(Kernel, [&](IRBuilderBase &B, Marker Kind,
+                             CallInst &Call) -> Value * {
+    if (Kind == Marker::SubGroupSize)
+      return B.getInt32(SubGroupSize);
+    if (!hasDimension(Kind))
+      return nullptr;
+    if (Kind > Marker::GroupId) {
+      std::optional<uint64_t> Size = getKnownSize(Kind, getDimension(Call), Launch);
+      return Size ? B.getInt64(*Size) : nullptr;
+    }
+    uint64_t Bound = getIdBound(Kind, getDimension(Call), Launch);
+    Call.addRangeRetAttr({APInt(64, 0), APInt(64, Bound)});
+    return Bound == 1 ? B.getInt64(0) : nullptr;
+  });
+}
+
+static void assumeBuffers(Function &Kernel, const PTXOptions &Options) {
+  Signature Sig = getSignature(Kernel);
+  bool Disjoint = Options.Launch.has(WEFT_FACT_DISJOINT_BUFFERS);
+  bool Synchronizes =
+      !hasFreeItems(Kernel) || any_of(instructions(Kernel), [](Instruction &I) {
+        return I.isAtomic() || I.isVolatile();
+      });
+  SmallPtrSet<const Value *, 8> ReadOnly;
+  for (auto [Arg, Param] : zip(Kernel.args(), Sig.Params)) {
+    if (Param.Kind != WEFT_PARAM_GLOBAL && Param.Kind != WEFT_PARAM_CONSTANT)
+      continue;
+    if (Options.Launch.has(WEFT_GPU_FACT_ALIGNED_BUFFERS))
+      Arg.addAttr(Attribute::getWithAlignment(
+          Arg.getContext(), std::max(Arg.getParamAlign().valueOrOne(), Align(16))));
+    if (!Disjoint)
+      continue;
+    // A barrier does not clobber `noalias` memory, which matters only if some
+    // item writes it.
+    bool NeverWritten = Param.Flags & WEFT_PARAM_NEVER_WRITTEN;
+    if (NeverWritten || !Synchronizes)
+      Arg.addAttr(Attribute::NoAlias);
+    if (NeverWritten)
+      ReadOnly.insert(&Arg);
+  }
+
+  // Such a load bypasses coherence, and an earlier task of the same schedule may
+  // have written the buffer.
+  if (Options.Task)
+    return;
+  for (Instruction &I : instructions(Kernel))
+    if (auto *Load = dyn_cast<LoadInst>(&I))
+      if (Load->isSimple() && ReadOnly.contains(getObject(Load->getPointerOperand())))
+        Load->setMetadata(LLVMContext::MD_invariant_load,
+                          MDNode::get(I.getContext(), {}));
+}
+
+PreservedAnalyses AssumeLaunchPass::run(Module &M, ModuleAnalysisManager &) {
+  retarget(M, Options.Arch ? Options.Arch : getArch(M));
+  for (Function *Kernel : getKernels(M)) {
+    PTXOptions Own = getOptionsForKernel(*Kernel, Options);
+    if (Own.Launch.LocalSize &&
+        getVolume(*Own.Launch.LocalSize) > WEFT_GPU_MAX_BLOCK_THREADS) {
+      reportError(*Kernel, "a group on a GPU has at most 1024 items");
+      continue;
+    }
+    for (auto [Arg, Known] : zip(Kernel->args(), Own.Launch.Args))
+      assumeValue(Arg, Known);
+    assumeGeometry(*Kernel, Own.Launch);
+    assumeBuffers(*Kernel, Own);
+  }
+  return PreservedAnalyses::none();
+}

@@ -1,0 +1,15 @@
+//===- AssumeLaunch.h - What holds for one kernel's launches ----*- C++ -*-===//
+
+#ifndef WEFT_LIB_PTX_ASSUMELAUNCH_H
+#define WEFT_LIB_PTX_ASSUMELAUNCH_H
+
+#include "weft/PTX/Options.h"
+
+namespace weft {
+
+/// Adds to \p Options what the source of \p Kernel says of its launches.
+PTXOptions getOptionsForKernel(const llvm::Function &Kernel, PTXOptions Options);
+
+} // namespace weft
+
+#endif // WEFT_LIB_PTX_ASSUMELAUNCH_H

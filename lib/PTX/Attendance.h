@@ -1,0 +1,19 @@
+//===- Attendance.h - Idle threads that still meet barriers -----*- C++ -*-===//
+
+#ifndef WEFT_LIB_PTX_ATTENDANCE_H
+#define WEFT_LIB_PTX_ATTENDANCE_H
+
+#include "llvm/IR/Function.h"
+
+namespace weft {
+
+/// A thread that has another group to run cannot exit when its item returns,
+/// and so a barrier would wait for it forever. This makes all barriers of
+/// \p Kernel one, which a thread that comes to \p GroupEnd goes on attending
+/// until all have come there. That last meeting also parts one group's use of
+/// local memory from the next one's.
+void attendEveryBarrier(llvm::Function &Kernel, llvm::BasicBlock &GroupEnd);
+
+} // namespace weft
+
+#endif // WEFT_LIB_PTX_ATTENDANCE_H

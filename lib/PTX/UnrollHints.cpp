@@ -1,0 +1,43 @@
+//===- UnrollHints.cpp - How far to unroll on a GPU -----------------------===//
+
+#include "weft/PTX/Passes.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
+using namespace llvm;
+using namespace weft;
+
+/// The instructions that an unrolled loop may have.
+static constexpr unsigned FullBudget = 2048, PartialBudget = 512;
+static constexpr unsigned MaxFullCount = 32, MaxPartialCount = 8;
+
+static unsigned chooseCount(const Loop &L, ScalarEvolution &SE) {
+  unsigned Size = 0;
+  bool Loads = false, Meets = false;
+  for (const BasicBlock *BB : L.blocks())
+    for (const Instruction &I : *BB) {
+      ++Size;
+      Loads |= isa<LoadInst>(I);
+      if (const auto *Call = dyn_cast<CallBase>(&I))
+        Meets |= Call->isConvergent();
+    }
+  unsigned Trips = SE.getSmallConstantTripCount(&L);
+  if (Trips && Trips <= MaxFullCount && Trips * Size <= FullBudget)
+    return Trips;
+  if (!Loads || Meets || !SE.hasLoopInvariantBackedgeTakenCount(&L))
+    return 0;
+  return std::min(bit_floor(PartialBudget / Size), MaxPartialCount);
+}
+
+PreservedAnalyses UnrollHintsPass::run(Function &F, FunctionAnalysisManager &AM) {
+  auto &SE = AM.getResult<ScalarEvolutionAnalysis>(F);
+  for (Loop *L : AM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
+    if (!L->isInnermost() || hasUnrollTransformation(L) != TM_Unspecified)
+      continue;
+    unsigned Count = chooseCount(*L, SE);
+    if (Count > 1 && (!OnlyFull || Count == SE.getSmallConstantTripCount(L)))
+      addStringMetadataToLoop(L, "llvm.loop.unroll.count", Count);
+  }
+  return PreservedAnalyses::all();
+}

@@ -1,0 +1,103 @@
+#include "Grid.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace weft::rt::cuda {
+
+static constexpr uint64_t MaxGrid[3] = {0x7fffffff, 0xffff, 0xffff};
+/// Enough that starting blocks is never the bottleneck, and few enough that any
+/// number of registers fits.
+static constexpr uint32_t BlockThreads = 256;
+static constexpr uint32_t MaxBlockDepth = 64;
+
+static uint64_t ceilDiv(uint64_t N, uint64_t D) { return (N - 1) / D + 1; }
+
+static bool hasFreeItems(const weft_gpu_code &Code) {
+  return Code.flags & WEFT_GPU_FREE_ITEMS;
+}
+
+/// The workers that the range has a tile for.
+static uint64_t countTiles(const weft_gpu_code &Code,
+                           const weft_geometry &Geometry,
+                           const weft_group_range &Groups, int Dim) {
+  uint64_t Units = Groups.end[Dim] - Groups.begin[Dim];
+  if (hasFreeItems(Code)) {
+    uint64_t Local = Geometry.local_size[Dim];
+    Units = std::min(Units * Local,
+                     Geometry.global_size[Dim] - Groups.begin[Dim] * Local);
+  }
+  return ceilDiv(Units, Code.tile[Dim]);
+}
+
+/// The most groups that one grid surely covers, whatever its blocks are like.
+static uint64_t maxGroups(const weft_geometry &Geometry, bool FreeItems,
+                          int Dim) {
+  return MaxGrid[Dim] / (FreeItems ? Geometry.local_size[Dim] : 1);
+}
+
+bool fitsOneGrid(const weft_geometry &Geometry, bool FreeItems) {
+  for (int Dim = 0; Dim < 3; ++Dim)
+    if (Geometry.num_groups[Dim] > maxGroups(Geometry, FreeItems, Dim))
+      return false;
+  return true;
+}
+
+std::vector<weft_group_range> cutForGrids(const weft_gpu_code &Code,
+                                          const weft_geometry &Geometry,
+                                          const weft_group_range &Groups) {
+  std::vector<weft_group_range> Parts = {Groups};
+  if (Code.mapping != WEFT_MAPPING_DIRECT)
+    return Parts;
+  for (int Dim = 0; Dim < 3; ++Dim) {
+    uint64_t Most = maxGroups(Geometry, hasFreeItems(Code), Dim);
+    // The rest of a part that is too long is appended, and cut in its turn.
+    for (size_t I = 0; I < Parts.size(); ++I) {
+      weft_group_range Rest = Parts[I];
+      if (Rest.end[Dim] - Rest.begin[Dim] <= Most)
+        continue;
+      Parts[I].end[Dim] = Rest.begin[Dim] += Most;
+      Parts.push_back(Rest);
+    }
+  }
+  return Parts;
+}
+
+Shape chooseBlock(const weft_gpu_code &Code, const weft_geometry &Geometry,
+                  const weft_group_range &Groups) {
+  if (Code.block[0])
+    return {Code.block[0], Code.block[1], Code.block[2]};
+  const uint64_t *Local = Geometry.local_size;
+  if (!hasFreeItems(Code))
+    return {uint32_t(Local[0] * Local[1] * Local[2]), 1, 1};
+
+  auto Fit = [&](int Dim, uint64_t Most) {
+    return uint32_t(std::bit_ceil(
+        std::min(countTiles(Code, Geometry, Groups, Dim), Most)));
+  };
+  // A warp lies along a row, and the rows of a block are neighbours, which in a
+  // stencil or a matrix product read the same memory.
+  uint32_t Warp = Fit(0, WEFT_GPU_WARP_SIZE);
+  uint32_t Y = Fit(1, BlockThreads / Warp);
+  uint32_t X = Fit(0, BlockThreads / Y);
+  return {X, Y, Fit(2, std::min(BlockThreads / (X * Y), MaxBlockDepth))};
+}
+
+Shape chooseGrid(const weft_gpu_code &Code, const weft_geometry &Geometry,
+                 const weft_group_range &Groups, const Shape &Block,
+                 uint32_t Resident) {
+  Shape Grid;
+  for (int Dim = 0; Dim < 3; ++Dim) {
+    uint64_t Blocks = ceilDiv(countTiles(Code, Geometry, Groups, Dim),
+                              hasFreeItems(Code) ? Block[Dim] : 1);
+    if (Code.mapping != WEFT_MAPPING_DIRECT) {
+      uint64_t Steps = ceilDiv(Blocks, Resident);
+      Blocks = ceilDiv(Blocks, Steps);
+      Resident /= Blocks;
+    }
+    Grid[Dim] = Blocks;
+  }
+  return Grid;
+}
+
+} // namespace weft::rt::cuda
