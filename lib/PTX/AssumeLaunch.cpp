@@ -7,6 +7,7 @@
 #include "weft/PTX/Passes.h"
 #include "weft/PTX/Target.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace weft;
@@ -86,33 +87,38 @@ static void assumeGeometry(Function &Kernel, const LaunchKnowledge &Launch) {
   });
 }
 
-static void assumeBuffers(Function &Kernel, const PTXOptions &Options) {
-  Signature Sig = getSignature(Kernel);
-  bool Disjoint = Options.Launch.has(WEFT_FACT_DISJOINT_BUFFERS);
+static bool isBuffer(const Argument &Arg) {
+  return is_contained({WEFT_PARAM_GLOBAL, WEFT_PARAM_CONSTANT}, getParamKind(Arg));
+}
+
+static void assumeBuffers(Function &Kernel, const LaunchKnowledge &Launch) {
+  // A barrier or a fence does not clobber `noalias` memory.
   bool Synchronizes =
       !hasFreeItems(Kernel) || any_of(instructions(Kernel), [](Instruction &I) {
-        return I.isAtomic() || I.isVolatile();
+        const auto *Call = dyn_cast<CallInst>(&I);
+        return I.isAtomic() || I.isVolatile() ||
+               (Call && Call->mayWriteToMemory() && !isa<IntrinsicInst>(Call));
       });
-  SmallPtrSet<const Value *, 8> ReadOnly;
-  for (auto [Arg, Param] : zip(Kernel.args(), Sig.Params)) {
-    if (Param.Kind != WEFT_PARAM_GLOBAL && Param.Kind != WEFT_PARAM_CONSTANT)
-      continue;
-    if (Options.Launch.has(WEFT_GPU_FACT_ALIGNED_BUFFERS))
+  for (Argument &Arg : make_filter_range(Kernel.args(), isBuffer)) {
+    if (Launch.has(WEFT_GPU_FACT_ALIGNED_BUFFERS))
       Arg.addAttr(Attribute::getWithAlignment(
           Arg.getContext(), std::max(Arg.getParamAlign().valueOrOne(), Align(16))));
-    if (!Disjoint)
-      continue;
-    // A barrier does not clobber `noalias` memory, which matters only if some
-    // item writes it.
-    bool NeverWritten = Param.Flags & WEFT_PARAM_NEVER_WRITTEN;
-    if (NeverWritten || !Synchronizes)
+    if (Launch.has(WEFT_FACT_DISJOINT_BUFFERS) && !Synchronizes)
       Arg.addAttr(Attribute::NoAlias);
-    if (NeverWritten)
-      ReadOnly.insert(&Arg);
   }
+}
 
-  // Such a load bypasses coherence, and an earlier task of the same schedule may
-  // have written the buffer.
+void weft::markReadOnlyBuffers(Function &Kernel, const PTXOptions &Options) {
+  if (!Options.Launch.has(WEFT_FACT_DISJOINT_BUFFERS))
+    return;
+  SmallPtrSet<const Value *, 8> ReadOnly;
+  for (Argument &Arg : make_filter_range(Kernel.args(), isBuffer))
+    if (Arg.onlyReadsMemory()) {
+      Arg.addAttr(Attribute::NoAlias);
+      ReadOnly.insert(&Arg);
+    }
+  // An invariant load bypasses coherence, and an earlier task of the same
+  // schedule may have written the buffer.
   if (Options.Task)
     return;
   for (Instruction &I : instructions(Kernel))
@@ -134,7 +140,7 @@ PreservedAnalyses AssumeLaunchPass::run(Module &M, ModuleAnalysisManager &) {
     for (auto [Arg, Known] : zip(Kernel->args(), Own.Launch.Args))
       assumeValue(Arg, Known);
     assumeGeometry(*Kernel, Own.Launch);
-    assumeBuffers(*Kernel, Own);
+    assumeBuffers(*Kernel, Own.Launch);
   }
   return PreservedAnalyses::none();
 }

@@ -10,6 +10,10 @@ namespace weft {
 /// Adds to \p Options what the source of \p Kernel says of its launches.
 PTXOptions getOptionsForKernel(const llvm::Function &Kernel, PTXOptions Options);
 
+/// Tells the optimizer and the code generator of the buffers that nothing writes
+/// during a launch. Needs the attributes that simplification infers.
+void markReadOnlyBuffers(llvm::Function &Kernel, const PTXOptions &Options);
+
 } // namespace weft
 
 #endif // WEFT_LIB_PTX_ASSUMELAUNCH_H

@@ -25,16 +25,17 @@ weft_gpu_code Launcher::describe(const char *PTX, unsigned Arch) const {
   Code.facts = Facts;
   Code.mapping = Mapping;
   copy(Tile, Code.tile);
+  Code.spread = Spread;
   copy(Block.value_or(Size3{}), Code.block);
   Code.arena_bytes = ArenaBytes;
   return Code;
 }
 
 static std::string print(const Launcher &L) {
-  return formatv("{0}={1} mapping={2} units={3} tile={4} block={5} facts={6} "
-                 "arena={7}",
+  return formatv("{0}={1} mapping={2} units={3} tile={4} spread={5} "
+ "block={6} facts={7} arena={8}",
                  L.Task ? "task" : "entry", L.Entry, getMappingName(L.Mapping),
-                 L.FreeItems ? "items" : "groups", printShape(L.Tile),
+                 L.FreeItems ? "items" : "groups", printShape(L.Tile), L.Spread,
                  L.Block ? printShape(*L.Block) : "any", L.Facts, L.ArenaBytes);
 }
 
@@ -55,6 +56,8 @@ static Launcher parse(StringRef Text) {
       L.Tile = expectedToOptional(parseShape(Value)).value_or(L.Tile);
     } else if (Key == "block") {
       L.Block = expectedToOptional(parseShape(Value));
+    } else if (Key == "spread") {
+      to_integer(Value, L.Spread);
     } else if (Key == "facts") {
       to_integer(Value, L.Facts);
     } else if (Key == "arena") {

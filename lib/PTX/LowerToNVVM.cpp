@@ -78,6 +78,8 @@ static void lowerMarkers(Function &Kernel, const Launcher &L, bool Aligned) {
           Aligned ? Intrinsic::nvvm_barrier_cta_sync_aligned_all
                   : Intrinsic::nvvm_barrier_cta_sync_all,
           B.getInt32(0));
+    case Marker::Slot:
+    case Marker::NumSlots:
     case Marker::Geometry:
       reportError(Call, "this kernel was prepared for the CPU alone");
       return PoisonValue::get(Call.getType());
@@ -139,6 +141,11 @@ PreservedAnalyses LowerToNVVMPass::run(Module &M, ModuleAnalysisManager &) {
     if (isLocalVariable(&GV) && GV.use_empty())
       GV.eraseFromParent();
   }
+  // Several modules of tasks are linked together.
+  for (GlobalValue &GV : M.global_values())
+    if (Options.Task && !GV.isDeclaration() && !GV.hasAppendingLinkage() &&
+        !GV.getName().starts_with(WEFT_GPU_TASK_PREFIX))
+      GV.setLinkage(GlobalValue::InternalLinkage);
   retarget(M, Arch);
   return PreservedAnalyses::none();
 }

@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "AssumeLaunch.h"
 #include "Attendance.h"
 #include "Jam.h"
 #include "Plan.h"
@@ -19,6 +20,9 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
+#include "llvm/Transforms/Utils/LCSSA.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 using namespace weft;
@@ -105,9 +109,18 @@ public:
   /// Closes the innermost level.
   void close() {
     auto [After, Index, Step] = Levels.pop_back_val();
-    if (Index)
+    if (Index) {
       Index->addIncoming(B.CreateNUWAdd(Index, Step), B.GetInsertBlock());
-    B.CreateBr(Index ? Index->getParent() : After);
+      // A worker has few tiles, and it takes a division to count them.
+      LLVMContext &Context = B.getContext();
+      MDNode *Never =
+          MDNode::get(Context, MDString::get(Context, "llvm.loop.unroll.disable"));
+      B.CreateBr(Index->getParent())
+          ->setMetadata(LLVMContext::MD_loop,
+                        makePostTransformationMetadata(Context, nullptr, {}, Never));
+    } else {
+      B.CreateBr(After);
+    }
     B.SetInsertPoint(After);
   }
 
@@ -149,6 +162,8 @@ public:
   VirtualRange Range;
   /// Which of the thread's items in step this is, if it has several.
   Instruction *Copy = nullptr;
+  /// Which of its item's threads this is, if that has several.
+  Value *Lane = nullptr;
   /// The depth at which all threads of the block have the same group.
   unsigned GroupDepth = 0;
 
@@ -165,18 +180,22 @@ private:
 
 /// This thread's or block's index in one dimension, and how many there are.
 std::pair<Value *, Value *> Mapper::getWorker(unsigned Dim) {
-  auto Read = [&](Marker Kind) {
-    return B.CreateTrunc(createMarker(B, Kind, Dim), Range.IndexTy);
-  };
   const Launcher &L = Plan.Launch;
   if (L.Task && !L.FreeItems)
     return {index(0), index(1)};
-  Value *Id = Read(L.Task        ? Marker::LocalId
-                   : L.FreeItems ? Marker::GlobalId
-                                 : Marker::GroupId);
-  return {Id, Read(L.Task        ? Marker::LocalSize
-                   : L.FreeItems ? Marker::GlobalSize
-                                 : Marker::NumGroups)};
+  auto [IdKind, CountKind] =
+      L.Task        ? std::pair(Marker::LocalId, Marker::LocalSize)
+      : L.FreeItems ? std::pair(Marker::GlobalId, Marker::GlobalSize)
+                    : std::pair(Marker::GroupId, Marker::NumGroups);
+  Value *Id = createMarker(B, IdKind, Dim);
+  Value *Count = createMarker(B, CountKind, Dim);
+  if (Dim == 0 && L.Spread > 1) {
+    Lane = B.CreateURem(Id, B.getInt64(L.Spread), "lane");
+    Id = B.CreateUDiv(Id, B.getInt64(L.Spread));
+    Count = B.CreateUDiv(Count, B.getInt64(L.Spread));
+  }
+  Id = B.CreateTrunc(Id, Range.IndexTy, "worker");
+  return {Id, B.CreateTrunc(Count, Range.IndexTy, "workers")};
 }
 
 /// Opens the loop over this worker's share of \p Count tiles.
@@ -287,11 +306,18 @@ static BasicBlock *addEntryBlock(Function &Kernel) {
   return Entry;
 }
 
-static void mapKernel(Function &Source, const PTXOptions &Options) {
+static void mapKernel(Function &Source, const PTXOptions &Options,
+ FunctionAnalysisManager &FAM) {
   PTXOptions Own = getOptionsForKernel(Source, Options);
   BasicBlock *Exit = unifyExits(Source);
-  MappingPlan Plan = planMapping(Source, Own);
-  emitRemarks(Source, Plan, Own.Launch);
+  markReadOnlyBuffers(Source, Own);
+  FAM.clear(Source, Source.getName());
+  FAM.invalidate(Source, LoopSimplifyPass().run(Source, FAM));
+  FAM.invalidate(Source, LCSSAPass().run(Source, FAM));
+  auto Accesses = findBufferAccesses(Source, FAM);
+  MappingPlan Plan = planMapping(Source, Own, Accesses, FAM);
+  emitRemarks(Source, Plan, Accesses);
+  FAM.clear(Source, Source.getName());
 
   bool ReusesBlock =
       !Plan.Launch.FreeItems && Plan.Launch.Mapping != WEFT_MAPPING_DIRECT;
@@ -335,15 +361,18 @@ static void mapKernel(Function &Source, const PTXOptions &Options) {
       Call->eraseFromParent();
     }
   }
+  if (Plan.Spread)
+    spreadLoop(*Plan.Spread, Map.Lane, Plan.Launch.Spread);
   if (NeedsAttendance)
     attendEveryBarrier(Kernel, *GroupEnd);
   if (Map.Copy)
     jam(*Map.Copy, Plan.Copies);
 }
 
-PreservedAnalyses MapWorkPass::run(Module &M, ModuleAnalysisManager &) {
+PreservedAnalyses MapWorkPass::run(Module &M, ModuleAnalysisManager &AM) {
+  auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   for (Function *Kernel : getKernels(M))
     if (!getLauncher(*Kernel))
-      mapKernel(*Kernel, Options);
+      mapKernel(*Kernel, Options, FAM);
   return PreservedAnalyses::none();
 }

@@ -101,8 +101,7 @@ unsigned Planner::getAffordableCopies() const {
 /// Adjacent items make one wide access of several narrow ones. If their stores
 /// do not line up, they only spoil the coalescing.
 unsigned Planner::chooseTileWidth() const {
-  if (!Known.has(WEFT_GPU_FACT_ALIGNED_BUFFERS | WEFT_FACT_ZERO_OFFSET |
-                 WEFT_FACT_DISJOINT_BUFFERS))
+  if (!Known.has(WEFT_GPU_FACT_ALIGNED_BUFFERS) || !Known.has(WEFT_FACT_ZERO_OFFSET | WEFT_FACT_DISJOINT_BUFFERS))
     return 1;
   unsigned Widest = 0;
   for (const BufferAccess &A : Accesses) {

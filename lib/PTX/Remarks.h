@@ -7,14 +7,9 @@
 
 namespace weft {
 
-/// Emits remarks of the pass "weft", with these names and arguments:
-///
-///   Mapping     Mapping, Units, Tile, Block, ItemsPerThread, ThreadsPerItem,
-///               SharedBytes, Reason
-///   Coalescing  Operation, Buffer, Bytes, Segments, BestSegments, and Stride if
-///               it is constant. A segment is 128 bytes, counted for a warp of
-///               adjacent items. Without a stride, Segments is the worst case.
-///   Divergence  Kind ("branch" or "loop")
+/// Reports the mapping, how well each access to a buffer coalesces, and the
+/// branches at which a warp may diverge. A warp is taken to be 32 items that
+/// are adjacent in x.
 void emitRemarks(llvm::Function &Kernel, const MappingPlan &Plan,
                  llvm::ArrayRef<BufferAccess> Accesses);
 

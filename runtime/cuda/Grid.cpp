@@ -17,7 +17,7 @@ static bool hasFreeItems(const weft_gpu_code &Code) {
   return Code.flags & WEFT_GPU_FREE_ITEMS;
 }
 
-/// The workers that the range has a tile for.
+/// The threads, or the blocks, that the range has a tile for.
 static uint64_t countTiles(const weft_gpu_code &Code,
                            const weft_geometry &Geometry,
                            const weft_group_range &Groups, int Dim) {
@@ -27,7 +27,7 @@ static uint64_t countTiles(const weft_gpu_code &Code,
     Units = std::min(Units * Local,
                      Geometry.global_size[Dim] - Groups.begin[Dim] * Local);
   }
-  return ceilDiv(Units, Code.tile[Dim]);
+  return ceilDiv(Units, Code.tile[Dim]) * (Dim == 0 ? Code.spread : 1);
 }
 
 /// The most groups that one grid surely covers, whatever its blocks are like.

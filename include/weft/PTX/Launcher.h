@@ -22,6 +22,7 @@ struct Launcher {
   bool Task = false;
   unsigned Facts = 0;
   Size3 Tile = {1, 1, 1};
+  unsigned Spread = 1;
   std::optional<Size3> Block;
   unsigned ArenaBytes = 0;
 
