@@ -30,11 +30,7 @@ set_target_properties(weftrt_objects PROPERTIES CXX_VISIBILITY_PRESET hidden)
 # Launch overhead matters even where the rest is built without a build type.
 target_compile_options(weftrt_objects PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cuda/CMakeLists.txt)
-  add_subdirectory(cuda)
-else()
-  target_sources(weftrt_objects PRIVATE NoGpus.cpp)
-endif()
+add_subdirectory(cuda)
 
 add_library(weftrt SHARED $<TARGET_OBJECTS:weftrt_objects>)
 add_library(weftrt_static STATIC $<TARGET_OBJECTS:weftrt_objects>)

@@ -4,24 +4,42 @@
 
 using namespace weft::rt;
 
-static const std::vector<weft_device *> &gpus() {
-  static const auto &Gpus = *new std::vector<weft_device *>(findGpus());
-  return Gpus;
+namespace {
+struct Gpus {
+  Gpus() {
+    try {
+      Devices = findGpus();
+    } catch (...) {
+      Absence = currentError();
+    }
+  }
+
+  std::vector<weft_device *> Devices;
+  Error Absence;
+};
+} // namespace
+
+static const Gpus &gpus() {
+  static const Gpus &Found = *new Gpus;
+  return Found;
 }
 
 uint32_t weft_device_count() {
   uint32_t Count = 1;
-  guarded([&] { Count += gpus().size(); });
+  guarded([&] { Count += gpus().Devices.size(); });
   return Count;
 }
 
 weft_result weft_device_get(uint32_t Index, weft_device **Device) {
   return guarded([&] {
-    if (Index && Index > gpus().size())
+    if (Index && gpus().Devices.empty())
+      fail(WEFT_ERROR_NO_DEVICE, "there is no GPU: %s", gpus().Absence.Message);
+    if (Index && Index > gpus().Devices.size())
       fail(WEFT_ERROR_NO_DEVICE,
            "there is no device %u: this machine has the CPU and %zu GPUs",
-           Index, gpus().size());
-    required(Device, "device") = Index ? gpus()[Index - 1] : weft_cpu_device();
+           Index, gpus().Devices.size());
+    required(Device, "device") =
+        Index ? gpus().Devices[Index - 1] : weft_cpu_device();
   });
 }
 

@@ -79,7 +79,7 @@ struct weft_device {
   /// Does what could fail for a launch, so that the enqueue call reports it.
   virtual void prepare(weft::rt::Launch &) {}
   /// Makes `weft_graph::Code`, if the device needs any.
-  virtual std::unique_ptr<weft::rt::GraphCode>
+  virtual std::unique_ptr<weft::rt::DeviceCode>
   instantiate(const weft_graph &) = 0;
 
   /// Starts the work, and sees to it that finish() is called, now or later,
@@ -101,7 +101,7 @@ protected:
 
 namespace weft::rt {
 
-/// Every usable GPU, or none without a driver. Called once.
+/// Every usable GPU. If there is none, throws an Error that says why.
 std::vector<weft_device *> findGpus();
 
 } // namespace weft::rt

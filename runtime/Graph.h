@@ -26,11 +26,6 @@ struct Subgrid {
   uint32_t FirstDependency, DependencyCount;
 };
 
-/// What a device works out once for a graph and keeps with it.
-struct GraphCode {
-  virtual ~GraphCode() = default;
-};
-
 } // namespace weft::rt
 
 /// Never changes once it is made, and may be running several times at once.
@@ -56,7 +51,7 @@ struct weft_graph final : weft::rt::Counted {
   /// The subgrids in a topological order that follows the policy: the order in
   /// which one worker alone would run them.
   std::vector<uint32_t> Order;
-  std::unique_ptr<weft::rt::GraphCode> Code;
+  std::unique_ptr<weft::rt::DeviceCode> Code;
 };
 
 #endif // WEFT_RUNTIME_GRAPH_H

@@ -7,6 +7,7 @@
 #include "weft/weft.h"
 
 #include <cstddef>
+#include <memory>
 #include <vector>
 
 namespace weft::rt {
@@ -17,6 +18,11 @@ struct Extent {
   /// From 0 to UINTPTR_MAX if it is unknown.
   uintptr_t Begin, End;
   Ref<Counted> Owner;
+};
+
+/// What a device works out once for a launch or a graph, and keeps with it.
+struct DeviceCode {
+  virtual ~DeviceCode() = default;
 };
 
 struct Launch {
@@ -52,6 +58,7 @@ struct Launch {
   /// The device's reservedScratch(), then the `local` arguments, then the
   /// dynamic local memory.
   uint64_t ScratchBytes = 0;
+  std::unique_ptr<DeviceCode> Code;
   /// What the device's prepare() set aside.
   Ref<Counted> Prepared;
 

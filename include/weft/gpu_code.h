@@ -20,6 +20,7 @@ extern "C" {
 #define WEFT_GPU_CODE_VERSION 1
 #define WEFT_GPU_WARP_SIZE 32
 #define WEFT_GPU_MAX_BLOCK_THREADS 1024
+#define WEFT_GPU_GROUP_ALIGNMENT 8
 /* Begins the name of a task, and nothing else in its PTX. */
 #define WEFT_GPU_TASK_PREFIX "weft_task_"
 
@@ -41,7 +42,9 @@ typedef enum weft_gpu_fact {
   /* The range is all of the launch's groups. */
   WEFT_GPU_FACT_WHOLE_RANGE = 0x10000,
   /* Every buffer argument is aligned to 16 bytes. */
-  WEFT_GPU_FACT_ALIGNED_BUFFERS = 0x20000
+  WEFT_GPU_FACT_ALIGNED_BUFFERS = 0x20000,
+  /* The local size in x is a multiple of WEFT_GPU_GROUP_ALIGNMENT. */
+  WEFT_GPU_FACT_ALIGNED_GROUPS = 0x40000
 } weft_gpu_fact;
 
 typedef enum weft_gpu_flag {

@@ -4,6 +4,8 @@
 #include "weft/Check/Check.h"
 #include "weft/Driver/Diagnostics.h"
 #include "weft/Normalize/Normalize.h"
+#include "weft/PTX/Target.h"
+#include "weft/Plugin/PTXPipeline.h"
 #include "weft/Plugin/Pipelines.h"
 #include "weft/WorkGroup/Target.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -128,4 +130,29 @@ Expected<std::string> weft::emitCPUCode(Module &M, const CPUOptions &Options,
   if (Error Err = checkDiagnostics(M.getContext()))
     return Err;
   return std::string(Code);
+}
+
+PTXOptions weft::getPTXOptions(const BuildOptions &Options) {
+  PTXOptions Result;
+  if (!Options.Mapping.empty())
+    Result = cantFail(parseMappingOptions(Options.Mapping));
+  Result.Optimize = Options.Optimize;
+  return Result;
+}
+
+Error weft::lowerForGPU(Module &M, const PTXOptions &Options) {
+  ModulePassManager Passes;
+  addPTXLowering(Passes, Options);
+  if (Error Err = runPasses(Passes, M))
+    return Err;
+  return verify(M, "internal error: Weft made invalid IR");
+}
+
+Expected<std::string> weft::compileToPTX(Module &M, const PTXOptions &Options) {
+  if (Error Err = lowerForGPU(M, Options))
+    return Err;
+  Expected<std::string> PTX = emitPTX(M);
+  if (Error Err = joinErrors(PTX.takeError(), checkDiagnostics(M.getContext())))
+    return Err;
+  return PTX;
 }

@@ -54,7 +54,7 @@ static Expected<bool> applyLoweringOption(StringRef Arg,
       return createStringError("the width must be a power of two up to " +
                                Twine(MaxForcedWidth) + ", not '" + Arg + "'");
   } else if (Arg.consume_front("-weft-mapping=")) {
-    if (Error Err = parseMapping(Arg).takeError())
+    if (Error Err = parseMappingOptions(Arg).takeError())
       return Err;
     Options.Mapping = Arg;
   } else {

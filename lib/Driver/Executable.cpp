@@ -52,6 +52,9 @@ void Executable::addKernel(Function &F) {
       .specialize = specialize,
       .specializer_data = &K,
   };
+  K.GPUCode = {.version = WEFT_GPU_CODE_VERSION, .specialize = specializeForGPU, .specializer_data = &K};
+  if (GPUArch)
+    K.Descriptor.gpu = &K.GPUCode;
 }
 
 /// A home folder may be shared between machines with different processors.
@@ -149,6 +152,9 @@ Expected<const weft_kernel *>
 Executable::getForm(Kernel &K, const weft_geometry &Geometry, unsigned Arch) {
   if (Arch != GPUArch)
     return createStringError("the program was built for another device");
+  // A GPU's code depends on the arguments too, so its back end asks later.
+  if (GPUArch)
+    return &K.Descriptor;
   auto Compile = [&](const LaunchShape &Shape) {
     return compileForCPU(K, Shape);
   };
@@ -162,6 +168,34 @@ const weft_kernel *Executable::specialize(const weft_kernel *Descriptor,
                                           size_t MessageSize) {
   auto &K = *static_cast<Kernel *>(Descriptor->specializer_data);
   Expected<const weft_kernel *> Form = K.Parent->getForm(K, *Geometry, GPUArch);
+  if (Form)
+    return *Form;
+  std::snprintf(Message, MessageSize, "%s", toString(Form.takeError()).c_str());
+  return nullptr;
+}
+
+Expected<std::string> Executable::compileForGPU(const Kernel &K, const LaunchKnowledge &Launch, bool Task) {
+  PTXOptions Lowering = getPTXOptions(Options);
+  Lowering.Arch = GPUArch;
+  Lowering.Task = Task;
+  if (Options.Optimize)
+    Lowering.Launch = Launch;
+  return getObject(getKey("ptx").add(K.Sig.Name).add(printPTXOptions(Lowering)),
+      [&](LLVMContext &Context) -> Expected<std::string> {
+        auto M = extractKernel(Bitcode, K.Sig.Name, Context);
+        if (!M)
+          return M.takeError();
+        return compileToPTX(**M, Lowering);
+      });
+}
+
+const weft_gpu_code *Executable::specializeForGPU(const weft_gpu_code *Code,
+     const weft_gpu_request *Request, char *Message, size_t MessageSize) {
+  auto &K = *static_cast<Kernel *>(Code->specializer_data);
+  Expected<const weft_gpu_code *> Form = K.GPUForms.get(K.Sig, *Request,
+      [&](const LaunchKnowledge &Launch, bool Task) {
+        return K.Parent->compileForGPU(K, Launch, Task);
+      });
   if (Form)
     return *Form;
   std::snprintf(Message, MessageSize, "%s", toString(Form.takeError()).c_str());

@@ -3,6 +3,7 @@
 #ifndef WEFT_LIB_DRIVER_EXECUTABLE_H
 #define WEFT_LIB_DRIVER_EXECUTABLE_H
 
+#include "GPUVariants.h"
 #include "LoadedObject.h"
 #include "Variants.h"
 #include "weft/Driver/BuildOptions.h"
@@ -34,6 +35,9 @@ private:
     std::vector<weft_param> Params;
     weft_kernel Descriptor;
     Variants Forms;
+    /// On a GPU, this stands in for the code and finds it among GPUForms.
+    weft_gpu_code GPUCode;
+    GPUVariants GPUForms;
   };
 
   void addKernel(llvm::Function &F);
@@ -45,6 +49,9 @@ private:
   getForm(Kernel &K, const weft_geometry &Geometry, unsigned Arch);
   llvm::Expected<const weft_kernel *> compileForCPU(const Kernel &K,
                                                     const LaunchShape &Shape);
+  static const weft_gpu_code *specializeForGPU(const weft_gpu_code *Code,
+     const weft_gpu_request *Request, char *Message, size_t MessageSize);
+  llvm::Expected<std::string> compileForGPU(const Kernel &K, const LaunchKnowledge &Launch, bool Task);
   llvm::Error loadVariables();
   CacheKey getKey(llvm::StringRef Purpose) const;
 

@@ -20,6 +20,13 @@ uint64_t weft::getVariableBytes(const Module &M) {
   return Bytes;
 }
 
+Error weft::checkVariablesForGPU(const Module &M) {
+  if (getVariableBytes(M))
+    return createStringError("on a GPU, a program's variables must be constant: "
+                             "pass a buffer instead");
+  return Error::success();
+}
+
 /// Gives the shared variables symbols that other objects can refer to.
 /// Constants are among them if a variable could carry an address from kernel to
 /// kernel.

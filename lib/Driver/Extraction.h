@@ -15,6 +15,10 @@ namespace weft {
 /// The total size of the variables that kernels can change.
 uint64_t getVariableBytes(const llvm::Module &M);
 
+/// Each form of a GPU's kernel is a module of its own, and modules share no
+/// variables. Refuses \p M if it has any that kernels can change.
+llvm::Error checkVariablesForGPU(const llvm::Module &M);
+
 /// Reads from \p Bitcode, in the kernel form, only the kernel \p Name and what
 /// it uses. Shared variables become declarations.
 llvm::Expected<std::unique_ptr<llvm::Module>>

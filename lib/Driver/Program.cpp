@@ -3,6 +3,7 @@
 #include "weft/Driver/Program.h"
 #include "DiskCache.h"
 #include "Executable.h"
+#include "Extraction.h"
 #include "weft/Driver/Backend.h"
 #include "weft/Driver/Diagnostics.h"
 #include "weft/Driver/IncludedFiles.h"
@@ -113,6 +114,9 @@ Error ProgramBuilder::make(Reader Read, LLVMContext &Context) {
   if (Kind == WEFT_PROGRAM_EXECUTABLE) {
     if (Error Err = prepareKernels(**M, Options, GPUArch != 0))
       return Err;
+    if (GPUArch)
+      if (Error Err = checkVariablesForGPU(**M))
+        return Err;
     KernelForm = writeBitcode(**M);
     setKernels(**M, KernelForm);
   }

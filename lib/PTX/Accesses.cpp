@@ -5,11 +5,20 @@
 #include "weft/Analysis/Objects.h"
 #include "weft/Analysis/Shapes.h"
 #include "llvm/Analysis/CFG.h"
-#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/ScalarEvolutionPatternMatch.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace weft;
+
+const APInt *weft::getStep(Value *V, const Loop &L, ScalarEvolution &SE) {
+  using namespace SCEVPatternMatch;
+  const APInt *Step = nullptr;
+  if (SE.isSCEVable(V->getType()) &&
+      match(SE.getSCEV(V), m_scev_AffineAddRec(m_SCEV(), m_scev_APInt(Step), m_SpecificLoop(&L))))
+    return Step;
+  return nullptr;
+}
 
 static bool isReducible(Function &F, const LoopInfo &Loops) {
   ReversePostOrderTraversal<Function *> Order(&F);
@@ -42,7 +51,10 @@ weft::findBufferAccesses(Function &Kernel, FunctionAnalysisManager &FAM) {
     if (Strides && (*Strides)[Address][0].isLinear())
       A.Stride = (*Strides)[Address][0].Step;
     A.Varies = {InX.varies(Address), InY.varies(Address)};
-    A.InLoop = Loops.getLoopFor(I.getParent());
+    const Loop *L = Loops.getLoopFor(I.getParent());
+    A.InLoop = L;
+    if (const APInt *Step = L ? getStep(Address, *L, SE) : nullptr)
+      A.LoopStride = Step->getSExtValue();
     const SCEV *Offset = SCEVParameterRewriter::rewrite(
         SE.removePointerBase(SE.getSCEV(Address)), SE, AtRowStart);
     A.RowAlignment = Align(1u << std::min(SE.getMinTrailingZeros(Offset), 7u));

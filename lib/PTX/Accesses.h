@@ -3,7 +3,7 @@
 #ifndef WEFT_LIB_PTX_ACCESSES_H
 #define WEFT_LIB_PTX_ACCESSES_H
 
-#include "llvm/IR/PassManager.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 
 namespace weft {
 
@@ -13,6 +13,8 @@ struct BufferAccess {
   unsigned Bytes;
   /// The likely distance in bytes between neighbours in x, if it is constant.
   std::optional<int64_t> Stride;
+  /// The distance between iterations of the innermost loop, if it is constant.
+  std::optional<int64_t> LoopStride;
   /// By dimension: whether neighbours may differ in their addresses.
   std::array<bool, 2> Varies;
   bool InLoop;
@@ -26,6 +28,9 @@ struct BufferAccess {
 /// Changes no IR.
 llvm::SmallVector<BufferAccess, 0>
 findBufferAccesses(llvm::Function &Kernel, llvm::FunctionAnalysisManager &FAM);
+
+/// What an iteration of \p L adds to \p V, if that is a constant.
+const llvm::APInt *getStep(llvm::Value *V, const llvm::Loop &L, llvm::ScalarEvolution &SE);
 
 } // namespace weft
 

@@ -230,7 +230,7 @@ bool Mapper::fillsTiles(unsigned Dim) const {
   unsigned Tile = Plan.Launch.Tile[Dim];
   if (Tile == 1 || !Plan.Launch.FreeItems)
     return Tile == 1;
-  bool GroupsFill = Known.LocalSize && (*Known.LocalSize)[Dim] % Tile == 0;
+  bool GroupsFill = Known.getLocalSizeFactor(Dim) % Tile == 0;
   if (Known.GlobalSize[Dim].isMultipleOf(Tile))
     return GroupsFill || Known.has(WEFT_GPU_FACT_WHOLE_RANGE);
   return GroupsFill && Range.WholeGroups;

@@ -95,7 +95,8 @@ static Error parseOption(StringRef Option, PTXOptions &Options) {
   auto [Key, Value] = Option.split('=');
   LaunchKnowledge &Launch = Options.Launch;
   if (Option == "O0" || Option == "task") {
-    (Option == "task" ? Options.Task : Options.Optimize) = Option == "task";
+    Options.Task |= Option == "task";
+    Options.Optimize &= Option != "O0";
     return Error::success();
   }
   if (Key == "mapping")
@@ -132,6 +133,14 @@ Expected<PTXOptions> weft::parsePTXOptions(StringRef Params) {
       if (Error E = parseOption(Option, Options))
         return E;
   return Options;
+}
+
+Expected<PTXOptions> weft::parseMappingOptions(StringRef Text) {
+  auto Parts = to_vector(split(Text, ';'));
+ for (StringRef Option : drop_begin(Parts))
+    if (!is_contained({"chunk", "tile", "block"}, Option.split('=').first))
+      return invalid(Option, "an option of a mapping: use chunk, tile or block");
+  return parsePTXOptions(("mapping=" + Text).str());
 }
 
 static std::string printKnown(const KnownInteger &Known) {

@@ -115,8 +115,8 @@ unsigned Planner::chooseTileWidth() const {
     if (A.isContiguous() && isa<StoreInst>(A.At))
       Width = std::clamp<unsigned>(A.RowAlignment.value() / A.Bytes, 1, Width);
   // A part of the range starts where a group does.
-  if (!Known.has(WEFT_GPU_FACT_WHOLE_RANGE) && Known.LocalSize)
-    Width = MinAlign(Width, (*Known.LocalSize)[0]);
+  if (!Known.has(WEFT_GPU_FACT_WHOLE_RANGE) )
+    Width = MinAlign(Width, Known.getLocalSizeFactor(0));
   return bit_floor(Width);
 }
 

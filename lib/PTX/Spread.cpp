@@ -2,31 +2,19 @@
 
 #include "Spread.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ScalarEvolutionPatternMatch.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
-using namespace llvm::SCEVPatternMatch;
-using namespace weft;
 
-static const APInt *getStep(Value *V, const Loop &L, ScalarEvolution &SE) {
-  const APInt *Step = nullptr;
-  return SE.isSCEVable(V->getType()) &&
-                 match(SE.getSCEV(V),
-                       m_scev_AffineAddRec(m_SCEV(), m_scev_APInt(Step),
-                                           m_SpecificLoop(&L)))
-             ? Step
-             : nullptr;
-}
+using namespace weft;
 
 /// Whether each iteration has the memory that \p Store writes to itself.
 static bool ownsElement(const BufferAccess &Store,
                         ArrayRef<BufferAccess> Accesses, const Loop &L,
                         ScalarEvolution &SE) {
   Value *Address = getLoadStorePointerOperand(Store.At);
-  const APInt *Step = getStep(Address, L, SE);
-  return Step && *Step == Store.Bytes &&
+  return Store.LoopStride == Store.Bytes &&
          all_of(Accesses, [&](const BufferAccess &Other) {
            return Other.Buffer != Store.Buffer ||
                   (L.contains(Other.At) && Other.Bytes == Store.Bytes &&

@@ -30,18 +30,15 @@ VirtualRange::VirtualRange(IRBuilderBase &B, Value *Geometry, Value *Groups,
   WorksetData = Field(Geometry, offsetof(weft_geometry, workset_data));
 
   for (unsigned D : seq(3)) {
-    auto Load = [&](Value *Base, size_t Offset, StringRef Name) -> Value * {
+    auto Load = [&](Value *Base, size_t Offset, StringRef Name,
+                    uint64_t Factor = 1) {
       Value *Wide = B.CreateLoad(B.getInt64Ty(),
                                  Field(Base, Offset + D * sizeof(uint64_t)));
-      return B.CreateTrunc(Wide, IndexTy, Name, true, true);
+      return B.CreateTrunc(B.CreateAnd(Wide, -Factor), IndexTy, Name, true, true);
     };
     const KnownInteger &Global = Launch.GlobalSize[D];
-    GlobalSize[D] =
-        Global.Exact
-            ? Known(Global.Value)
-            : B.CreateAnd(Load(Geometry, offsetof(weft_geometry, global_size),
-                               "global_size"),
-                          ConstantInt::getSigned(IndexTy, -int64_t(Global.Value)));
+    GlobalSize[D] = Global.Exact ? Known(Global.Value)
+            : Load(Geometry, offsetof(weft_geometry, global_size), "global_size", Global.Value);
     Offset[D] = Launch.has(WEFT_FACT_ZERO_OFFSET)
                     ? Known(0)
                     : Load(Geometry, offsetof(weft_geometry, global_offset),
@@ -49,7 +46,7 @@ VirtualRange::VirtualRange(IRBuilderBase &B, Value *Geometry, Value *Groups,
     LocalSize[D] = Launch.LocalSize
                        ? Known((*Launch.LocalSize)[D])
                        : Load(Geometry, offsetof(weft_geometry, local_size),
-                              "local_size");
+                              "local_size", Launch.getLocalSizeFactor(D));
     NumGroups[D] = Global.Exact && (Launch.LocalSize || Global.Value == 1)
                        ? createCeilDiv(B, GlobalSize[D],
                                        Global.Value == 1 ? Known(1) : LocalSize[D])

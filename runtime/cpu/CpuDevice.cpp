@@ -83,7 +83,7 @@ public:
   uint64_t reservedScratch(const weft_kernel &Kernel,
                            const weft_geometry &Geometry) override;
   void prepare(Launch &L) override;
-  std::unique_ptr<GraphCode> instantiate(const weft_graph &) override {
+  std::unique_ptr<DeviceCode> instantiate(const weft_graph &) override {
     return nullptr;
   }
   void submit(Work &W) noexcept override;

@@ -1,4 +1,5 @@
 #include "BoundKernel.h"
+#include "Arithmetic.h"
 
 #include <cstring>
 
@@ -22,8 +23,10 @@ static uint32_t findFacts(const Launch &L, Use How) {
       if (readAddress(L.Args, Param) % 16 != 0)
         Facts &= ~WEFT_GPU_FACT_ALIGNED_BUFFERS;
   if (How == Use::WholeRange &&
-      fitsOneGrid(L.Geometry, L.Kernel->flags & WEFT_KERNEL_FREE_ITEMS))
+      fitsOneGrid(L.Geometry))
     Facts |= WEFT_GPU_FACT_WHOLE_RANGE;
+  if (L.Geometry.local_size[0] % WEFT_GPU_GROUP_ALIGNMENT == 0)
+    Facts |= WEFT_GPU_FACT_ALIGNED_GROUPS;
   return Facts;
 }
 
@@ -59,8 +62,7 @@ Binding bind(const Launch &L, Use How, const weft_device_info &Info) {
          L.Kernel->name, Info.gpu_arch);
 
   // The launch placed its local memory before the code's own share was known.
-  uint64_t Own = (uint64_t(B.Code->arena_bytes) + WEFT_LOCAL_ALIGNMENT - 1) &
-                 -uint64_t(WEFT_LOCAL_ALIGNMENT);
+  uint64_t Own = roundUp(B.Code->arena_bytes, WEFT_LOCAL_ALIGNMENT);
   for (const weft_param &Param : params(*L.Kernel))
     if (Param.kind == WEFT_PARAM_LOCAL) {
       uint64_t Offset = Own + readAddress(L.Args, Param);

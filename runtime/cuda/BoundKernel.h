@@ -3,7 +3,7 @@
 #ifndef WEFT_RUNTIME_CUDA_BOUNDKERNEL_H
 #define WEFT_RUNTIME_CUDA_BOUNDKERNEL_H
 
-#include "../Launch.h"
+#include "Launch.h"
 #include "Module.h"
 
 namespace weft::rt::cuda {

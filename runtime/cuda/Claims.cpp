@@ -1,6 +1,6 @@
 #include "Claims.h"
 
-#include "../Error.h"
+#include "Error.h"
 
 #include <algorithm>
 

@@ -9,7 +9,7 @@
 #ifndef WEFT_RUNTIME_CUDA_CLAIMS_H
 #define WEFT_RUNTIME_CUDA_CLAIMS_H
 
-#include "../Graph.h"
+#include "Graph.h"
 
 namespace weft::rt::cuda {
 

@@ -4,7 +4,7 @@
 #ifndef WEFT_RUNTIME_CUDA_DRIVER_H
 #define WEFT_RUNTIME_CUDA_DRIVER_H
 
-#include "../Error.h"
+#include "Error.h"
 
 #include <cstddef>
 

@@ -1,4 +1,5 @@
 #include "Grid.h"
+#include "Arithmetic.h"
 
 #include <algorithm>
 #include <bit>
@@ -10,8 +11,6 @@ static constexpr uint64_t MaxGrid[3] = {0x7fffffff, 0xffff, 0xffff};
 /// number of registers fits.
 static constexpr uint32_t BlockThreads = 256;
 static constexpr uint32_t MaxBlockDepth = 64;
-
-static uint64_t ceilDiv(uint64_t N, uint64_t D) { return (N - 1) / D + 1; }
 
 static bool hasFreeItems(const weft_gpu_code &Code) {
   return Code.flags & WEFT_GPU_FREE_ITEMS;
@@ -27,7 +26,7 @@ static uint64_t countTiles(const weft_gpu_code &Code,
     Units = std::min(Units * Local,
                      Geometry.global_size[Dim] - Groups.begin[Dim] * Local);
   }
-  return ceilDiv(Units, Code.tile[Dim]) * (Dim == 0 ? Code.spread : 1);
+  return divideCeil(Units, Code.tile[Dim]) * (Dim == 0 ? Code.spread : 1);
 }
 
 /// The most groups that one grid surely covers, whatever its blocks are like.
@@ -36,9 +35,9 @@ static uint64_t maxGroups(const weft_geometry &Geometry, bool FreeItems,
   return MaxGrid[Dim] / (FreeItems ? Geometry.local_size[Dim] : 1);
 }
 
-bool fitsOneGrid(const weft_geometry &Geometry, bool FreeItems) {
+bool fitsOneGrid(const weft_geometry &Geometry) {
   for (int Dim = 0; Dim < 3; ++Dim)
-    if (Geometry.num_groups[Dim] > maxGroups(Geometry, FreeItems, Dim))
+    if (Geometry.num_groups[Dim] > maxGroups(Geometry, /*FreeItems=*/true, Dim))
       return false;
   return true;
 }
@@ -67,9 +66,9 @@ Shape chooseBlock(const weft_gpu_code &Code, const weft_geometry &Geometry,
                   const weft_group_range &Groups) {
   if (Code.block[0])
     return {Code.block[0], Code.block[1], Code.block[2]};
-  const uint64_t *Local = Geometry.local_size;
+  
   if (!hasFreeItems(Code))
-    return {uint32_t(Local[0] * Local[1] * Local[2]), 1, 1};
+    return {uint32_t(rt::volume(Geometry.local_size)), 1, 1};
 
   auto Fit = [&](int Dim, uint64_t Most) {
     return uint32_t(std::bit_ceil(
@@ -88,11 +87,11 @@ Shape chooseGrid(const weft_gpu_code &Code, const weft_geometry &Geometry,
                  uint32_t Resident) {
   Shape Grid;
   for (int Dim = 0; Dim < 3; ++Dim) {
-    uint64_t Blocks = ceilDiv(countTiles(Code, Geometry, Groups, Dim),
+    uint64_t Blocks = divideCeil(countTiles(Code, Geometry, Groups, Dim),
                               hasFreeItems(Code) ? Block[Dim] : 1);
     if (Code.mapping != WEFT_MAPPING_DIRECT) {
-      uint64_t Steps = ceilDiv(Blocks, Resident);
-      Blocks = ceilDiv(Blocks, Steps);
+      uint64_t Steps = divideCeil(Blocks, Resident);
+      Blocks = divideCeil(Blocks, Steps);
       Resident /= Blocks;
     }
     Grid[Dim] = Blocks;

@@ -16,7 +16,7 @@ using Shape = std::array<uint32_t, 3>;
 inline uint32_t volume(const Shape &S) { return S[0] * S[1] * S[2]; }
 
 /// Whether one grid of the direct mapping is sure to reach all of the launch.
-bool fitsOneGrid(const weft_geometry &Geometry, bool FreeItems);
+bool fitsOneGrid(const weft_geometry &Geometry);
 
 /// Cuts \p Groups into parts that one grid each can run: just itself, unless
 /// the mapping is direct and the hardware's grids are too small.

@@ -3,7 +3,7 @@
 #ifndef WEFT_RUNTIME_CUDA_TRACKER_H
 #define WEFT_RUNTIME_CUDA_TRACKER_H
 
-#include "../Device.h"
+#include "Device.h"
 #include "Gpu.h"
 
 #include <condition_variable>

@@ -3,7 +3,7 @@
 #ifndef WEFT_RUNTIME_CUDA_TRANSFERS_H
 #define WEFT_RUNTIME_CUDA_TRANSFERS_H
 
-#include "../Device.h"
+#include "Device.h"
 #include "Driver.h"
 
 namespace weft::rt::cuda {

@@ -1,14 +1,17 @@
 //===- Compile.cpp - weft compile -----------------------------------------===//
 
 #include "Command.h"
+#include "GPUOptions.h"
 #include "OutputFiles.h"
 #include "SourceOptions.h"
 #include "weft/Data/Arguments.h"
 #include "weft/Data/LaunchHeader.h"
 #include "weft/Driver/Backend.h"
 #include "weft/Driver/Diagnostics.h"
+#include "weft/Driver/Embedding.h"
 #include "weft/Driver/Isolation.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace weft;
@@ -19,11 +22,19 @@ Command weft::CompileCommand("compile", "Compile kernels ahead of time",
 
 namespace {
 enum class Product { Object, Assembly, IR };
+enum class CodeFor { CPU, PTX, Both };
 } // namespace
 
 static SourceOptions Input(CompileCommand);
+static cl::opt<CodeFor> Targets(
+    "target", cl::desc("What the kernels are to run on"),
+    cl::values(clEnumValN(CodeFor::CPU, "cpu", "The CPU (default)"),
+               clEnumValN(CodeFor::PTX, "ptx", "An NVIDIA GPU: the output is PTX"),
+               clEnumValN(CodeFor::Both, "cpu+ptx", "Either: the object has the PTX in it")),
+    cl::sub(CompileCommand));
+static GPUOptions GPU(CompileCommand);
 static cl::opt<std::string>
-    OutputPath("o", cl::desc("The output, or - for standard output"),
+ OutputPath("o", cl::desc("The output, or - for standard output"),
                cl::value_desc("file"), cl::sub(CompileCommand));
 static cl::opt<Product> Emit(
     "emit", cl::desc("What to write (default: by the output's suffix)"),
@@ -68,7 +79,8 @@ static Product getProduct() {
 static std::string getOutputPath() {
   if (!OutputPath.empty())
     return OutputPath;
-  return (sys::path::stem(Input.getPath()) + Suffixes[int(getProduct())]).str();
+  bool IsPTX = Targets == CodeFor::PTX && getProduct() != Product::IR;
+  return (sys::path::stem(Input.getPath()) + (IsPTX ? ".ptx" : Suffixes[int(getProduct())])).str();
 }
 
 static Expected<std::optional<Size3>> getLocalSize() {
@@ -89,8 +101,45 @@ static Expected<std::optional<Size3>> getLocalSize() {
   return Size;
 }
 
-static Expected<std::string> generateCode(Module &M,
+static std::string printIR(const Module &M) {
+  std::string Text;
+  raw_string_ostream(Text) << M;
+  return Text;
+}
+
+static Expected<PTXOptions> getGPULowering(const BuildOptions &Options) {
+  Expected<PTXOptions> Lowering = GPU.get(Options);
+  if (Lowering)
+    if (Error Err = getLocalSize().moveInto(Lowering->Launch.LocalSize))
+      return Err;
+  return Lowering;
+}
+
+static Expected<std::string> generatePTX(Module &M, const BuildOptions &Options) {
+  Expected<PTXOptions> Lowering = getGPULowering(Options);
+  if (!Lowering)
+    return Lowering.takeError();
+  if (getProduct() != Product::IR)
+    return compileToPTX(M, *Lowering);
+  if (Error Err = lowerForGPU(M, *Lowering))
+    return Err;
+  return printIR(M);
+}
+
+static Error addPTX(Module &Host, Module &Source, const BuildOptions &Options) {
+  Expected<PTXOptions> Lowering = getGPULowering(Options);
+  if (!Lowering)
+    return Lowering.takeError();
+  if (Error Err = prepareKernels(Source, Options, /*ForGPU=*/true))
+    return Err;
+  return embedPTX(Host, Source, *Lowering);
+}
+
+/// \p ForGPU is the front end's module, if its PTX is to be embedded.
+static Expected<std::string> generateCode(Module &M, Module *ForGPU,
                                           const BuildOptions &Options) {
+  if (Targets == CodeFor::PTX)
+    return generatePTX(M, Options);
   CPUOptions Lowering = getCPUOptions(Options);
   Lowering.Triple = TripleName;
   Lowering.CPU = CPUName;
@@ -99,13 +148,14 @@ static Expected<std::string> generateCode(Module &M,
     return Err;
   if (Error Err = lowerForCPU(M, Lowering))
     return Err;
+  if (ForGPU)
+    if (Error Err = addPTX(M, *ForGPU, Options))
+      return Err;
   if (getProduct() != Product::IR)
     return emitCPUCode(M, Lowering,
                        getProduct() == Product::Object ? CodeKind::Object
                                                        : CodeKind::Assembly);
-  std::string Text;
-  raw_string_ostream(Text) << M;
-  return Text;
+ return printIR(M);
 }
 
 static void writeMakePath(raw_ostream &OS, StringRef Path) {
@@ -145,7 +195,19 @@ static Error writeOutputs(StringRef Code, ArrayRef<Signature> Kernels) {
   return Files.commit();
 }
 
+static Error checkTargets() {
+  if (Targets == CodeFor::CPU && GPU.isGiven())
+    return createStringError("options for a GPU need --target ptx or cpu+ptx");
+  bool WantsObject = getProduct() == Product::Object &&
+      (Emit.getNumOccurrences() || sys::path::extension(OutputPath) == ".o");
+  if (Targets == CodeFor::PTX && (WantsObject || !HeaderPath.empty()))
+    return createStringError("PTX is text: for an object and its header, use --target cpu+ptx");
+  return Error::success();
+}
+
 static Error compile() {
+  if (Error Err = checkTargets())
+    return Err;
   Expected<BuildOptions> Options = Input.getBuildOptions();
   if (!Options)
     return Options.takeError();
@@ -155,7 +217,10 @@ static Error compile() {
     Expected<std::unique_ptr<Module>> M = Input.readModule(*Options, Context);
     if (!M)
       return M.takeError();
-    if (Error Err = prepareKernels(**M, *Options, /*ForGPU=*/false))
+    std::unique_ptr<Module> ForGPU;
+    if (Targets == CodeFor::Both)
+      ForGPU = CloneModule(**M);
+    if (Error Err = prepareKernels(**M, *Options, Targets == CodeFor::PTX))
       return Err;
     std::vector<Signature> Kernels;
     for (Function *Kernel : getKernels(**M))
@@ -163,7 +228,7 @@ static Error compile() {
     if (Kernels.empty())
       return createStringError("'" + Input.getPath() + "' has no kernel");
 
-    Expected<std::string> Code = generateCode(**M, *Options);
+    Expected<std::string> Code = generateCode(**M, ForGPU.get(), *Options);
     if (!Code)
       return Code.takeError();
     return writeOutputs(*Code, Kernels);

@@ -34,7 +34,7 @@ private:
 
   llvm::cl::opt<std::string> Path;
   llvm::cl::list<std::string> Defines, IncludeFolders, Language, Warnings;
-  llvm::cl::opt<std::string> Width, Level;
+  llvm::cl::opt<std::string> Width, Mapping, Level;
   llvm::cl::opt<bool> Debug, Check, NoWarnings;
 
   std::unique_ptr<llvm::MemoryBuffer> Contents;

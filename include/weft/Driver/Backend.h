@@ -9,6 +9,7 @@
 #define WEFT_DRIVER_BACKEND_H
 
 #include "weft/Driver/BuildOptions.h"
+#include "weft/PTX/Options.h"
 #include "weft/WorkGroup/Options.h"
 
 namespace weft {
@@ -35,6 +36,13 @@ enum class CodeKind { Object, Assembly };
 /// Runs the code generator on the result of lowerForCPU.
 llvm::Expected<std::string>
 emitCPUCode(llvm::Module &M, const CPUOptions &Options, CodeKind Kind);
+
+/// The settings of the PTX pipeline that build options decide.
+PTXOptions getPTXOptions(const BuildOptions &Options);
+
+/// Takes the kernel form for a GPU to NVVM IR, or on to PTX.
+llvm::Error lowerForGPU(llvm::Module &M, const PTXOptions &Options);
+llvm::Expected<std::string> compileToPTX(llvm::Module &M, const PTXOptions &Options);
 
 } // namespace weft
 

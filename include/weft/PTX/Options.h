@@ -33,7 +33,12 @@ struct LaunchKnowledge {
   llvm::SmallVector<KnownInteger, 0> Args;
 
   bool has(unsigned Fact) const { return (Facts & Fact) == Fact; }
-  bool operator==(const LaunchKnowledge &) const = default;
+  /// A number that divides the local size.
+  unsigned getLocalSizeFactor(unsigned Dim) const {
+    if (LocalSize)
+      return (*LocalSize)[Dim];
+    return Dim == 0 && has(WEFT_GPU_FACT_ALIGNED_GROUPS) ? WEFT_GPU_GROUP_ALIGNMENT : 1;
+  }
 };
 
 struct PTXOptions {
@@ -57,6 +62,10 @@ struct PTXOptions {
 /// `local=16x16;global=512x8n;facts=15;items=4096;arg3=512`, where `8n` is any
 /// multiple of 8.
 llvm::Expected<PTXOptions> parsePTXOptions(llvm::StringRef Params);
+
+/// Parses a mapping's name, which the options that tune a mapping may follow:
+/// `hybrid;chunk=8` or `auto;tile=4x2`.
+llvm::Expected<PTXOptions> parseMappingOptions(llvm::StringRef Text);
 
 /// The inverse of parsePTXOptions, and so a key for a cache.
 std::string printPTXOptions(const PTXOptions &Options);

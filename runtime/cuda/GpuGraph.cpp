@@ -1,5 +1,6 @@
-#include "Schedule.h"
+#include "GpuGraph.h"
 
+#include "Arithmetic.h"
 #include "BoundKernel.h"
 #include "Claims.h"
 #include "Dispatcher.h"
@@ -11,9 +12,9 @@ namespace weft::rt::cuda {
 
 namespace {
 
-class StreamSchedule final : public Schedule {
+class StreamGraph final : public GpuGraph {
 public:
-  StreamSchedule(const Gpu &Device, KernelCache &Cache, const weft_graph &Graph)
+  StreamGraph(const Gpu &Device, KernelCache &Cache, const weft_graph &Graph)
       : Graph(Graph), Kernels(Graph.Grids.size()) {
     for (const Subgrid &S : Graph.Subgrids)
       if (uint32_t Grid = Graph.Worksets[S.Workset].Grid; !Kernels[Grid])
@@ -59,9 +60,9 @@ private:
   std::vector<std::optional<BoundKernel>> Kernels;
 };
 
-class FusedSchedule final : public Schedule {
+class FusedGraph final : public GpuGraph {
 public:
-  FusedSchedule(const Gpu &Device, const weft_graph &Graph,
+  FusedGraph(const Gpu &Device, const weft_graph &Graph,
                 std::span<const Binding> Tasks, uint32_t Threads);
 
   void enqueue() const override {
@@ -99,7 +100,7 @@ static constexpr uint32_t FreeItemThreads = 256;
 /// More pieces than blocks even out the end of a subgrid.
 static constexpr uint32_t PiecesPerBlock = 4;
 
-FusedSchedule::FusedSchedule(const Gpu &Device, const weft_graph &Graph,
+FusedGraph::FusedGraph(const Gpu &Device, const weft_graph &Graph,
                              std::span<const Binding> Tasks, uint32_t Threads)
     : Device(Device), Threads(Threads) {
   std::vector<const weft_gpu_code *> Codes;
@@ -121,11 +122,11 @@ FusedSchedule::FusedSchedule(const Gpu &Device, const weft_graph &Graph,
   uploadArguments(Graph, Tasks);
 }
 
-void FusedSchedule::uploadArguments(const weft_graph &Graph,
+void FusedGraph::uploadArguments(const weft_graph &Graph,
                                     std::span<const Binding> Tasks) {
   for (const Binding &Task : Tasks)
     Args.ArgBlockStride =
-        std::max<uint32_t>(Args.ArgBlockStride, (Task.Args.size() + 15) & ~15u);
+        std::max<uint32_t>(Args.ArgBlockStride, roundUp(Task.Args.size(), 16));
   std::vector<std::byte> ArgBlocks;
   for (const Binding &Task : Tasks) {
     ArgBlocks.resize(ArgBlocks.size() + Args.ArgBlockStride);
@@ -142,7 +143,7 @@ void FusedSchedule::uploadArguments(const weft_graph &Graph,
 }
 
 /// Returns null if the grids cannot be fused.
-static std::unique_ptr<Schedule> fuse(const Gpu &Device, const weft_graph &Graph) {
+static std::unique_ptr<GpuGraph> fuse(const Gpu &Device, const weft_graph &Graph) {
   std::vector<Binding> Tasks;
   uint32_t Threads = 0;
   for (const std::shared_ptr<Launch> &Grid : Graph.Grids) {
@@ -161,16 +162,16 @@ static std::unique_ptr<Schedule> fuse(const Gpu &Device, const weft_graph &Graph
       return nullptr;
     Threads = Needed;
   }
-  return std::make_unique<FusedSchedule>(Device, Graph, Tasks,
+  return std::make_unique<FusedGraph>(Device, Graph, Tasks,
                                          Threads ? Threads : FreeItemThreads);
 }
 
-std::unique_ptr<Schedule> instantiate(const Gpu &Device, KernelCache &Cache,
+std::unique_ptr<GpuGraph> instantiate(const Gpu &Device, KernelCache &Cache,
                                       const weft_graph &Graph) {
   if (!Graph.Subgrids.empty())
-    if (std::unique_ptr<Schedule> Fused = fuse(Device, Graph))
+    if (std::unique_ptr<GpuGraph> Fused = fuse(Device, Graph))
       return Fused;
-  return std::make_unique<StreamSchedule>(Device, Cache, Graph);
+  return std::make_unique<StreamGraph>(Device, Cache, Graph);
 }
 
 } // namespace weft::rt::cuda

@@ -1,14 +1,14 @@
 // A graph, made ready for a GPU.
 
-#ifndef WEFT_RUNTIME_CUDA_SCHEDULE_H
-#define WEFT_RUNTIME_CUDA_SCHEDULE_H
+#ifndef WEFT_RUNTIME_CUDA_GPUGRAPH_H
+#define WEFT_RUNTIME_CUDA_GPUGRAPH_H
 
-#include "../Graph.h"
+#include "Graph.h"
 #include "Module.h"
 
 namespace weft::rt::cuda {
 
-struct Schedule : DeviceCode {
+struct GpuGraph : DeviceCode {
   /// Puts a run in the device's stream. Needs its context to be current.
   virtual void enqueue() const = 0;
 };
@@ -16,9 +16,9 @@ struct Schedule : DeviceCode {
 /// Fuses the worker grids into one kernel of resident blocks. That needs a task
 /// for each, and one group size among those whose items are tied to their
 /// groups. Failing that, the subgrids are launched in stream order.
-std::unique_ptr<Schedule> instantiate(const Gpu &Device, KernelCache &Cache,
+std::unique_ptr<GpuGraph> instantiate(const Gpu &Device, KernelCache &Cache,
                                       const weft_graph &Graph);
 
 } // namespace weft::rt::cuda
 
-#endif // WEFT_RUNTIME_CUDA_SCHEDULE_H
+#endif // WEFT_RUNTIME_CUDA_GPUGRAPH_H

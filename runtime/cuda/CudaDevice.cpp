@@ -1,7 +1,7 @@
 // An NVIDIA GPU as a device of the runtime.
 
 #include "BoundKernel.h"
-#include "Schedule.h"
+#include "GpuGraph.h"
 #include "Tracker.h"
 #include "Transfers.h"
 
@@ -129,7 +129,7 @@ void CudaDevice::enqueue(const Operation &Op, Stream S) {
     static_cast<const BoundKernel &>(*L->Code).enqueue(L->allGroups());
     Prints = prints(*L);
   } else if (const auto *Graph = std::get_if<Ref<weft_graph>>(&Op)) {
-    static_cast<const Schedule &>(*(*Graph)->Code).enqueue();
+    static_cast<const GpuGraph &>(*(*Graph)->Code).enqueue();
     Prints = std::ranges::any_of((*Graph)->Grids,
                                  [](const auto &Grid) { return prints(*Grid); });
   } else if (const auto *C = std::get_if<Copy>(&Op)) {

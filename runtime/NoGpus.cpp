@@ -1,3 +1,0 @@
-#include "Device.h"
-
-std::vector<weft_device *> weft::rt::findGpus() { return {}; }
