@@ -56,8 +56,8 @@ static bool admits(const LaunchKnowledge &Assumed, const LaunchKnowledge &Seen) 
     return admits(A, S);
   };
   return hasShape(Assumed, Seen) &&
-         equal(Assumed.GlobalSize, Seen.GlobalSize, Admits) &&
-         equal(Assumed.Args, Seen.Args, Admits);
+         std::ranges::equal(Assumed.GlobalSize, Seen.GlobalSize, Admits) &&
+         std::ranges::equal(Assumed.Args, Seen.Args, Admits);
 }
 
 /// Weakens \p Seen so that it admits what \p Before did too.
