@@ -10,7 +10,7 @@ using namespace weft;
 
 /// The instructions that an unrolled loop may have.
 static constexpr unsigned FullBudget = 2048, PartialBudget = 512;
-static constexpr unsigned MaxFullCount = 32, MaxPartialCount = 8;
+static constexpr unsigned MaxFullCount = 32, MaxPartialCount = 16;
 
 static unsigned chooseCount(const Loop &L, ScalarEvolution &SE) {
   unsigned Size = 0;

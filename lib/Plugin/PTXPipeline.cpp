@@ -40,9 +40,12 @@ public:
     PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
     PB.registerPipelineParsingCallback(
         [](StringRef Name, FunctionPassManager &FPM, auto) {
-          if (!Name.consume_front("hint-"))
+          if (Name == "share-addresses")
+            FPM.addPass(ShareAddressesPass());
+          else if (Name.consume_front("hint-"))
+            FPM.addPass(UnrollHintsPass(/*OnlyFull=*/Name == "full-unroll"));
+          else
             return false;
-          FPM.addPass(UnrollHintsPass(/*OnlyFull=*/Name == "full-unroll"));
           return true;
         });
     ModulePassManager Passes;
@@ -70,8 +73,7 @@ static void buildSimplification(PassBuilder &PB, ModulePassManager &Passes) {
 }
 
 /// Inferring address spaces first tells the optimizer that shared and global
-/// memory never overlap. Splitting constants off addresses lets it see which
-/// accesses of a thread's items are the same, and which are adjacent.
+/// memory never overlap. 
 static void buildOptimization(PassBuilder &PB, ModulePassManager &Passes) {
   cantFail(PB.parsePassPipeline(
       Passes, "function(sroa,early-cse<memssa>," TIDY ",infer-address-spaces,"
@@ -80,9 +82,9 @@ static void buildOptimization(PassBuilder &PB, ModulePassManager &Passes) {
                                                       ThinOrFullLTOPhase::None));
   cantFail(PB.parsePassPipeline(
       Passes, "function(loop-simplify,hint-unroll,loop-unroll<O3>,sroa,"
-              "infer-alignment," TIDY ",infer-address-spaces,"
-              "separate-const-offset-from-gep,gvn,loop-mssa(licm),"
-              "infer-alignment,load-store-vectorizer,adce),globaldce"));
+              TIDY ",infer-address-spaces,"
+              "infer-alignment,share-addresses,early-cse<memssa>,"
+              "load-store-vectorizer,adce),globaldce"));
 }
 
 void weft::addWorkMapping(ModulePassManager &MPM, const PTXOptions &Options) {

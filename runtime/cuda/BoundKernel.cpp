@@ -77,7 +77,7 @@ BoundKernel::BoundKernel(const Gpu &Device, KernelCache &Cache, const Launch &L,
                          Use How)
     : Descriptor(*L.Kernel), Bound(bind(L, How, Device.Info)),
       Loaded(Cache.get(Device, *Bound.Code)),
-      Block(chooseBlock(*Bound.Code, L.Geometry, L.allGroups())),
+      Block(chooseBlock(*Bound.Code, L.Geometry, L.allGroups(), Device.Info.compute_units)),
       Resident(Loaded->residentBlocks(volume(Block), Bound.DynamicSharedBytes)) {
 }
 

@@ -157,7 +157,7 @@ static std::unique_ptr<GpuGraph> fuse(const Gpu &Device, const weft_graph &Graph
       return nullptr;
     if (Task.Code->flags & WEFT_GPU_FREE_ITEMS)
       continue;
-    uint32_t Needed = volume(chooseBlock(*Task.Code, Task.Geometry, Grid->allGroups()));
+    uint32_t Needed = rt::volume(Task.Geometry.local_size);
     if (Threads && Threads != Needed)
       return nullptr;
     Threads = Needed;

@@ -10,6 +10,8 @@ static constexpr uint64_t MaxGrid[3] = {0x7fffffff, 0xffff, 0xffff};
 /// Enough that starting blocks is never the bottleneck, and few enough that any
 /// number of registers fits.
 static constexpr uint32_t BlockThreads = 256;
+/// With fewer, some units would have much more to do than others.
+static constexpr uint32_t BlocksPerUnit = 8;
 static constexpr uint32_t MaxBlockDepth = 64;
 
 static bool hasFreeItems(const weft_gpu_code &Code) {
@@ -63,13 +65,18 @@ std::vector<weft_group_range> cutForGrids(const weft_gpu_code &Code,
 }
 
 Shape chooseBlock(const weft_gpu_code &Code, const weft_geometry &Geometry,
-                  const weft_group_range &Groups) {
+                  const weft_group_range &Groups, uint32_t Units) {
   if (Code.block[0])
     return {Code.block[0], Code.block[1], Code.block[2]};
   
   if (!hasFreeItems(Code))
     return {uint32_t(rt::volume(Geometry.local_size)), 1, 1};
 
+  uint64_t Needed = 1;
+  for (int Dim = 0; Dim < 3; ++Dim)
+    Needed = saturatingMultiply(Needed, countTiles(Code, Geometry, Groups, Dim));
+  uint32_t Threads = std::bit_floor(std::clamp<uint64_t>(
+      Needed / Units / BlocksPerUnit, WEFT_GPU_WARP_SIZE, BlockThreads));
   auto Fit = [&](int Dim, uint64_t Most) {
     return uint32_t(std::bit_ceil(
         std::min(countTiles(Code, Geometry, Groups, Dim), Most)));
@@ -77,9 +84,9 @@ Shape chooseBlock(const weft_gpu_code &Code, const weft_geometry &Geometry,
   // A warp lies along a row, and the rows of a block are neighbours, which in a
   // stencil or a matrix product read the same memory.
   uint32_t Warp = Fit(0, WEFT_GPU_WARP_SIZE);
-  uint32_t Y = Fit(1, BlockThreads / Warp);
-  uint32_t X = Fit(0, BlockThreads / Y);
-  return {X, Y, Fit(2, std::min(BlockThreads / (X * Y), MaxBlockDepth))};
+  uint32_t Y = Fit(1, Threads / Warp);
+  uint32_t X = Fit(0, Threads / Y);
+  return {X, Y, Fit(2, std::min(Threads / (X * Y), MaxBlockDepth))};
 }
 
 Shape chooseGrid(const weft_gpu_code &Code, const weft_geometry &Geometry,

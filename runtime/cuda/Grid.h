@@ -24,9 +24,10 @@ std::vector<weft_group_range> cutForGrids(const weft_gpu_code &Code,
                                           const weft_geometry &Geometry,
                                           const weft_group_range &Groups);
 
-/// The block that the code demands, or else one whose rows the range fills.
+/// The block that the code demands. Failing that, one whose rows the range
+/// fills, and which is small enough to give each of the device's \p Units some.
 Shape chooseBlock(const weft_gpu_code &Code, const weft_geometry &Geometry,
-                  const weft_group_range &Groups);
+                  const weft_group_range &Groups, uint32_t Units);
 
 /// Covers the range if the mapping is direct. Otherwise it has no more than
 /// \p Resident blocks, with shares that are as even as can be.

@@ -52,6 +52,13 @@ private:
   bool OnlyFull;
 };
 
+/// Computes an address that lies a constant away from an earlier one from that
+/// one. The copies in a jammed or unrolled body then visibly access the same or
+/// adjacent memory, which LLVM cannot tell through 32-bit index arithmetic.
+struct ShareAddressesPass : llvm::PassInfoMixin<ShareAddressesPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F, llvm::FunctionAnalysisManager &AM);
+};
+
 } // namespace weft
 
 #endif // WEFT_PTX_PASSES_H
