@@ -12,7 +12,8 @@
 using namespace llvm;
 using namespace weft;
 
-PTXOptions weft::getOptionsForKernel(const Function &Kernel, PTXOptions Options) {
+PTXOptions weft::getOptionsForKernel(const Function &Kernel,
+                                     PTXOptions Options) {
   Signature Sig = getSignature(Kernel);
   if (Sig.RequiredLocalSize)
     Options.Launch.LocalSize = Sig.RequiredLocalSize;
@@ -39,7 +40,8 @@ static uint64_t getIdBound(Marker Kind, unsigned Dim,
                            const LaunchKnowledge &Launch) {
   uint64_t Local =
       Launch.LocalSize ? (*Launch.LocalSize)[Dim] : WEFT_GPU_MAX_BLOCK_THREADS;
-  uint64_t Any = Launch.has(WEFT_FACT_SMALL_IDS) ? INT32_MAX - UINT16_MAX : INT64_MAX;
+  uint64_t Any =
+      Launch.has(WEFT_FACT_SMALL_IDS) ? INT32_MAX - UINT16_MAX : INT64_MAX;
   const KnownInteger &Global = Launch.GlobalSize[Dim];
   if (Kind == Marker::LocalId)
     return Local;
@@ -70,25 +72,36 @@ static std::optional<uint64_t> getKnownSize(Marker Kind, unsigned Dim,
 }
 
 static void assumeGeometry(Function &Kernel, const LaunchKnowledge &Launch) {
-  unsigned SubGroupSize = getSubGroupSize(getSignature(Kernel), WEFT_GPU_WARP_SIZE);
-  replaceMarkers(Kernel, [&](IRBuilderBase &B, Marker Kind,
-                             CallInst &Call) -> Value * {
-    if (Kind == Marker::SubGroupSize)
-      return B.getInt32(SubGroupSize);
-    if (!hasDimension(Kind))
-      return nullptr;
-    if (Kind > Marker::GroupId) {
-      std::optional<uint64_t> Size = getKnownSize(Kind, getDimension(Call), Launch);
-      return Size ? B.getInt64(*Size) : nullptr;
-    }
-    uint64_t Bound = getIdBound(Kind, getDimension(Call), Launch);
-    Call.addRangeRetAttr({APInt(64, 0), APInt(64, Bound)});
-    return Bound == 1 ? B.getInt64(0) : nullptr;
-  });
+  unsigned SubGroupSize =
+      getSubGroupSize(getSignature(Kernel), WEFT_GPU_WARP_SIZE);
+  replaceMarkers(
+      Kernel, [&](IRBuilderBase &B, Marker Kind, CallInst &Call) -> Value * {
+        if (Kind == Marker::SubGroupSize)
+          return B.getInt32(SubGroupSize);
+        if (!hasDimension(Kind))
+          return nullptr;
+        if (Kind > Marker::GroupId) {
+          std::optional<uint64_t> Size =
+              getKnownSize(Kind, getDimension(Call), Launch);
+          return Size ? B.getInt64(*Size) : nullptr;
+        }
+        uint64_t Bound = getIdBound(Kind, getDimension(Call), Launch);
+        if (Bound == 1)
+          return B.getInt64(0);
+        // From a 64-bit id, the optimizer would widen the source's 32-bit
+        // arithmetic and forget that it does not wrap.
+        CallInst *Id = Launch.has(WEFT_FACT_SMALL_IDS)
+                           ? createNarrowMarker(B, Kind, getDimension(Call))
+                           : createMarker(B, Kind, getDimension(Call));
+        unsigned Bits = Id->getType()->getIntegerBitWidth();
+        Id->addRangeRetAttr({APInt(Bits, 0), APInt(Bits, Bound)});
+        return B.CreateZExt(Id, Call.getType());
+      });
 }
 
 static bool isBuffer(const Argument &Arg) {
-  return is_contained({WEFT_PARAM_GLOBAL, WEFT_PARAM_CONSTANT}, getParamKind(Arg));
+  return is_contained({WEFT_PARAM_GLOBAL, WEFT_PARAM_CONSTANT},
+                      getParamKind(Arg));
 }
 
 static void assumeBuffers(Function &Kernel, const LaunchKnowledge &Launch) {
@@ -102,7 +115,8 @@ static void assumeBuffers(Function &Kernel, const LaunchKnowledge &Launch) {
   for (Argument &Arg : make_filter_range(Kernel.args(), isBuffer)) {
     if (Launch.has(WEFT_GPU_FACT_ALIGNED_BUFFERS))
       Arg.addAttr(Attribute::getWithAlignment(
-          Arg.getContext(), std::max(Arg.getParamAlign().valueOrOne(), Align(16))));
+          Arg.getContext(),
+          std::max(Arg.getParamAlign().valueOrOne(), Align(16))));
     if (Launch.has(WEFT_FACT_DISJOINT_BUFFERS) && !Synchronizes)
       Arg.addAttr(Attribute::NoAlias);
   }
@@ -123,7 +137,8 @@ void weft::markReadOnlyBuffers(Function &Kernel, const PTXOptions &Options) {
     return;
   for (Instruction &I : instructions(Kernel))
     if (auto *Load = dyn_cast<LoadInst>(&I))
-      if (Load->isSimple() && ReadOnly.contains(getObject(Load->getPointerOperand())))
+      if (Load->isSimple() &&
+          ReadOnly.contains(getObject(Load->getPointerOperand())))
         Load->setMetadata(LLVMContext::MD_invariant_load,
                           MDNode::get(I.getContext(), {}));
 }

@@ -19,9 +19,9 @@
 #include "weft/PTX/Passes.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/LCSSA.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
-#include "llvm/Transforms/Utils/LCSSA.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
@@ -113,11 +113,11 @@ public:
       Index->addIncoming(B.CreateNUWAdd(Index, Step), B.GetInsertBlock());
       // A worker has few tiles, and it takes a division to count them.
       LLVMContext &Context = B.getContext();
-      MDNode *Never =
-          MDNode::get(Context, MDString::get(Context, "llvm.loop.unroll.disable"));
+      MDNode *Never = MDNode::get(
+          Context, MDString::get(Context, "llvm.loop.unroll.disable"));
       B.CreateBr(Index->getParent())
-          ->setMetadata(LLVMContext::MD_loop,
-                        makePostTransformationMetadata(Context, nullptr, {}, Never));
+          ->setMetadata(LLVMContext::MD_loop, makePostTransformationMetadata(
+                                                  Context, nullptr, {}, Never));
     } else {
       B.CreateBr(After);
     }
@@ -242,7 +242,8 @@ Value3 Mapper::openUnits(const Value3 &First, const Value3 &Count) {
   Value3 Corner, Unit;
   for (unsigned D : reverse(seq(3))) {
     Value *Tiles = createCeilDiv(B, Count[D], index(Tile[D]));
-    Corner[D] = B.CreateMul(openTiles(D, Tiles), index(Tile[D]), "", true, true);
+    Corner[D] =
+        B.CreateMul(openTiles(D, Tiles), index(Tile[D]), "", true, true);
   }
 
   Value *InTile = index(0);
@@ -254,7 +255,8 @@ Value3 Mapper::openUnits(const Value3 &First, const Value3 &Count) {
   }
   SmallVector<Value *, 3> InRange;
   for (unsigned D : seq(3)) {
-    Value *Place = Tile[D] == 1 ? index(0) : B.CreateURem(InTile, index(Tile[D]));
+    Value *Place =
+        Tile[D] == 1 ? index(0) : B.CreateURem(InTile, index(Tile[D]));
     InTile = B.CreateUDiv(InTile, index(Tile[D]));
     Value *Offset = B.CreateAdd(Corner[D], Place, "", true, true);
     if (!fillsTiles(D))
@@ -275,15 +277,23 @@ VirtualItem Mapper::openGroupItem() {
   GroupDepth = Nest.depth();
   Value *LinearId =
       B.CreateTrunc(createMarker(B, Marker::LocalId, 0), B.getInt32Ty());
+  Value *RowsOn = nullptr;
   if (Plan.Copies > 1) {
     createCopyIndex(B.getInt32Ty());
-    Value *Width = B.getInt32(getVolume(*Plan.Launch.Block));
-    LinearId = B.CreateAdd(LinearId, B.CreateMul(Copy, Width), "", true, true);
+    Value *Run = B.getInt32(Plan.Run), *Turn = B.CreateUDiv(Copy, Run);
+    LinearId = createIndex(B, LinearId, Run, B.CreateURem(Copy, Run));
+    // Counting in rows shows the optimizer that the copies share their x.
+    unsigned Stride = getVolume(*Plan.Launch.Block) * Plan.Run;
+    if (unsigned Row = (*Known.LocalSize)[0]; Stride % Row == 0)
+      RowsOn = B.CreateMul(Turn, B.getInt32(Stride / Row));
+    else
+      LinearId = createIndex(B, Turn, B.getInt32(Stride), LinearId);
   }
-  VirtualItem Item = getItemInGroup(B, Range, Group, LinearId);
+  VirtualItem Item = getItemInGroup(B, Range, Group, LinearId, RowsOn);
   if (!Range.WholeGroups) {
     auto [X, Y, Z] = Item.GroupSize;
-    Nest.openIf(B.CreateICmpULT(Item.LinearId, B.CreateMul(B.CreateMul(X, Y), Z)));
+    Nest.openIf(
+        B.CreateICmpULT(Item.LinearId, B.CreateMul(B.CreateMul(X, Y), Z)));
   }
   return Item;
 }
@@ -295,10 +305,12 @@ static bool usesLocalMemory(Function &Kernel) {
          });
 }
 
-/// Gives \p Kernel a new entry block, with the static allocas and no terminator.
+/// Gives \p Kernel a new entry block, with the static allocas and no
+/// terminator.
 static BasicBlock *addEntryBlock(Function &Kernel) {
   BasicBlock &Body = Kernel.getEntryBlock();
-  auto *Entry = BasicBlock::Create(Kernel.getContext(), "mapped", &Kernel, &Body);
+  auto *Entry =
+      BasicBlock::Create(Kernel.getContext(), "mapped", &Kernel, &Body);
   for (Instruction &I : make_early_inc_range(Body))
     if (auto *Alloca = dyn_cast<AllocaInst>(&I))
       if (isa<Constant>(Alloca->getArraySize()))
@@ -307,7 +319,7 @@ static BasicBlock *addEntryBlock(Function &Kernel) {
 }
 
 static void mapKernel(Function &Source, const PTXOptions &Options,
- FunctionAnalysisManager &FAM) {
+                      FunctionAnalysisManager &FAM) {
   PTXOptions Own = getOptionsForKernel(Source, Options);
   BasicBlock *Exit = unifyExits(Source);
   markReadOnlyBuffers(Source, Own);
@@ -336,7 +348,8 @@ static void mapKernel(Function &Source, const PTXOptions &Options,
   IRBuilder<> B(addEntryBlock(Kernel));
   Mapper Map(B, Kernel, Plan, Own.Launch);
   // What follows the entry may be run many times.
-  BasicBlock *Start = BasicBlock::Create(B.getContext(), "start", &Kernel, Body);
+  BasicBlock *Start =
+      BasicBlock::Create(B.getContext(), "start", &Kernel, Body);
   B.CreateBr(Start);
   B.SetInsertPoint(Start);
   VirtualItem Item =

@@ -26,7 +26,8 @@ public:
   Planner(Function &Kernel, const PTXOptions &Options,
           ArrayRef<BufferAccess> Accesses, FunctionAnalysisManager &FAM)
       : Kernel(Kernel), Options(Options), Known(Options.Launch),
-        Accesses(Accesses), FAM(FAM), Loops(FAM.getResult<LoopAnalysis>(Kernel)),
+        Accesses(Accesses), FAM(FAM),
+        Loops(FAM.getResult<LoopAnalysis>(Kernel)),
         Items(findItemVariance(Kernel)),
         CanJam(Options.Optimize && canJam(Kernel)) {}
 
@@ -73,8 +74,8 @@ unsigned Planner::countCarriedRegisters() const {
     unsigned Registers = 0;
     for (const Value *V : Carried)
       if (Items.varies(V))
-        Registers +=
-            divideCeil(Kernel.getDataLayout().getTypeStoreSize(V->getType()), 4);
+        Registers += divideCeil(
+            Kernel.getDataLayout().getTypeStoreSize(V->getType()), 4);
     Most = std::max(Most, Registers);
   }
   return Most;
@@ -91,17 +92,18 @@ unsigned Planner::getAffordableCopies() const {
   bool HasPrivateMemory = any_of(instructions(Kernel), IsaPred<AllocaInst>);
   if (!CanJam || HasPrivateMemory)
     return 1;
-  uint64_t Copies = std::min<uint64_t>(
-      {MaxCopies, Known.Items / EnoughThreads,
-       RegisterBudget / countCarriedRegisters(),
-       InstructionBudget / Kernel.getInstructionCount()});
+  uint64_t Copies =
+      std::min<uint64_t>({MaxCopies, Known.Items / EnoughThreads,
+                          RegisterBudget / countCarriedRegisters(),
+                          InstructionBudget / Kernel.getInstructionCount()});
   return std::max<uint64_t>(bit_floor(Copies), 1);
 }
 
 /// Adjacent items make one wide access of several narrow ones. If their stores
 /// do not line up, they only spoil the coalescing.
 unsigned Planner::chooseTileWidth() const {
-  if (!Known.has(WEFT_GPU_FACT_ALIGNED_BUFFERS) || !Known.has(WEFT_FACT_ZERO_OFFSET | WEFT_FACT_DISJOINT_BUFFERS))
+  if (!Known.has(WEFT_GPU_FACT_ALIGNED_BUFFERS) ||
+      !Known.has(WEFT_FACT_ZERO_OFFSET | WEFT_FACT_DISJOINT_BUFFERS))
     return 1;
   unsigned Widest = 0;
   for (const BufferAccess &A : Accesses) {
@@ -110,12 +112,13 @@ unsigned Planner::chooseTileWidth() const {
     else if (A.Varies[0] && (A.Stride || isa<StoreInst>(A.At)))
       return 1;
   }
-  unsigned Width = Widest ? std::clamp(bit_floor(WideBytes / Widest), 1u, 8u) : 1;
+  unsigned Width =
+      Widest ? std::clamp(bit_floor(WideBytes / Widest), 1u, 8u) : 1;
   for (const BufferAccess &A : Accesses)
     if (A.isContiguous() && isa<StoreInst>(A.At))
       Width = std::clamp<unsigned>(A.RowAlignment.value() / A.Bytes, 1, Width);
   // A part of the range starts where a group does.
-  if (!Known.has(WEFT_GPU_FACT_WHOLE_RANGE) )
+  if (!Known.has(WEFT_GPU_FACT_WHOLE_RANGE))
     Width = MinAlign(Width, Known.getLocalSizeFactor(0));
   return bit_floor(Width);
 }
@@ -128,11 +131,14 @@ Size3 Planner::chooseTile() {
                           return A.InLoop && A.Varies[0] && !A.Varies[1];
                         });
   unsigned Width = std::min(chooseTileWidth(), Room);
-  unsigned Rows = std::min(RowsShareLoads ? 8u : HasRows ? 2u : 1u, Room / Width);
+  unsigned Rows = std::min(RowsShareLoads ? 8u
+                           : HasRows      ? 2u
+                                          : 1u,
+                           Room / Width);
   Plan.Reason = RowsShareLoads && Rows > 1 ? "rows share what they load"
-                : Width > 1 ? "adjacent items make wide accesses"
-                : Rows > 1  ? "more loads are in flight"
-                            : "more items to a thread would not pay";
+                : Width > 1                ? "adjacent items make wide accesses"
+                : Rows > 1 ? "more loads are in flight"
+                           : "more items to a thread would not pay";
   return {Width, Rows, 1};
 }
 
@@ -195,10 +201,13 @@ void Planner::planGroups() {
   unsigned GroupItems = getVolume(*Known.LocalSize);
   // The tasks of a schedule must agree on the size of a block.
   if (CanJam && Known.has(WEFT_FACT_WHOLE_GROUPS) && !Options.Task) {
-    if (Options.Tile)
-      Plan.Copies = std::gcd(getVolume(*Options.Tile), GroupItems);
-    else if (!Options.Mapping)
+    if (Options.Tile) {
+      Plan.Copies =
+          std::gcd(std::min(getVolume(*Options.Tile), MaxCopies), GroupItems);
+      Plan.Run = std::gcd((*Options.Tile)[0], Plan.Copies);
+    } else if (!Options.Mapping) {
       Plan.Copies = chooseGroupCopies();
+    }
   }
   L.Block = {GroupItems / Plan.Copies, 1, 1};
 }

@@ -11,9 +11,11 @@ namespace weft {
 struct MappingPlan {
   Launcher Launch;
   /// The items that a thread runs in step. With free items they are its tile,
-  /// and otherwise items of its group that lie a block's width apart. If 1, a
-  /// loop runs the tile.
+  /// which a loop runs if this is 1.
   unsigned Copies = 1;
+  /// Otherwise they are runs of this many adjacent items of its group, and the
+  /// block's threads take runs in turn.
+  unsigned Run = 1;
   /// The loop that the threads of one item share, if it has several.
   std::optional<SpreadLoop> Spread;
   llvm::StringRef Reason = "it was asked for";

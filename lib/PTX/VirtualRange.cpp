@@ -10,9 +10,8 @@ Value *weft::createCeilDiv(IRBuilderBase &B, Value *N, Value *D) {
   return B.CreateUDiv(B.CreateNUWAdd(N, Slack), D);
 }
 
-/// No id wraps, either way: small ids stay below 2^31 and others below 2^63.
-static Value *createIndex(IRBuilderBase &B, Value *Row, Value *Width,
-                          Value *Column) {
+Value *weft::createIndex(IRBuilderBase &B, Value *Row, Value *Width,
+                         Value *Column) {
   return B.CreateAdd(B.CreateMul(Row, Width, "", true, true), Column, "", true,
                      true);
 }
@@ -34,11 +33,14 @@ VirtualRange::VirtualRange(IRBuilderBase &B, Value *Geometry, Value *Groups,
                     uint64_t Factor = 1) {
       Value *Wide = B.CreateLoad(B.getInt64Ty(),
                                  Field(Base, Offset + D * sizeof(uint64_t)));
-      return B.CreateTrunc(B.CreateAnd(Wide, -Factor), IndexTy, Name, true, true);
+      return B.CreateTrunc(B.CreateAnd(Wide, -Factor), IndexTy, Name, true,
+                           true);
     };
     const KnownInteger &Global = Launch.GlobalSize[D];
-    GlobalSize[D] = Global.Exact ? Known(Global.Value)
-            : Load(Geometry, offsetof(weft_geometry, global_size), "global_size", Global.Value);
+    GlobalSize[D] = Global.Exact
+                        ? Known(Global.Value)
+                        : Load(Geometry, offsetof(weft_geometry, global_size),
+                               "global_size", Global.Value);
     Offset[D] = Launch.has(WEFT_FACT_ZERO_OFFSET)
                     ? Known(0)
                     : Load(Geometry, offsetof(weft_geometry, global_offset),
@@ -47,11 +49,11 @@ VirtualRange::VirtualRange(IRBuilderBase &B, Value *Geometry, Value *Groups,
                        ? Known((*Launch.LocalSize)[D])
                        : Load(Geometry, offsetof(weft_geometry, local_size),
                               "local_size", Launch.getLocalSizeFactor(D));
-    NumGroups[D] = Global.Exact && (Launch.LocalSize || Global.Value == 1)
-                       ? createCeilDiv(B, GlobalSize[D],
-                                       Global.Value == 1 ? Known(1) : LocalSize[D])
-                       : Load(Geometry, offsetof(weft_geometry, num_groups),
-                              "num_groups");
+    NumGroups[D] =
+        Global.Exact && (Launch.LocalSize || Global.Value == 1)
+            ? createCeilDiv(B, GlobalSize[D],
+                            Global.Value == 1 ? Known(1) : LocalSize[D])
+            : Load(Geometry, offsetof(weft_geometry, num_groups), "num_groups");
 
     if (Launch.has(WEFT_GPU_FACT_WHOLE_RANGE) || NumGroups[D] == Known(1)) {
       FirstGroup[D] = FirstItem[D] = Known(0);
@@ -96,10 +98,10 @@ VirtualItem weft::getItemAt(IRBuilderBase &B, const VirtualRange &Range,
 }
 
 VirtualItem weft::getItemInGroup(IRBuilderBase &B, const VirtualRange &Range,
-                                 const Value3 &Group, Value *LinearId) {
+                                 const Value3 &Group, Value *LinearId,
+                                 Value *RowsOn) {
   VirtualItem Item;
   Item.Group = Group;
-  Item.LinearId = B.CreateZExt(LinearId, Range.IndexTy);
   // A group is small, and 32-bit division is much the cheaper.
   Value *Rest = LinearId;
   for (unsigned D : seq(3)) {
@@ -108,9 +110,14 @@ VirtualItem weft::getItemInGroup(IRBuilderBase &B, const VirtualRange &Range,
     Item.LocalId[D] =
         B.CreateZExt(B.CreateURem(Rest, Size), Range.IndexTy, "local_id");
     Rest = B.CreateUDiv(Rest, Size);
+    if (D == 0 && RowsOn) {
+      Rest = B.CreateAdd(Rest, RowsOn, "", true, true);
+      LinearId = createIndex(B, RowsOn, Size, LinearId);
+    }
     Item.Position[D] =
         createIndex(B, Group[D], Range.LocalSize[D], Item.LocalId[D]);
   }
+  Item.LinearId = B.CreateZExt(LinearId, Range.IndexTy);
   return Item;
 }
 

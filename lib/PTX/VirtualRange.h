@@ -29,7 +29,8 @@ struct VirtualRange {
   bool WholeGroups;
 };
 
-/// The item that a thread is running. Its global id is Position plus the offset.
+/// The item that a thread is running. Its global id is Position plus the
+/// offset.
 struct VirtualItem {
   Value3 Position, Group, LocalId, GroupSize;
   llvm::Value *LinearId;
@@ -37,14 +38,21 @@ struct VirtualItem {
 
 VirtualItem getItemAt(llvm::IRBuilderBase &B, const VirtualRange &Range,
                       const Value3 &Position);
-/// \p LinearId may lie beyond the group, and the result is then meaningless.
+/// The item at \p LinearId, or \p RowsOn rows after it. If that lies beyond the
+/// group, only the result's LinearId and GroupSize have a meaning.
 VirtualItem getItemInGroup(llvm::IRBuilderBase &B, const VirtualRange &Range,
-                           const Value3 &Group, llvm::Value *LinearId);
+                           const Value3 &Group, llvm::Value *LinearId,
+                           llvm::Value *RowsOn);
 
 /// The value for \p Item of a marker \p Call that asks about the NDRange, or
 /// null for any other marker.
 llvm::Value *answerMarker(llvm::IRBuilderBase &B, llvm::CallInst &Call,
                           const VirtualRange &Range, const VirtualItem &Item);
+
+/// Row * Width + Column. No id wraps, as a signed or as an unsigned number:
+/// small ids stay below 2^31, and others below 2^63.
+llvm::Value *createIndex(llvm::IRBuilderBase &B, llvm::Value *Row,
+                         llvm::Value *Width, llvm::Value *Column);
 
 /// ceil(N / D), which does not wrap for any size of a launch.
 llvm::Value *createCeilDiv(llvm::IRBuilderBase &B, llvm::Value *N,
