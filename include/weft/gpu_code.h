@@ -78,8 +78,9 @@ struct weft_gpu_code {
   uint32_t facts;   /* the facts that a launch must have */
   uint32_t mapping; /* weft_gpu_mapping */
   uint32_t tile[3]; /* the adjacent units that a worker takes at a time */
-  uint32_t spread;   /* the threads in x that make one worker */
-  uint32_t block[3]; /* the shape that a block must have; all 0 if any will do */
+  uint32_t spread;  /* the threads in x that make one worker */
+  uint32_t
+      block[3]; /* the shape that a block must have; all 0 if any will do */
   /* The dynamic shared memory that precedes the `local` arguments. */
   uint32_t arena_bytes;
 

@@ -18,8 +18,9 @@ static constexpr unsigned UsualFacts =
     WEFT_GPU_FACT_ALIGNED_BUFFERS;
 
 /// Mirrors weft_gpu_code, field for field.
-static Constant *emitCode(IRBuilderBase &B, Module &Host, const weft_gpu_code &Code,
-                          Constant *Text, Constant *Next) {
+static Constant *emitCode(IRBuilderBase &B, Module &Host,
+                          const weft_gpu_code &Code, Constant *Text,
+                          Constant *Next) {
   Constant *Null = ConstantPointerNull::get(B.getPtrTy());
   auto Array = [&](const auto &Values) {
     return ConstantDataArray::get(B.getContext(), ArrayRef(Values));
@@ -45,7 +46,8 @@ static Constant *emitCode(IRBuilderBase &B, Module &Host, const weft_gpu_code &C
                             GlobalValue::PrivateLinkage, Init, "weft.gpu_code");
 }
 
-Error weft::embedPTX(Module &Host, const Module &Kernels, const PTXOptions &Options) {
+Error weft::embedPTX(Module &Host, const Module &Kernels,
+                     const PTXOptions &Options) {
   if (Error Err = checkVariablesForGPU(Kernels))
     return Err;
   // The runtime takes the first that suits, and each goes in front of the last.
@@ -68,12 +70,13 @@ Error weft::embedPTX(Module &Host, const Module &Kernels, const PTXOptions &Opti
     for (const Launcher &L : findLauncherComments(*PTX)) {
       StringRef Name = L.Entry;
       Name.consume_front(Task ? WEFT_GPU_TASK_PREFIX : "");
-      Heads[Name] = emitCode(B, Host, L.describe(PTX->c_str(), getArch(*M)), Text,
-                             Heads.lookup(Name));
+      Heads[Name] = emitCode(B, Host, L.describe(PTX->c_str(), getArch(*M)),
+                             Text, Heads.lookup(Name));
     }
   }
   for (const auto &[Name, Code] : Heads)
-    if (GlobalVariable *Descriptor = Host.getNamedGlobal(getDescriptorName(Name)))
+    if (GlobalVariable *Descriptor =
+            Host.getNamedGlobal(getDescriptorName(Name)))
       attachGPUCode(*Descriptor, Code);
   return Error::success();
 }

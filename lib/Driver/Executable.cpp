@@ -52,7 +52,9 @@ void Executable::addKernel(Function &F) {
       .specialize = specialize,
       .specializer_data = &K,
   };
-  K.GPUCode = {.version = WEFT_GPU_CODE_VERSION, .specialize = specializeForGPU, .specializer_data = &K};
+  K.GPUCode = {.version = WEFT_GPU_CODE_VERSION,
+               .specialize = specializeForGPU,
+               .specializer_data = &K};
   if (GPUArch)
     K.Descriptor.gpu = &K.GPUCode;
 }
@@ -174,26 +176,30 @@ const weft_kernel *Executable::specialize(const weft_kernel *Descriptor,
   return nullptr;
 }
 
-Expected<std::string> Executable::compileForGPU(const Kernel &K, const LaunchKnowledge &Launch, bool Task) {
+Expected<std::string> Executable::compileForGPU(const Kernel &K,
+                                                const LaunchKnowledge &Launch,
+                                                bool Task) {
   PTXOptions Lowering = getPTXOptions(Options);
   Lowering.Arch = GPUArch;
   Lowering.Task = Task;
   if (Options.Optimize)
     Lowering.Launch = Launch;
   return getObject(getKey("ptx").add(K.Sig.Name).add(printPTXOptions(Lowering)),
-      [&](LLVMContext &Context) -> Expected<std::string> {
-        auto M = extractKernel(Bitcode, K.Sig.Name, Context);
-        if (!M)
-          return M.takeError();
-        return compileToPTX(**M, Lowering);
-      });
+                   [&](LLVMContext &Context) -> Expected<std::string> {
+                     auto M = extractKernel(Bitcode, K.Sig.Name, Context);
+                     if (!M)
+                       return M.takeError();
+                     return compileToPTX(**M, Lowering);
+                   });
 }
 
-const weft_gpu_code *Executable::specializeForGPU(const weft_gpu_code *Code,
-     const weft_gpu_request *Request, char *Message, size_t MessageSize) {
+const weft_gpu_code *
+Executable::specializeForGPU(const weft_gpu_code *Code,
+                             const weft_gpu_request *Request, char *Message,
+                             size_t MessageSize) {
   auto &K = *static_cast<Kernel *>(Code->specializer_data);
-  Expected<const weft_gpu_code *> Form = K.GPUForms.get(K.Sig, *Request,
-      [&](const LaunchKnowledge &Launch, bool Task) {
+  Expected<const weft_gpu_code *> Form = K.GPUForms.get(
+      K.Sig, *Request, [&](const LaunchKnowledge &Launch, bool Task) {
         return K.Parent->compileForGPU(K, Launch, Task);
       });
   if (Form)

@@ -50,8 +50,11 @@ private:
   llvm::Expected<const weft_kernel *> compileForCPU(const Kernel &K,
                                                     const LaunchShape &Shape);
   static const weft_gpu_code *specializeForGPU(const weft_gpu_code *Code,
-     const weft_gpu_request *Request, char *Message, size_t MessageSize);
-  llvm::Expected<std::string> compileForGPU(const Kernel &K, const LaunchKnowledge &Launch, bool Task);
+                                               const weft_gpu_request *Request,
+                                               char *Message,
+                                               size_t MessageSize);
+  llvm::Expected<std::string>
+  compileForGPU(const Kernel &K, const LaunchKnowledge &Launch, bool Task);
   llvm::Error loadVariables();
   CacheKey getKey(llvm::StringRef Purpose) const;
 

@@ -22,8 +22,9 @@ uint64_t weft::getVariableBytes(const Module &M) {
 
 Error weft::checkVariablesForGPU(const Module &M) {
   if (getVariableBytes(M))
-    return createStringError("on a GPU, a program's variables must be constant: "
-                             "pass a buffer instead");
+    return createStringError(
+        "on a GPU, a program's variables must be constant: "
+        "pass a buffer instead");
   return Error::success();
 }
 

@@ -28,7 +28,8 @@ static constexpr const char *FixedArgs[] = {
     // No pass runs here. At -O0, though, Clang would forbid all inlining, and
     // leave out the bodies of `inline` functions.
     "-O1",
-    // At this level Clang would otherwise mark every loop as not to be unrolled.
+    // At this level Clang would otherwise mark every loop as not to be
+    // unrolled.
     "-funroll-loops",
     // Ending a lifetime merges the exits of a scope and switches between them
     // again, which hides the shape of the control flow around barriers.

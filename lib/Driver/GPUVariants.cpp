@@ -14,7 +14,8 @@ static constexpr uint64_t UsefulAlignment = 16;
 static uint64_t roundItems(uint64_t Items) {
   constexpr uint64_t Few = 1 << 18, Many = 1 << 22;
   // The power of four that is no greater.
-  return Items < Few ? 0 : uint64_t(1) << (Log2_64(std::min(Items, Many)) & ~1u);
+  return Items < Few ? 0
+                     : uint64_t(1) << (Log2_64(std::min(Items, Many)) & ~1u);
 }
 
 static LaunchKnowledge observe(const Signature &Sig,
@@ -36,7 +37,8 @@ static LaunchKnowledge observe(const Signature &Sig,
         Param.Scalar < WEFT_SCALAR_I8 || Param.Scalar > WEFT_SCALAR_U64)
       continue;
     Known = {0, /*Exact=*/true};
-    std::memcpy(&Known.Value, static_cast<const char *>(Request.args) + Param.Offset,
+    std::memcpy(&Known.Value,
+                static_cast<const char *>(Request.args) + Param.Offset,
                 std::min<size_t>(Param.Size, sizeof(Known.Value)));
   }
   return Seen;
@@ -46,12 +48,14 @@ static bool admits(const KnownInteger &Assumed, const KnownInteger &Seen) {
   return Assumed.Exact ? Assumed == Seen : Seen.isMultipleOf(Assumed.Value);
 }
 
-static bool hasShape(const LaunchKnowledge &Assumed, const LaunchKnowledge &Seen) {
+static bool hasShape(const LaunchKnowledge &Assumed,
+                     const LaunchKnowledge &Seen) {
   return Assumed.Facts == Seen.Facts && Assumed.Items == Seen.Items &&
          (!Assumed.LocalSize || Assumed.LocalSize == Seen.LocalSize);
 }
 
-static bool admits(const LaunchKnowledge &Assumed, const LaunchKnowledge &Seen) {
+static bool admits(const LaunchKnowledge &Assumed,
+                   const LaunchKnowledge &Seen) {
   auto Admits = [](const KnownInteger &A, const KnownInteger &S) {
     return admits(A, S);
   };
@@ -93,9 +97,9 @@ LaunchKnowledge GPUVariants::generalize(LaunchKnowledge Seen, bool Task) const {
   return Seen;
 }
 
-Expected<const weft_gpu_code *> GPUVariants::get(const Signature &Sig,
-                                                 const weft_gpu_request &Request,
-                                                 Compiler Compile) {
+Expected<const weft_gpu_code *>
+GPUVariants::get(const Signature &Sig, const weft_gpu_request &Request,
+                 Compiler Compile) {
   LaunchKnowledge Seen = observe(Sig, Request);
   bool Task = Request.flags & WEFT_GPU_TASK;
   std::lock_guard Lock(Mutex);
@@ -110,8 +114,8 @@ Expected<const weft_gpu_code *> GPUVariants::get(const Signature &Sig,
   SmallVector<Launcher, 0> Launchers = findLauncherComments(*PTX);
   if (Launchers.size() != 1)
     return createStringError("the PTX does not say how to launch it");
-  Variant &V = Made.emplace_back(
-      Variant{std::move(Assumed), std::move(*PTX), std::move(Launchers.front())});
+  Variant &V = Made.emplace_back(Variant{std::move(Assumed), std::move(*PTX),
+                                         std::move(Launchers.front())});
   V.Code = V.Launch.describe(V.PTX.c_str(), Request.arch);
   return &V.Code;
 }

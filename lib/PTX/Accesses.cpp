@@ -15,7 +15,8 @@ const APInt *weft::getStep(Value *V, const Loop &L, ScalarEvolution &SE) {
   using namespace SCEVPatternMatch;
   const APInt *Step = nullptr;
   if (SE.isSCEVable(V->getType()) &&
-      match(SE.getSCEV(V), m_scev_AffineAddRec(m_SCEV(), m_scev_APInt(Step), m_SpecificLoop(&L))))
+      match(SE.getSCEV(V), m_scev_AffineAddRec(m_SCEV(), m_scev_APInt(Step),
+                                               m_SpecificLoop(&L))))
     return Step;
   return nullptr;
 }

@@ -30,7 +30,8 @@ llvm::SmallVector<BufferAccess, 0>
 findBufferAccesses(llvm::Function &Kernel, llvm::FunctionAnalysisManager &FAM);
 
 /// What an iteration of \p L adds to \p V, if that is a constant.
-const llvm::APInt *getStep(llvm::Value *V, const llvm::Loop &L, llvm::ScalarEvolution &SE);
+const llvm::APInt *getStep(llvm::Value *V, const llvm::Loop &L,
+                           llvm::ScalarEvolution &SE);
 
 } // namespace weft
 

@@ -8,10 +8,11 @@
 namespace weft {
 
 /// Adds to \p Options what the source of \p Kernel says of its launches.
-PTXOptions getOptionsForKernel(const llvm::Function &Kernel, PTXOptions Options);
+PTXOptions getOptionsForKernel(const llvm::Function &Kernel,
+                               PTXOptions Options);
 
-/// Tells the optimizer and the code generator of the buffers that nothing writes
-/// during a launch. Needs the attributes that simplification infers.
+/// Tells the optimizer and the code generator of the buffers that nothing
+/// writes during a launch. Needs the attributes that simplification infers.
 void markReadOnlyBuffers(llvm::Function &Kernel, const PTXOptions &Options);
 
 } // namespace weft

@@ -4,7 +4,8 @@
 //         if (resume != Idle) busy[round % 2] = round
 //         barrier
 //         if (busy[round % 2] != round) goto next group
-//         switch (resume) { case Idle: goto meet; case N: goto after barrier N }
+//         switch (resume) { case Idle: goto meet; case N: goto after barrier N
+//         }
 //
 // With one word, a fast thread could sign for the next round before a slow one
 // has read this round's.
@@ -36,10 +37,10 @@ void weft::attendEveryBarrier(Function &Kernel, BasicBlock &GroupEnd) {
 
   IRBuilder<> B(Kernel.getEntryBlock().getTerminator());
   Type *Word = B.getInt32Ty();
-  auto *Busy = new GlobalVariable(*Kernel.getParent(), ArrayType::get(Word, 2),
-                                  /*isConstant=*/false,
-                                  GlobalValue::ExternalLinkage, nullptr,
-                                  Kernel.getName() + ".busy");
+  auto *Busy =
+      new GlobalVariable(*Kernel.getParent(), ArrayType::get(Word, 2),
+                         /*isConstant=*/false, GlobalValue::ExternalLinkage,
+                         nullptr, Kernel.getName() + ".busy");
   makeLocalVariable(*Busy);
   B.CreateStore(Constant::getNullValue(Busy->getValueType()), Busy);
   createMarker(B, Marker::Barrier);

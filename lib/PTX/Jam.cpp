@@ -109,11 +109,10 @@ void Jammer::replicate(BasicBlock &BB) {
   for (Instruction &I : make_early_inc_range(BB)) {
     if (&I == &Index || I.isTerminator() || Maps[0].contains(&I))
       continue;
-    bool HasOwnEffect = I.mayHaveSideEffects() && !isBarrier(&I) &&
-                        !isa<StoreInst>(I);
-    if (!HasOwnEffect && none_of(I.operand_values(), [&](Value *V) {
-          return Maps[0].contains(V);
-        }))
+    bool HasOwnEffect =
+        I.mayHaveSideEffects() && !isBarrier(&I) && !isa<StoreInst>(I);
+    if (!HasOwnEffect && none_of(I.operand_values(),
+                                 [&](Value *V) { return Maps[0].contains(V); }))
       continue;
     for (unsigned Copy : seq(Maps.size())) {
       Instruction *Clone = I.clone();

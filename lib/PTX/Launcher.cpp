@@ -33,7 +33,7 @@ weft_gpu_code Launcher::describe(const char *PTX, unsigned Arch) const {
 
 static std::string print(const Launcher &L) {
   return formatv("{0}={1} mapping={2} units={3} tile={4} spread={5} "
- "block={6} facts={7} arena={8}",
+                 "block={6} facts={7} arena={8}",
                  L.Task ? "task" : "entry", L.Entry, getMappingName(L.Mapping),
                  L.FreeItems ? "items" : "groups", printShape(L.Tile), L.Spread,
                  L.Block ? printShape(*L.Block) : "any", L.Facts, L.ArenaBytes);

@@ -62,31 +62,31 @@ static Value *lowerId(IRBuilderBase &B, Marker Kind, unsigned Dim,
 
 static void lowerMarkers(Function &Kernel, const Launcher &L, bool Aligned) {
   unsigned SubGroupSize = getSignature(Kernel).SubGroupSize;
-  replaceMarkers(Kernel, [&](IRBuilderBase &B, Marker Kind,
-                             CallInst &Call) -> Value * {
-    switch (Kind) {
-    case Marker::SubGroupSize:
-      return B.getInt32(SubGroupSize);
-    case Marker::IsLocal:
-      return B.CreateIntrinsic(Intrinsic::nvvm_isspacep_shared,
-                               Call.getArgOperand(0));
-    case Marker::IsPrivate:
-      return B.CreateIntrinsic(Intrinsic::nvvm_isspacep_local,
-                               Call.getArgOperand(0));
-    case Marker::Barrier:
-      return B.CreateIntrinsic(
-          Aligned ? Intrinsic::nvvm_barrier_cta_sync_aligned_all
-                  : Intrinsic::nvvm_barrier_cta_sync_all,
-          B.getInt32(0));
-    case Marker::Slot:
-    case Marker::NumSlots:
-    case Marker::Geometry:
-      reportError(Call, "this kernel was prepared for the CPU alone");
-      return PoisonValue::get(Call.getType());
-    default:
-      return lowerId(B, Kind, getDimension(Call), L.Block);
-    }
-  });
+  replaceMarkers(
+      Kernel, [&](IRBuilderBase &B, Marker Kind, CallInst &Call) -> Value * {
+        switch (Kind) {
+        case Marker::SubGroupSize:
+          return B.getInt32(SubGroupSize);
+        case Marker::IsLocal:
+          return B.CreateIntrinsic(Intrinsic::nvvm_isspacep_shared,
+                                   Call.getArgOperand(0));
+        case Marker::IsPrivate:
+          return B.CreateIntrinsic(Intrinsic::nvvm_isspacep_local,
+                                   Call.getArgOperand(0));
+        case Marker::Barrier:
+          return B.CreateIntrinsic(
+              Aligned ? Intrinsic::nvvm_barrier_cta_sync_aligned_all
+                      : Intrinsic::nvvm_barrier_cta_sync_all,
+              B.getInt32(0));
+        case Marker::Slot:
+        case Marker::NumSlots:
+        case Marker::Geometry:
+          reportError(Call, "this kernel was prepared for the CPU alone");
+          return PoisonValue::get(Call.getType());
+        default:
+          return lowerId(B, Kind, getDimension(Call), L.Block);
+        }
+      });
 }
 
 /// Buffers are the device's own, so no scope needs to be wider than it.

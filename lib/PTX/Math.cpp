@@ -33,7 +33,8 @@ static Emitter exponential(double Log2OfBase) {
 
 static Emitter logarithm(double Log2OfBase) {
   return [=](IRBuilderBase &B, ArrayRef<Value *> Args) {
-    return scale(B, call(Intrinsic::nvvm_lg2_approx_f)(B, Args), 1 / Log2OfBase);
+    return scale(B, call(Intrinsic::nvvm_lg2_approx_f)(B, Args),
+                 1 / Log2OfBase);
   };
 }
 
@@ -67,7 +68,8 @@ static bool mayApproximate(const Instruction &I) {
          cast<FPMathOperator>(I).getFPAccuracy() >= ApproximateULPs;
 }
 
-static void replace(Instruction &I, ArrayRef<Value *> Args, const Emitter &Emit) {
+static void replace(Instruction &I, ArrayRef<Value *> Args,
+                    const Emitter &Emit) {
   IRBuilder<> B(&I);
   auto *VectorTy = dyn_cast<FixedVectorType>(I.getType());
   Value *Result = VectorTy ? PoisonValue::get(VectorTy) : Emit(B, Args);

@@ -29,8 +29,8 @@ static Value *addressInArena(IRBuilderBase &B, Value *Offset) {
   Type *Ty = ArrayType::get(B.getInt8Ty(), 0);
   GlobalVariable *Arena = M.getOrInsertGlobal(Name, Ty, [&] {
     auto *GV = new GlobalVariable(
-        M, Ty, /*isConstant=*/false, GlobalValue::ExternalLinkage, nullptr, Name,
-        nullptr, GlobalValue::NotThreadLocal, ADDRESS_SPACE_SHARED);
+        M, Ty, /*isConstant=*/false, GlobalValue::ExternalLinkage, nullptr,
+        Name, nullptr, GlobalValue::NotThreadLocal, ADDRESS_SPACE_SHARED);
     GV->setAlignment(Align(WEFT_LOCAL_ALIGNMENT));
     return GV;
   });
@@ -66,8 +66,8 @@ unsigned weft::placeLocalVariables(Function &Kernel, const Launcher &L) {
       Value *Field = B.CreateConstInBoundsGEP1_64(
           B.getInt8Ty(), Kernel.getArg(Kernel.arg_size() - 2),
           offsetof(weft_geometry, dynamic_local_offset));
-      Address =
-          addressInArena(B, alignOffset(B, B.CreateLoad(B.getInt64Ty(), Field)));
+      Address = addressInArena(
+          B, alignOffset(B, B.CreateLoad(B.getInt64Ty(), Field)));
     } else if (InArena) {
       Address = addressInArena(B, B.getInt64(Offsets[GV]));
     } else {
@@ -123,8 +123,8 @@ static Function &changeParameters(Function &Kernel) {
   for (auto [From, To] : zip(Kernel.args(), New->args())) {
     To.takeName(&From);
     if (getParamKind(From) == WEFT_PARAM_LOCAL)
-      New->setAttributes(
-          New->getAttributes().removeParamAttributes(B.getContext(), To.getArgNo()));
+      New->setAttributes(New->getAttributes().removeParamAttributes(
+          B.getContext(), To.getArgNo()));
     From.replaceAllUsesWith(receive(B, From, &To));
   }
   clearSignature(*New);
@@ -146,18 +146,20 @@ static Function &createTask(Function &Body, const Signature &Sig) {
 
   SmallVector<Value *> Args;
   for (auto [Arg, Param] : zip(Body.args(), drop_end(Sig.Params, 2))) {
-    Value *Field =
-        B.CreateConstInBoundsGEP1_64(B.getInt8Ty(), Task->getArg(0), Param.Offset);
-    Args.push_back(Arg.hasByValAttr()
-                       ? B.CreateAddrSpaceCast(Field, B.getPtrTy())
-                       : B.CreateAlignedLoad(Arg.getType(), Field,
-                                             commonAlignment(Align(16), Param.Offset)));
+    Value *Field = B.CreateConstInBoundsGEP1_64(B.getInt8Ty(), Task->getArg(0),
+                                                Param.Offset);
+    Args.push_back(
+        Arg.hasByValAttr()
+            ? B.CreateAddrSpaceCast(Field, B.getPtrTy())
+            : B.CreateAlignedLoad(Arg.getType(), Field,
+                                  commonAlignment(Align(16), Param.Offset)));
     // Inlining would forget the attribute.
     if (MaybeAlign Known = Arg.getParamAlign(); Known && !Arg.hasByValAttr())
-      cast<LoadInst>(Args.back())->setMetadata(
-          LLVMContext::MD_align,
-          MDNode::get(B.getContext(),
-                      ConstantAsMetadata::get(B.getInt64(Known->value()))));
+      cast<LoadInst>(Args.back())
+          ->setMetadata(
+              LLVMContext::MD_align,
+              MDNode::get(B.getContext(),
+                          ConstantAsMetadata::get(B.getInt64(Known->value()))));
   }
   for (Argument &Struct : drop_begin(Task->args()))
     Args.push_back(B.CreateAddrSpaceCast(&Struct, B.getPtrTy()));

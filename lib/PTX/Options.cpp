@@ -137,9 +137,10 @@ Expected<PTXOptions> weft::parsePTXOptions(StringRef Params) {
 
 Expected<PTXOptions> weft::parseMappingOptions(StringRef Text) {
   auto Parts = to_vector(split(Text, ';'));
- for (StringRef Option : drop_begin(Parts))
+  for (StringRef Option : drop_begin(Parts))
     if (!is_contained({"chunk", "tile", "block"}, Option.split('=').first))
-      return invalid(Option, "an option of a mapping: use chunk, tile or block");
+      return invalid(Option,
+                     "an option of a mapping: use chunk, tile or block");
   return parsePTXOptions(("mapping=" + Text).str());
 }
 
@@ -149,11 +150,11 @@ static std::string printKnown(const KnownInteger &Known) {
 
 std::string weft::printPTXOptions(const PTXOptions &Options) {
   const LaunchKnowledge &Launch = Options.Launch;
-  std::string Text = formatv(
-      "mapping={0};chunk={1};facts={2};items={3};global={4}",
-      Options.Mapping ? getMappingName(*Options.Mapping) : "auto",
-      Options.Chunk, Launch.Facts, Launch.Items,
-      join(map_range(Launch.GlobalSize, printKnown), "x"));
+  std::string Text =
+      formatv("mapping={0};chunk={1};facts={2};items={3};global={4}",
+              Options.Mapping ? getMappingName(*Options.Mapping) : "auto",
+              Options.Chunk, Launch.Facts, Launch.Items,
+              join(map_range(Launch.GlobalSize, printKnown), "x"));
   raw_string_ostream OS(Text);
   for (auto [Key, Shape] : {std::pair("tile", Options.Tile),
                             {"block", Options.Block},

@@ -48,9 +48,10 @@ void weft::emitRemarks(Function &Kernel, const MappingPlan &Plan,
     if (succ_size(&BB) < 2)
       continue;
     auto *Found = InWarp.Detours.find(&BB);
-    remarkBranch(*BB.getTerminator(),
-                 Found == InWarp.Detours.end()        ? BranchKind::Uniform
-                 : Found->second.Blocks.contains(&BB) ? BranchKind::DivergentLoop
-                                                      : BranchKind::Divergent);
+    remarkBranch(*BB.getTerminator(), Found == InWarp.Detours.end()
+                                          ? BranchKind::Uniform
+                                      : Found->second.Blocks.contains(&BB)
+                                          ? BranchKind::DivergentLoop
+                                          : BranchKind::Divergent);
   }
 }

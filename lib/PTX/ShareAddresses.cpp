@@ -95,7 +95,8 @@ void Sum::addPointer(Value *Pointer, const DataLayout &DL) {
   Terms[{Pointer, false}] = 1;
 }
 
-PreservedAnalyses ShareAddressesPass::run(Function &F, FunctionAnalysisManager &AM) {
+PreservedAnalyses ShareAddressesPass::run(Function &F,
+                                          FunctionAnalysisManager &AM) {
   const DataLayout &DL = F.getDataLayout();
   auto &DT = AM.getResult<DominatorTreeAnalysis>(F);
   struct Leader {
@@ -119,7 +120,8 @@ PreservedAnalyses ShareAddressesPass::run(Function &F, FunctionAnalysisManager &
       Value *Shared = getLoadStorePointerOperand(L.Access);
       uint64_t Distance = S.Constant - L.Constant;
       I.setOperand(isa<StoreInst>(I),
-                   Distance ? B.CreatePtrAdd(Shared, B.getInt64(Distance)) : Shared);
+                   Distance ? B.CreatePtrAdd(Shared, B.getInt64(Distance))
+                            : Shared);
     }
   return PreservedAnalyses::allInSet<CFGAnalyses>();
 }

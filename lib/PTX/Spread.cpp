@@ -25,9 +25,11 @@ static bool ownsElement(const BufferAccess &Store,
 
 /// Whether \p Accesses are all that the kernel does to memory.
 static bool areComplete(Function &Kernel, ArrayRef<BufferAccess> Accesses) {
-  return size_t(count_if(instructions(Kernel), [](Instruction &I) {
-           return I.mayReadFromMemory() || I.mayHaveSideEffects();
-         })) == Accesses.size() &&
+  return size_t(count_if(instructions(Kernel),
+                         [](Instruction &I) {
+                           return I.mayReadFromMemory() ||
+                                  I.mayHaveSideEffects();
+                         })) == Accesses.size() &&
          none_of(Accesses, [](const BufferAccess &A) {
            return A.At->isAtomic() || A.At->isVolatile();
          });
@@ -46,8 +48,8 @@ std::optional<SpreadLoop> weft::findSpreadLoop(Function &Kernel,
       !isa<BranchInst>(L.getLoopLatch()->getTerminator()))
     return std::nullopt;
   for (const BufferAccess &A : Accesses)
-    if (isa<StoreInst>(A.At) &&
-        (!L.contains(A.At) || A.isContiguous() || !ownsElement(A, Accesses, L, SE)))
+    if (isa<StoreInst>(A.At) && (!L.contains(A.At) || A.isContiguous() ||
+                                 !ownsElement(A, Accesses, L, SE)))
       return std::nullopt;
 
   SpreadLoop Found = {L.getLoopPreheader(), L.getHeader(), L.getLoopLatch(),
@@ -72,8 +74,9 @@ void weft::spreadLoop(const SpreadLoop &L, Value *Lane, unsigned Lanes) {
   B.SetInsertPoint(L.Header->getFirstInsertionPt());
   for (const auto &[Phi, Step] : L.Inductions) {
     Value *Start = Phi->getIncomingValueForBlock(L.Preheader);
-    Value *Advance = B.CreateMul(
-        B.CreateZExtOrTrunc(Trip, B.getIntNTy(Step.getBitWidth())), B.getInt(Step));
+    Value *Advance =
+        B.CreateMul(B.CreateZExtOrTrunc(Trip, B.getIntNTy(Step.getBitWidth())),
+                    B.getInt(Step));
     Phi->replaceAllUsesWith(Phi->getType()->isPointerTy()
                                 ? B.CreatePtrAdd(Start, Advance)
                                 : B.CreateAdd(Start, Advance));

@@ -30,7 +30,8 @@ private:
 
   IRBuilderBase &B;
   unsigned Size, Arch;
-  /// This thread's lane in the warp, the sub-group's first, and its active ones.
+  /// This thread's lane in the warp, the sub-group's first, and its active
+  /// ones.
   Value *Lane, *FirstLane, *Lanes;
 };
 
@@ -44,7 +45,8 @@ Warp::Warp(IRBuilderBase &B, Value *Active, unsigned Size, unsigned Arch)
     return;
   FirstLane = B.CreateAnd(Lane, WarpSize - Size);
   Lanes = B.CreateAnd(
-      Active, B.CreateShl(B.getInt32(maskTrailingOnes<uint32_t>(Size)), FirstLane));
+      Active,
+      B.CreateShl(B.getInt32(maskTrailingOnes<uint32_t>(Size)), FirstLane));
 }
 
 /// Moves a scalar of any size, 32 bits at a time.
@@ -55,16 +57,19 @@ Value *Warp::shuffle(Value *V, Value *From, Intrinsic::ID How) {
   Value *Result = ConstantInt::get(WideTy, 0);
   for (unsigned Shift = 0; Shift < Bits; Shift += 32) {
     Value *Word = B.CreateTrunc(B.CreateLShr(Wide, Shift), B.getInt32Ty());
-    Word = B.CreateIntrinsic(How, {Lanes, Word, From, B.getInt32(WarpSize - 1)});
+    Word =
+        B.CreateIntrinsic(How, {Lanes, Word, From, B.getInt32(WarpSize - 1)});
     Result = B.CreateOr(B.CreateShl(B.CreateZExt(Word, WideTy), Shift), Result);
   }
-  return B.CreateBitCast(B.CreateTrunc(Result, B.getIntNTy(Bits)), V->getType());
+  return B.CreateBitCast(B.CreateTrunc(Result, B.getIntNTy(Bits)),
+                         V->getType());
 }
 
 /// -1 if \p Mask is empty.
 Value *Warp::getHighestLane(Value *Mask) {
-  return B.CreateSub(B.getInt32(WarpSize - 1),
-                     B.CreateBinaryIntrinsic(Intrinsic::ctlz, Mask, B.getFalse()));
+  return B.CreateSub(
+      B.getInt32(WarpSize - 1),
+      B.CreateBinaryIntrinsic(Intrinsic::ctlz, Mask, B.getFalse()));
 }
 
 /// The nearest active lane below this one, or -1.
@@ -123,7 +128,8 @@ Value *Warp::reduce(Value *V, Combiner Op) {
   }
   for (unsigned Gap = 1; Gap < Size; Gap *= 2)
     V = createCombine(
-        B, Op, V, shuffle(V, B.getInt32(Gap), Intrinsic::nvvm_shfl_sync_bfly_i32));
+        B, Op, V,
+        shuffle(V, B.getInt32(Gap), Intrinsic::nvvm_shfl_sync_bfly_i32));
   return V;
 }
 
@@ -133,7 +139,8 @@ Value *Warp::lower(Marker Kind, CallInst &Call) {
   Value *V = Call.getArgOperand(0);
   switch (Kind) {
   case Marker::Ballot: {
-    Value *Votes = B.CreateIntrinsic(Intrinsic::nvvm_vote_ballot_sync, {Lanes, V});
+    Value *Votes =
+        B.CreateIntrinsic(Intrinsic::nvvm_vote_ballot_sync, {Lanes, V});
     return B.CreateZExt(B.CreateLShr(Votes, FirstLane), Call.getType());
   }
   case Marker::Shuffle:
@@ -161,9 +168,11 @@ static Value *getLaunchedLanes(Function &Kernel, const Launcher &L) {
   IRBuilder<> B(&*Kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   if (L.Block && getVolume(*L.Block) % WarpSize == 0)
     return B.getInt32(-1);
-  Value *First = B.CreateAnd(createMarker(B, Marker::LocalId, 0), -uint64_t(WarpSize));
+  Value *First =
+      B.CreateAnd(createMarker(B, Marker::LocalId, 0), -uint64_t(WarpSize));
   Value *Count = B.CreateBinaryIntrinsic(
-      Intrinsic::umin, B.CreateSub(createMarker(B, Marker::LocalSize, 0), First),
+      Intrinsic::umin,
+      B.CreateSub(createMarker(B, Marker::LocalSize, 0), First),
       B.getInt64(WarpSize));
   return B.CreateTrunc(B.CreateNot(B.CreateShl(B.getInt64(-1), Count)),
                        B.getInt32Ty());

@@ -30,7 +30,8 @@ static unsigned chooseCount(const Loop &L, ScalarEvolution &SE) {
   return std::min(bit_floor(PartialBudget / Size), MaxPartialCount);
 }
 
-PreservedAnalyses UnrollHintsPass::run(Function &F, FunctionAnalysisManager &AM) {
+PreservedAnalyses UnrollHintsPass::run(Function &F,
+                                       FunctionAnalysisManager &AM) {
   auto &SE = AM.getResult<ScalarEvolutionAnalysis>(F);
   for (Loop *L : AM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
     if (!L->isInnermost() || hasUnrollTransformation(L) != TM_Unspecified)

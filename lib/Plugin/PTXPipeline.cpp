@@ -67,22 +67,22 @@ private:
 
 /// Unrolls before the mapping, whose copies would make the loops look too big.
 static void buildSimplification(PassBuilder &PB, ModulePassManager &Passes) {
-  Passes.addPass(PB.buildModuleSimplificationPipeline(OptimizationLevel::O2,
-                                                      ThinOrFullLTOPhase::None));
+  Passes.addPass(PB.buildModuleSimplificationPipeline(
+      OptimizationLevel::O2, ThinOrFullLTOPhase::None));
   cantFail(PB.parsePassPipeline(Passes, "function(" UNROLL_FULLY ")"));
 }
 
 /// Inferring address spaces first tells the optimizer that shared and global
-/// memory never overlap. 
+/// memory never overlap.
 static void buildOptimization(PassBuilder &PB, ModulePassManager &Passes) {
   cantFail(PB.parsePassPipeline(
       Passes, "function(sroa,early-cse<memssa>," TIDY ",infer-address-spaces,"
               "correlated-propagation," UNROLL_FULLY ")"));
-  Passes.addPass(PB.buildModuleSimplificationPipeline(OptimizationLevel::O3,
-                                                      ThinOrFullLTOPhase::None));
+  Passes.addPass(PB.buildModuleSimplificationPipeline(
+      OptimizationLevel::O3, ThinOrFullLTOPhase::None));
   cantFail(PB.parsePassPipeline(
-      Passes, "function(loop-simplify,hint-unroll,loop-unroll<O3>,sroa,"
-              TIDY ",infer-address-spaces,"
+      Passes, "function(loop-simplify,hint-unroll,loop-unroll<O3>,sroa," TIDY
+              ",infer-address-spaces,"
               "infer-alignment,share-addresses,early-cse<memssa>,"
               "load-store-vectorizer,adce),globaldce"));
 }

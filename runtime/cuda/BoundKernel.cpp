@@ -22,8 +22,7 @@ static uint32_t findFacts(const Launch &L, Use How) {
     if (Param.kind == WEFT_PARAM_GLOBAL || Param.kind == WEFT_PARAM_CONSTANT)
       if (readAddress(L.Args, Param) % 16 != 0)
         Facts &= ~WEFT_GPU_FACT_ALIGNED_BUFFERS;
-  if (How == Use::WholeRange &&
-      fitsOneGrid(L.Geometry))
+  if (How == Use::WholeRange && fitsOneGrid(L.Geometry))
     Facts |= WEFT_GPU_FACT_WHOLE_RANGE;
   if (L.Geometry.local_size[0] % WEFT_GPU_GROUP_ALIGNMENT == 0)
     Facts |= WEFT_GPU_FACT_ALIGNED_GROUPS;
@@ -77,9 +76,10 @@ BoundKernel::BoundKernel(const Gpu &Device, KernelCache &Cache, const Launch &L,
                          Use How)
     : Descriptor(*L.Kernel), Bound(bind(L, How, Device.Info)),
       Loaded(Cache.get(Device, *Bound.Code)),
-      Block(chooseBlock(*Bound.Code, L.Geometry, L.allGroups(), Device.Info.compute_units)),
-      Resident(Loaded->residentBlocks(volume(Block), Bound.DynamicSharedBytes)) {
-}
+      Block(chooseBlock(*Bound.Code, L.Geometry, L.allGroups(),
+                        Device.Info.compute_units)),
+      Resident(
+          Loaded->residentBlocks(volume(Block), Bound.DynamicSharedBytes)) {}
 
 void BoundKernel::enqueue(const weft_group_range &Groups,
                           const uint64_t *WorksetData) const {

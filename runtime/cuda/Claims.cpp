@@ -46,8 +46,8 @@ Claims planClaims(const weft_graph &Graph, uint32_t MaxPieces) {
     const Subgrid &S = Graph.Subgrids[Index];
     uint32_t Grid = Graph.Worksets[S.Workset].Grid;
     uint64_t Items = countItems(Graph.Grids[Grid]->Geometry, S.Groups);
-    if (std::max(C.Steps.size() + MaxPieces, C.Waits.size() + S.DependencyCount) >=
-        INT32_MAX)
+    if (std::max(C.Steps.size() + MaxPieces,
+                 C.Waits.size() + S.DependencyCount) >= INT32_MAX)
       fail(WEFT_ERROR_OUT_OF_RESOURCES, "the schedule is too large for a GPU");
     uint32_t First = C.Steps.size();
     appendPieces(C.Steps, {S.Groups, Grid, S.Workset, Step::NoCounter},
@@ -56,9 +56,10 @@ Claims planClaims(const weft_graph &Graph, uint32_t MaxPieces) {
     Places[Index] = {First, Count};
 
     auto Dependencies = Graph.dependencies(S);
-    bool Joins = Count == 1 && First > 0 && Places[Previous].Count == 1 &&
-                 First - C.Starts.back() < MaxClaimSteps &&
-                 std::ranges::count(Dependencies, Previous, &Dependency::Subgrid);
+    bool Joins =
+        Count == 1 && First > 0 && Places[Previous].Count == 1 &&
+        First - C.Starts.back() < MaxClaimSteps &&
+        std::ranges::count(Dependencies, Previous, &Dependency::Subgrid);
     for (uint32_t I = 0; I < Count && !Joins; ++I)
       C.Starts.push_back(First + I);
     Previous = Index;

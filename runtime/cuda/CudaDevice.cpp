@@ -19,7 +19,9 @@ class CudaDevice final : public weft_device {
 public:
   explicit CudaDevice(int Ordinal);
 
-  void *allocate(size_t Size) override { return session().Device.allocate(Size); }
+  void *allocate(size_t Size) override {
+    return session().Device.allocate(Size);
+  }
   void deallocate(void *Address, size_t) noexcept override {
     Ready.load()->Device.deallocate(Address);
   }
@@ -130,8 +132,8 @@ void CudaDevice::enqueue(const Operation &Op, Stream S) {
     Prints = prints(*L);
   } else if (const auto *Graph = std::get_if<Ref<weft_graph>>(&Op)) {
     static_cast<const GpuGraph &>(*(*Graph)->Code).enqueue();
-    Prints = std::ranges::any_of((*Graph)->Grids,
-                                 [](const auto &Grid) { return prints(*Grid); });
+    Prints = std::ranges::any_of(
+        (*Graph)->Grids, [](const auto &Grid) { return prints(*Grid); });
   } else if (const auto *C = std::get_if<Copy>(&Op)) {
     enqueueCopy(*C, S);
   } else if (const auto *F = std::get_if<Fill>(&Op)) {
@@ -147,7 +149,8 @@ void CudaDevice::enqueue(const Operation &Op, Stream S) {
 void CudaDevice::submit(Work &W) noexcept {
   try {
     Session &S = session();
-    S.Pending.submit(W, [&W, this] { enqueue(W.Op, session().Device.Commands); });
+    S.Pending.submit(W,
+                     [&W, this] { enqueue(W.Op, session().Device.Commands); });
   } catch (...) {
     Error Failure = currentError();
     W.finish(&Failure);

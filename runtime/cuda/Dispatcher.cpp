@@ -123,8 +123,8 @@ writeDispatcher(std::span<const weft_gpu_code *const> Tasks) {
   }
 
   std::string Declarations = ".version 7.8\n.target sm_70\n.address_size 64\n";
-  std::string Calls =
-      "TARGETS: .branchtargets " + Targets + ";\n  brx.idx.uni %grid, TARGETS;\n";
+  std::string Calls = "TARGETS: .branchtargets " + Targets +
+                      ";\n  brx.idx.uni %grid, TARGETS;\n";
   for (const std::string &Name : Callees) {
     Declarations += ".extern .func " + Name +
                     "(.param .b64 args, .param .b64 geometry, "

@@ -27,7 +27,8 @@ public:
     const std::vector<Subgrid> &All = Graph.Subgrids;
     for (uint32_t First = 0, Next; First < All.size(); First = Next) {
       Subgrid Merged = All[First];
-      for (Next = First + 1; Next < All.size() && extend(Merged, First, All[Next]);)
+      for (Next = First + 1;
+           Next < All.size() && extend(Merged, First, All[Next]);)
         ++Next;
       const Workset &Set = Graph.Worksets[Merged.Workset];
       Kernels[Set.Grid]->enqueue(Merged.Groups, Set.Data);
@@ -63,12 +64,13 @@ private:
 class FusedGraph final : public GpuGraph {
 public:
   FusedGraph(const Gpu &Device, const weft_graph &Graph,
-                std::span<const Binding> Tasks, uint32_t Threads);
+             std::span<const Binding> Tasks, uint32_t Threads);
 
   void enqueue() const override {
     WEFT_CUDA(cuMemsetD8Async, Args.Counters, 0, CounterBytes, Device.Commands);
     void *Parameter = const_cast<DispatcherArgs *>(&Args);
-    Dispatcher->launch({Blocks, 1, 1}, {Threads, 1, 1}, SharedBytes, &Parameter);
+    Dispatcher->launch({Blocks, 1, 1}, {Threads, 1, 1}, SharedBytes,
+                       &Parameter);
   }
 
 private:
@@ -101,14 +103,15 @@ static constexpr uint32_t FreeItemThreads = 256;
 static constexpr uint32_t PiecesPerBlock = 4;
 
 FusedGraph::FusedGraph(const Gpu &Device, const weft_graph &Graph,
-                             std::span<const Binding> Tasks, uint32_t Threads)
+                       std::span<const Binding> Tasks, uint32_t Threads)
     : Device(Device), Threads(Threads) {
   std::vector<const weft_gpu_code *> Codes;
   for (const Binding &Task : Tasks) {
     Codes.push_back(Task.Code);
     SharedBytes = std::max(SharedBytes, Task.DynamicSharedBytes);
   }
-  Dispatcher = linkKernel(Device, writeDispatcher(Codes), DispatcherEntry, Threads);
+  Dispatcher =
+      linkKernel(Device, writeDispatcher(Codes), DispatcherEntry, Threads);
   Blocks = Dispatcher->residentBlocks(Threads, SharedBytes);
 
   Claims Plan = planClaims(Graph, Blocks * PiecesPerBlock);
@@ -123,7 +126,7 @@ FusedGraph::FusedGraph(const Gpu &Device, const weft_graph &Graph,
 }
 
 void FusedGraph::uploadArguments(const weft_graph &Graph,
-                                    std::span<const Binding> Tasks) {
+                                 std::span<const Binding> Tasks) {
   for (const Binding &Task : Tasks)
     Args.ArgBlockStride =
         std::max<uint32_t>(Args.ArgBlockStride, roundUp(Task.Args.size(), 16));
@@ -143,14 +146,16 @@ void FusedGraph::uploadArguments(const weft_graph &Graph,
 }
 
 /// Returns null if the grids cannot be fused.
-static std::unique_ptr<GpuGraph> fuse(const Gpu &Device, const weft_graph &Graph) {
+static std::unique_ptr<GpuGraph> fuse(const Gpu &Device,
+                                      const weft_graph &Graph) {
   std::vector<Binding> Tasks;
   uint32_t Threads = 0;
   for (const std::shared_ptr<Launch> &Grid : Graph.Grids) {
     // A block runs its groups in turn, so one must not wait for another.
     if (Grid->empty() || Grid->Kernel->flags & WEFT_KERNEL_ORDERED_GROUPS)
       return nullptr;
-    const Binding &Task = Tasks.emplace_back(bind(*Grid, Use::Task, Device.Info));
+    const Binding &Task =
+        Tasks.emplace_back(bind(*Grid, Use::Task, Device.Info));
     // The dispatcher needs a little shared memory of its own.
     if (!Task.Code || Task.DynamicSharedBytes + WEFT_LOCAL_ALIGNMENT >
                           Device.Info.max_local_bytes)
@@ -163,7 +168,7 @@ static std::unique_ptr<GpuGraph> fuse(const Gpu &Device, const weft_graph &Graph
     Threads = Needed;
   }
   return std::make_unique<FusedGraph>(Device, Graph, Tasks,
-                                         Threads ? Threads : FreeItemThreads);
+                                      Threads ? Threads : FreeItemThreads);
 }
 
 std::unique_ptr<GpuGraph> instantiate(const Gpu &Device, KernelCache &Cache,

@@ -68,18 +68,19 @@ Shape chooseBlock(const weft_gpu_code &Code, const weft_geometry &Geometry,
                   const weft_group_range &Groups, uint32_t Units) {
   if (Code.block[0])
     return {Code.block[0], Code.block[1], Code.block[2]};
-  
+
   if (!hasFreeItems(Code))
     return {uint32_t(rt::volume(Geometry.local_size)), 1, 1};
 
   uint64_t Needed = 1;
   for (int Dim = 0; Dim < 3; ++Dim)
-    Needed = saturatingMultiply(Needed, countTiles(Code, Geometry, Groups, Dim));
+    Needed =
+        saturatingMultiply(Needed, countTiles(Code, Geometry, Groups, Dim));
   uint32_t Threads = std::bit_floor(std::clamp<uint64_t>(
       Needed / Units / BlocksPerUnit, WEFT_GPU_WARP_SIZE, BlockThreads));
   auto Fit = [&](int Dim, uint64_t Most) {
-    return uint32_t(std::bit_ceil(
-        std::min(countTiles(Code, Geometry, Groups, Dim), Most)));
+    return uint32_t(
+        std::bit_ceil(std::min(countTiles(Code, Geometry, Groups, Dim), Most)));
   };
   // A warp lies along a row, and the rows of a block are neighbours, which in a
   // stencil or a matrix product read the same memory.
@@ -95,7 +96,7 @@ Shape chooseGrid(const weft_gpu_code &Code, const weft_geometry &Geometry,
   Shape Grid;
   for (int Dim = 0; Dim < 3; ++Dim) {
     uint64_t Blocks = divideCeil(countTiles(Code, Geometry, Groups, Dim),
-                              hasFreeItems(Code) ? Block[Dim] : 1);
+                                 hasFreeItems(Code) ? Block[Dim] : 1);
     if (Code.mapping != WEFT_MAPPING_DIRECT) {
       uint64_t Steps = divideCeil(Blocks, Resident);
       Blocks = divideCeil(Blocks, Steps);

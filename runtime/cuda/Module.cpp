@@ -54,7 +54,8 @@ Kernel::Kernel(const Gpu &Device, std::shared_ptr<CUmod_st> Loaded,
   Registers = Get(FunctionAttribute::Registers);
   StaticSharedBytes = Get(FunctionAttribute::StaticSharedBytes);
   // More than 48 KB must be asked for. Only what a launch uses is taken.
-  WEFT_CUDA(cuFuncSetAttribute, Handle, FunctionAttribute::MaxDynamicSharedBytes,
+  WEFT_CUDA(cuFuncSetAttribute, Handle,
+            FunctionAttribute::MaxDynamicSharedBytes,
             int(Device.Info.max_local_bytes - StaticSharedBytes));
 }
 

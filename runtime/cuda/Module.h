@@ -21,8 +21,8 @@ public:
   /// The blocks that the whole device holds at once. Throws if that is none.
   uint32_t residentBlocks(uint32_t Threads, uint64_t DynamicSharedBytes) const;
   /// Needs the device's context to be current.
-  void launch(const Shape &Grid, const Shape &Block, uint32_t DynamicSharedBytes,
-              void **Args) const;
+  void launch(const Shape &Grid, const Shape &Block,
+              uint32_t DynamicSharedBytes, void **Args) const;
 
 private:
   const Gpu &Device;

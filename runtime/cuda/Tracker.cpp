@@ -107,7 +107,9 @@ void Tracker::collect(std::unique_lock<std::mutex> &Held) noexcept {
     Pending P = std::move(InFlight.front());
     InFlight.pop_front();
     Held.unlock();
-    P.Command->finish(P.Failure ? P.Failure.get() : Fault.Code ? &Fault : nullptr);
+    P.Command->finish(P.Failure    ? P.Failure.get()
+                      : Fault.Code ? &Fault
+                                   : nullptr);
     Held.lock();
   }
   Finishing = false;

@@ -30,7 +30,8 @@ void enqueueFill(const Fill &F, Stream S) {
   // The driver fills only with short, aligned patterns. Doubling takes any.
   WEFT_CUDA(cuMemcpyAsync, F.To, F.Pattern, F.PatternSize, S);
   for (size_t Done = F.PatternSize; Done < F.Size; Done *= 2)
-    WEFT_CUDA(cuMemcpyAsync, F.To + Done, F.To, std::min(Done, F.Size - Done), S);
+    WEFT_CUDA(cuMemcpyAsync, F.To + Done, F.To, std::min(Done, F.Size - Done),
+              S);
 }
 
 } // namespace weft::rt::cuda

@@ -26,15 +26,17 @@ enum class CodeFor { CPU, PTX, Both };
 } // namespace
 
 static SourceOptions Input(CompileCommand);
-static cl::opt<CodeFor> Targets(
-    "target", cl::desc("What the kernels are to run on"),
-    cl::values(clEnumValN(CodeFor::CPU, "cpu", "The CPU (default)"),
-               clEnumValN(CodeFor::PTX, "ptx", "An NVIDIA GPU: the output is PTX"),
-               clEnumValN(CodeFor::Both, "cpu+ptx", "Either: the object has the PTX in it")),
-    cl::sub(CompileCommand));
+static cl::opt<CodeFor>
+    Targets("target", cl::desc("What the kernels are to run on"),
+            cl::values(clEnumValN(CodeFor::CPU, "cpu", "The CPU (default)"),
+                       clEnumValN(CodeFor::PTX, "ptx",
+                                  "An NVIDIA GPU: the output is PTX"),
+                       clEnumValN(CodeFor::Both, "cpu+ptx",
+                                  "Either: the object has the PTX in it")),
+            cl::sub(CompileCommand));
 static GPUOptions GPU(CompileCommand);
 static cl::opt<std::string>
- OutputPath("o", cl::desc("The output, or - for standard output"),
+    OutputPath("o", cl::desc("The output, or - for standard output"),
                cl::value_desc("file"), cl::sub(CompileCommand));
 static cl::opt<Product> Emit(
     "emit", cl::desc("What to write (default: by the output's suffix)"),
@@ -80,7 +82,9 @@ static std::string getOutputPath() {
   if (!OutputPath.empty())
     return OutputPath;
   bool IsPTX = Targets == CodeFor::PTX && getProduct() != Product::IR;
-  return (sys::path::stem(Input.getPath()) + (IsPTX ? ".ptx" : Suffixes[int(getProduct())])).str();
+  return (sys::path::stem(Input.getPath()) +
+          (IsPTX ? ".ptx" : Suffixes[int(getProduct())]))
+      .str();
 }
 
 static Expected<std::optional<Size3>> getLocalSize() {
@@ -115,7 +119,8 @@ static Expected<PTXOptions> getGPULowering(const BuildOptions &Options) {
   return Lowering;
 }
 
-static Expected<std::string> generatePTX(Module &M, const BuildOptions &Options) {
+static Expected<std::string> generatePTX(Module &M,
+                                         const BuildOptions &Options) {
   Expected<PTXOptions> Lowering = getGPULowering(Options);
   if (!Lowering)
     return Lowering.takeError();
@@ -155,7 +160,7 @@ static Expected<std::string> generateCode(Module &M, Module *ForGPU,
     return emitCPUCode(M, Lowering,
                        getProduct() == Product::Object ? CodeKind::Object
                                                        : CodeKind::Assembly);
- return printIR(M);
+  return printIR(M);
 }
 
 static void writeMakePath(raw_ostream &OS, StringRef Path) {
@@ -198,10 +203,12 @@ static Error writeOutputs(StringRef Code, ArrayRef<Signature> Kernels) {
 static Error checkTargets() {
   if (Targets == CodeFor::CPU && GPU.isGiven())
     return createStringError("options for a GPU need --target ptx or cpu+ptx");
-  bool WantsObject = getProduct() == Product::Object &&
+  bool WantsObject =
+      getProduct() == Product::Object &&
       (Emit.getNumOccurrences() || sys::path::extension(OutputPath) == ".o");
   if (Targets == CodeFor::PTX && (WantsObject || !HeaderPath.empty()))
-    return createStringError("PTX is text: for an object and its header, use --target cpu+ptx");
+    return createStringError(
+        "PTX is text: for an object and its header, use --target cpu+ptx");
   return Error::success();
 }
 

@@ -23,8 +23,10 @@ SourceOptions::SourceOptions(cl::SubCommand &Command)
                cl::value_desc("warning"), cl::sub(Command)),
       Width("width", cl::desc("Force the items per SIMD step: 1, 2, 4 ... 64"),
             cl::value_desc("n"), cl::sub(Command)),
-      Mapping("mapping", cl::desc("How a GPU's threads share the work: auto, direct, grid-stride, chunked or hybrid[;chunk=N]"),
-   cl::value_desc("name"), cl::sub(Command)),
+      Mapping("mapping",
+              cl::desc("How a GPU's threads share the work: auto, direct, "
+                       "grid-stride, chunked or hybrid[;chunk=N]"),
+              cl::value_desc("name"), cl::sub(Command)),
       Level("O", cl::AlwaysPrefix, cl::desc("-O0 turns optimization off"),
             cl::value_desc("level"), cl::sub(Command)),
       Debug("g", cl::desc("Keep debug information"), cl::sub(Command)),

@@ -42,7 +42,8 @@ PTXOptions getPTXOptions(const BuildOptions &Options);
 
 /// Takes the kernel form for a GPU to NVVM IR, or on to PTX.
 llvm::Error lowerForGPU(llvm::Module &M, const PTXOptions &Options);
-llvm::Expected<std::string> compileToPTX(llvm::Module &M, const PTXOptions &Options);
+llvm::Expected<std::string> compileToPTX(llvm::Module &M,
+                                         const PTXOptions &Options);
 
 } // namespace weft
 

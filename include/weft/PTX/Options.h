@@ -37,7 +37,9 @@ struct LaunchKnowledge {
   unsigned getLocalSizeFactor(unsigned Dim) const {
     if (LocalSize)
       return (*LocalSize)[Dim];
-    return Dim == 0 && has(WEFT_GPU_FACT_ALIGNED_GROUPS) ? WEFT_GPU_GROUP_ALIGNMENT : 1;
+    return Dim == 0 && has(WEFT_GPU_FACT_ALIGNED_GROUPS)
+               ? WEFT_GPU_GROUP_ALIGNMENT
+               : 1;
   }
 };
 

@@ -19,7 +19,8 @@ protected:
 };
 
 /// Makes the module the GPU's, and writes what is known of the launch into each
-/// kernel for the optimizer: integer arguments, sizes, and how buffers are aligned and overlap.
+/// kernel for the optimizer: integer arguments, sizes, and how buffers are
+/// aligned and overlap.
 struct AssumeLaunchPass : PTXPass<AssumeLaunchPass> {
   using PTXPass::PTXPass;
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &AM);
@@ -56,7 +57,8 @@ private:
 /// one. The copies in a jammed or unrolled body then visibly access the same or
 /// adjacent memory, which LLVM cannot tell through 32-bit index arithmetic.
 struct ShareAddressesPass : llvm::PassInfoMixin<ShareAddressesPass> {
-  llvm::PreservedAnalyses run(llvm::Function &F, llvm::FunctionAnalysisManager &AM);
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &AM);
 };
 
 } // namespace weft
