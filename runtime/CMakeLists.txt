@@ -15,11 +15,14 @@ add_library(weftrt_objects OBJECT
   Schedule.cpp
   Sync.cpp
   Transfer.cpp
+  check/Checker.cpp
+  check/Faults.cpp
+  check/Races.cpp
   cpu/BoxJob.cpp
   cpu/CpuDevice.cpp
   cpu/GraphJob.cpp
   cpu/Host.cpp
-  cpu/KernelCall.cpp
+  cpu/Execution.cpp
   cpu/Memory.cpp
   cpu/Pool.cpp)
 target_include_directories(weftrt_objects

@@ -2,9 +2,9 @@
 
 #include "Arithmetic.h"
 #include "Device.h"
+#include "cpu/Execution.h"
 #include "cpu/GraphJob.h"
 #include "cpu/Host.h"
-#include "cpu/KernelCall.h"
 #include "cpu/Memory.h"
 
 #include <algorithm>
@@ -19,7 +19,7 @@ using namespace weft::rt;
 constexpr size_t BlockBytes = 32 << 10;
 constexpr size_t TinyTransferBytes = 8 * BlockBytes;
 
-static void copyBlocks(const Copy &C, const weft_group_range &Part) {
+static void moveBlocks(const Copy &C, const weft_group_range &Part) {
   size_t Begin = Part.begin[0] * BlockBytes;
   size_t End = std::min(Part.end[0] * BlockBytes, C.Extent[0]);
   for (size_t Z = Part.begin[2]; Z != Part.end[2]; ++Z)
@@ -31,7 +31,7 @@ static void copyBlocks(const Copy &C, const weft_group_range &Part) {
     }
 }
 
-static void fillBlocks(const Fill &F, const weft_group_range &Part) {
+static void moveBlocks(const Fill &F, const weft_group_range &Part) {
   std::byte *At = F.To + Part.begin[0] * BlockBytes;
   std::byte *End = F.To + std::min(Part.end[0] * BlockBytes, F.Size);
   if (std::equal(F.Pattern + 1, F.Pattern + F.PatternSize, F.Pattern)) {
@@ -48,22 +48,57 @@ static void fillBlocks(const Fill &F, const weft_group_range &Part) {
 
 namespace {
 
-/// A box whose parts `Run` does, and after which `Complete` is called.
-template <typename RunFn, typename CompleteFn>
-class CommandJob final : public BoxJob {
+/// A command whose parts `Body` runs, and which it then finishes.
+template <typename Body> class CommandJob final : public BoxJob {
 public:
   CommandJob(const weft_group_range &Box, Tiling Tiles, unsigned Seats,
-             RunFn Run, CompleteFn Complete)
-      : BoxJob(Box, Tiles, Seats), Run(Run), Complete(Complete) {}
+             Body Doer)
+      : BoxJob(Box, Tiles, Seats), Doer(std::move(Doer)) {}
 
 private:
   void run(const weft_group_range &Part, unsigned Seat) noexcept override {
-    Run(Part, Seat);
+    Doer.run(Part, Seat);
   }
-  void complete(unsigned) noexcept override { Complete(); }
+  void complete(unsigned) noexcept override { Doer.finish(); }
 
-  RunFn Run;
-  CompleteFn Complete;
+  Body Doer;
+};
+
+struct LaunchBody {
+  void run(const weft_group_range &Part, unsigned Seat) {
+    Run.run(Run.L.Geometry, Part, Seat);
+  }
+  void finish() {
+    std::optional<Error> Failure = Run.finish();
+    W.finish(Failure ? &*Failure : nullptr);
+  }
+
+  Work &W;
+  Execution Run;
+};
+
+template <typename Transfer> struct TransferBody {
+  void run(const weft_group_range &Part, unsigned) { moveBlocks(Op, Part); }
+  void finish() { W.finish(nullptr); }
+
+  Work &W;
+  const Transfer &Op;
+};
+
+struct HostTaskBody {
+  void run(const weft_group_range &, unsigned) {
+    Result = Task.Function(Task.Data);
+  }
+  void finish() {
+    Error Failure{WEFT_ERROR_ABORTED};
+    snprintf(Failure.Message, sizeof(Failure.Message),
+             "a host task returned %d", Result);
+    W.finish(Result ? &Failure : nullptr);
+  }
+
+  Work &W;
+  HostTask Task;
+  int Result = 0;
 };
 
 class CpuDevice final : public weft_device {
@@ -105,11 +140,11 @@ private:
   void run(Work &W, const Ref<weft_graph> &Graph) {
     submitGraph(*Workers, W, *Graph);
   }
-  void run(Work &W, const Copy &C);
-  void run(Work &W, const Fill &F);
+  void run(Work &W, const Copy &C) { transfer(W, C, C.Extent); }
+  void run(Work &W, const Fill &F) { transfer(W, F, {F.Size, 1, 1}); }
   void run(Work &W, const HostTask &Task);
-  template <typename Fn>
-  void transfer(Work &W, const size_t (&Extent)[3], Fn Move);
+  template <typename Transfer>
+  void transfer(Work &W, const Transfer &Op, const size_t (&Extent)[3]);
 
   Pool *Workers;
   /// A host task may block, so it must not hold up kernels or a waiting thread.
@@ -120,14 +155,22 @@ private:
 
 } // namespace
 
-template <typename RunFn, typename CompleteFn>
-static void share(Pool &Threads, Work &W, const weft_group_range &Box,
-                  Tiling Tiles, RunFn Run, CompleteFn Complete) {
+template <typename Body>
+static void share(Pool &Threads, const weft_group_range &Box, Tiling Tiles,
+                  Body Doer) {
+  Work &W = Doer.W;
   Threads.start();
-  auto Shared = makeRef<CommandJob<RunFn, CompleteFn>>(
-      Box, Tiles, Threads.seats(), Run, Complete);
+  auto Shared =
+      makeRef<CommandJob<Body>>(Box, Tiles, Threads.seats(), std::move(Doer));
   W.start();
   Threads.offer(*Shared, Shared->width());
+}
+
+template <typename Body>
+static void runHere(const weft_group_range &Box, unsigned Seat, Body &Doer) {
+  Doer.W.start();
+  Doer.run(Box, Seat);
+  Doer.finish();
 }
 
 void CpuDevice::checkFeatures(const weft_kernel &Kernel) {
@@ -157,62 +200,29 @@ void CpuDevice::prepare(Launch &L) {
 }
 
 void CpuDevice::run(Work &W, const Launch &L) {
-  KernelCall Call(L);
+  LaunchBody Doer{W, Execution(L)};
   weft_group_range Groups = L.allGroups();
-  auto Complete = [&W, &L] {
-    flushOutput(L);
-    W.finish(nullptr);
-  };
-  if (Call.isTiny(Groups)) {
-    if (Pool::Sitting Here(*Workers); Here.Seat) {
-      W.start();
-      Call.run(Groups, *Here.Seat);
-      return Complete();
-    }
-  }
-  share(
-      *Workers, W, Groups, Call.tiling(Groups, Workers->seats()),
-      [Call](const weft_group_range &Part, unsigned Seat) {
-        Call.run(Part, Seat);
-      },
-      Complete);
+  if (Doer.Run.isTiny(Groups))
+    if (Pool::Sitting Here(*Workers); Here.Seat)
+      return runHere(Groups, *Here.Seat, Doer);
+  Tiling Tiles = Doer.Run.tiling(Groups, Workers->seats());
+  share(*Workers, Groups, Tiles, std::move(Doer));
 }
 
-template <typename Fn>
-void CpuDevice::transfer(Work &W, const size_t (&Extent)[3], Fn Move) {
+template <typename Transfer>
+void CpuDevice::transfer(Work &W, const Transfer &Op,
+                         const size_t (&Extent)[3]) {
+  TransferBody<Transfer> Doer{W, Op};
   weft_group_range Blocks{
       {0, 0, 0}, {divideCeil(Extent[0], BlockBytes), Extent[1], Extent[2]}};
-  if (volume(Extent) <= TinyTransferBytes) {
-    W.start();
-    Move(Blocks, 0);
-    return W.finish(nullptr);
-  }
-  share(*Workers, W, Blocks, Tiling(), Move, [&W] { W.finish(nullptr); });
-}
-
-void CpuDevice::run(Work &W, const Copy &C) {
-  transfer(W, C.Extent, [&C](const weft_group_range &Part, unsigned) {
-    copyBlocks(C, Part);
-  });
-}
-
-void CpuDevice::run(Work &W, const Fill &F) {
-  transfer(W, {F.Size, 1, 1}, [&F](const weft_group_range &Part, unsigned) {
-    fillBlocks(F, Part);
-  });
+  if (volume(Extent) <= TinyTransferBytes)
+    runHere(Blocks, 0, Doer);
+  else
+    share(*Workers, Blocks, Tiling(), Doer);
 }
 
 void CpuDevice::run(Work &W, const HostTask &Task) {
-  auto Call = [&W, &Task] {
-    int Result = Task.Function(Task.Data);
-    Error Failure{WEFT_ERROR_ABORTED};
-    snprintf(Failure.Message, sizeof(Failure.Message),
-             "a host task returned %d", Result);
-    W.finish(Result ? &Failure : nullptr);
-  };
-  share(
-      *HostTasks, W, {{0, 0, 0}, {1, 1, 1}}, Tiling(),
-      [](const weft_group_range &, unsigned) {}, Call);
+  share(*HostTasks, {{0, 0, 0}, {1, 1, 1}}, Tiling(), HostTaskBody{W, Task});
 }
 
 void CpuDevice::submit(Work &W) noexcept {

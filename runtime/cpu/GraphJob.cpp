@@ -10,7 +10,7 @@
 #include "cpu/GraphJob.h"
 #include "Arithmetic.h"
 #include "ReadyList.h"
-#include "cpu/KernelCall.h"
+#include "cpu/Execution.h"
 
 #include <deque>
 
@@ -48,6 +48,8 @@ private:
   /// These two last only while a subgrid is unfinished.
   Work &W;
   const weft_graph &Graph;
+  /// One for each worker grid.
+  std::vector<Execution> Runs;
   std::deque<List> Lists;
   std::vector<std::atomic<uint32_t>> Unmet;
   /// A subgrid with more items would unbalance the run if it were not shared.
@@ -59,14 +61,15 @@ private:
 
 class SubgridJob final : public BoxJob {
 public:
-  SubgridJob(GraphJob &Parent, uint32_t Index, const KernelCall &Call,
-             const weft_group_range &Groups, unsigned Seats)
-      : BoxJob(Groups, Call.tiling(Groups, Seats), Seats), Parent(&Parent),
-        Index(Index), Call(Call) {}
+  SubgridJob(GraphJob &Parent, uint32_t Index, const Execution &Run,
+             const weft_geometry &Geometry, const weft_group_range &Groups,
+             unsigned Seats)
+      : BoxJob(Groups, Run.tiling(Groups, Seats), Seats), Parent(&Parent),
+        Index(Index), Run(Run), Geometry(Geometry) {}
 
 private:
   void run(const weft_group_range &Part, unsigned Seat) noexcept override {
-    Call.run(Part, Seat);
+    Run.run(Geometry, Part, Seat);
   }
   void complete(unsigned Seat) noexcept override {
     Parent->completeShared(Index, Seat);
@@ -74,23 +77,23 @@ private:
 
   Ref<GraphJob> Parent;
   uint32_t Index;
-  KernelCall Call;
+  const Execution &Run;
+  weft_geometry Geometry;
 };
 
 } // namespace
 
-static const Launch &launchOf(const weft_graph &Graph, const Subgrid &S) {
-  return *Graph.Grids[Graph.Worksets[S.Workset].Grid];
-}
-
 static uint64_t itemsOf(const weft_graph &Graph, const Subgrid &S) {
+  const Launch &L = *Graph.Grids[Graph.Worksets[S.Workset].Grid];
   return saturatingMultiply(groupCount(S.Groups),
-                            volume(launchOf(Graph, S).Geometry.local_size));
+                            volume(L.Geometry.local_size));
 }
 
 GraphJob::GraphJob(Pool &Threads, Work &W, const weft_graph &Graph)
     : Threads(Threads), W(W), Graph(Graph), Unmet(Graph.Subgrids.size()),
       Unfinished(Graph.Subgrids.size()) {
+  for (const std::shared_ptr<Launch> &Grid : Graph.Grids)
+    Runs.emplace_back(*Grid);
   do
     Lists.emplace_back(Graph);
   while (Graph.Policy == WEFT_POLICY_LOCALITY &&
@@ -145,17 +148,19 @@ void GraphJob::recallThreads() {
 /// Returns whether the subgrid is finished, or else was shared.
 bool GraphJob::run(Claim C, unsigned Seat, const Shift &While) {
   const Subgrid &S = Graph.Subgrids[C.Index];
-  KernelCall Call(launchOf(Graph, S));
-  std::ranges::copy(Graph.Worksets[S.Workset].Data, Call.Geometry.workset_data);
+  const Workset &Set = Graph.Worksets[S.Workset];
+  const Execution &Run = Runs[Set.Grid];
+  weft_geometry Geometry = Run.L.Geometry;
+  std::ranges::copy(Set.Data, Geometry.workset_data);
   if (release(C.Index, WEFT_DEPENDENCY_STARTED, Seat) || C.Plenty)
     recallThreads();
 
   Ref<SubgridJob> Shared;
   if ((!C.Plenty || itemsOf(Graph, S) > LargeItems) && Threads.seats() > 1 &&
-      groupCount(S.Groups) > 1 && !Call.isTiny(S.Groups)) {
+      groupCount(S.Groups) > 1 && !Run.isTiny(S.Groups)) {
     try {
-      Shared =
-          makeRef<SubgridJob>(*this, C.Index, Call, S.Groups, Threads.seats());
+      Shared = makeRef<SubgridJob>(*this, C.Index, Run, Geometry, S.Groups,
+                                   Threads.seats());
     } catch (const std::bad_alloc &) {
       // Running it alone needs no memory.
     }
@@ -165,7 +170,7 @@ bool GraphJob::run(Claim C, unsigned Seat, const Shift &While) {
     Shared->work(Seat, While);
     return false;
   }
-  Call.run(S.Groups, Seat);
+  Run.run(Geometry, S.Groups, Seat);
   release(C.Index, WEFT_DEPENDENCY_COMPLETE, Seat);
   return true;
 }
@@ -179,9 +184,11 @@ void GraphJob::completeShared(uint32_t Index, unsigned Seat) {
 void GraphJob::countFinished(uint32_t Count) {
   if (!Count || Unfinished.fetch_sub(Count) != Count)
     return;
-  for (const std::shared_ptr<Launch> &Grid : Graph.Grids)
-    flushOutput(*Grid);
-  W.finish(nullptr);
+  std::optional<Error> Failure;
+  for (Execution &Run : Runs)
+    if (std::optional<Error> Found = Run.finish(); !Failure)
+      Failure = Found;
+  W.finish(Failure ? &*Failure : nullptr);
 }
 
 bool GraphJob::work(unsigned Seat, const Shift &While) noexcept {

@@ -1,0 +1,46 @@
+#include "cpu/Execution.h"
+#include "Arithmetic.h"
+#include "cpu/Host.h"
+#include "cpu/Memory.h"
+
+#include <cstdio>
+
+using namespace weft::rt;
+
+Execution::Execution(const Launch &L) : L(L) {
+  if (L.Kernel->flags & WEFT_KERNEL_CHECKED)
+    Checks = std::make_unique<Checker>(L);
+}
+
+void Execution::run(const weft_geometry &Geometry,
+                    const weft_group_range &Groups, unsigned Seat) const {
+  DefaultFloatMode Mode;
+  void *Arena = static_cast<const Arenas &>(*L.Prepared).of(Seat);
+  if (Checks)
+    Checks->run(Geometry, Groups, Arena);
+  else
+    L.Kernel->entry(L.Args.data(), &Geometry, &Groups, Arena);
+}
+
+std::optional<Error> Execution::finish() {
+  if (L.Kernel->flags & WEFT_KERNEL_PRINTS)
+    fflush(stdout);
+  if (Checks)
+    if (Error Found = std::exchange(Checks, nullptr)->finish(); Found.Code)
+      return Found;
+  return std::nullopt;
+}
+
+bool Execution::isTiny(const weft_group_range &Groups) const {
+  constexpr uint64_t TinyCycles = 10'000;
+  uint64_t Steps = saturatingMultiply(
+      groupCount(Groups), divideCeil(volume(L.Geometry.local_size), 16));
+  return L.Kernel->cost && !(L.Kernel->flags & WEFT_KERNEL_ORDERED_GROUPS) &&
+         saturatingMultiply(Steps, L.Kernel->cost) <= TinyCycles;
+}
+
+Tiling Execution::tiling(const weft_group_range &Groups, unsigned Seats) const {
+  if (L.Kernel->flags & WEFT_KERNEL_ORDERED_GROUPS)
+    return {1, /*Ordered=*/true};
+  return chooseTiling(Groups, L.Geometry.local_size, Seats);
+}

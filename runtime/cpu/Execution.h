@@ -1,0 +1,35 @@
+// Calls of a kernel's entry, for plain launches and subgrids alike.
+
+#ifndef WEFT_RUNTIME_CPU_EXECUTION_H
+#define WEFT_RUNTIME_CPU_EXECUTION_H
+
+#include "check/Checker.h"
+#include "cpu/BoxJob.h"
+
+namespace weft::rt {
+
+/// One run of a launch that the CPU has prepared.
+class Execution {
+public:
+  explicit Execution(const Launch &L);
+
+  /// Many threads may call it at once. \p Geometry is the launch's, but for the
+  /// workset's data.
+  void run(const weft_geometry &Geometry, const weft_group_range &Groups,
+           unsigned Seat) const;
+  /// Call it after the last run(). Returns what checked mode found, if it did.
+  std::optional<Error> finish();
+
+  /// Whether one thread is done with \p Groups before others could join it.
+  bool isTiny(const weft_group_range &Groups) const;
+  Tiling tiling(const weft_group_range &Groups, unsigned Seats) const;
+
+  const Launch &L;
+
+private:
+  std::unique_ptr<Checker> Checks;
+};
+
+} // namespace weft::rt
+
+#endif // WEFT_RUNTIME_CPU_EXECUTION_H
