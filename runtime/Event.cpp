@@ -56,11 +56,14 @@ void weft_event::abandon() {
 Error weft_event::error() const {
   if (Failure)
     return *Failure;
-  Error E{WEFT_ERROR_ABORTED};
-  snprintf(E.Message, sizeof(E.Message),
-           Device ? "the command was abandoned with status %d"
-                  : "a user event failed with status %d",
-           status());
+  // A command lacks a message after a fork, or if there was no room for one.
+  Error E{Device ? weft_result(status()) : WEFT_ERROR_ABORTED};
+  if (Device)
+    snprintf(E.Message, sizeof(E.Message), "the command failed with %s",
+             weft_result_name(E.Code));
+  else
+    snprintf(E.Message, sizeof(E.Message), "a user event failed with status %d",
+             status());
   return E;
 }
 
