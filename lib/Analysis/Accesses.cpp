@@ -17,6 +17,15 @@ bool Access::isDense(unsigned Members) const {
          Step / Size <= (Members > 1 ? MaxGroupElements : 8);
 }
 
+raw_ostream &weft::operator<<(raw_ostream &OS, const Access &A) {
+  static constexpr StringLiteral Names[] = {
+      "uniform", "contiguous", "strided", "guessed", "gather", "per lane"};
+  OS << Names[A.Kind];
+  if (A.Kind == Access::Strided || A.Kind == Access::Guessed)
+    OS << " by " << A.Step << " bytes";
+  return OS;
+}
+
 Access weft::classifyAccess(Instruction &I, const Shapes &S) {
   const DataLayout &DL = I.getDataLayout();
   Value *Ptr = getLoadStorePointerOperand(&I);

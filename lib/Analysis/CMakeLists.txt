@@ -1,7 +1,11 @@
 weft_add_library(WeftAnalysis
   Accesses.cpp
+  Context.cpp
   Frontiers.cpp
+  Guards.cpp
   Objects.cpp
+  Regions.cpp
+  Schedule.cpp
   Shapes.cpp
   Strides.cpp
   Summary.cpp

@@ -17,6 +17,28 @@ std::string weft::getDescriptorName(StringRef KernelName) {
   return ("weft_kernel_" + KernelName).str();
 }
 
+static void forEachField(KernelSummary &Summary, auto Visit) {
+  Visit("weft-summary-flags", Summary.Flags);
+  Visit("weft-summary-sub-group-size", Summary.SubGroupSize);
+  Visit("weft-summary-local-bytes", Summary.LocalBytes);
+  Visit("weft-summary-private-bytes", Summary.PrivateBytes);
+  Visit("weft-summary-cost", Summary.Cost);
+}
+
+void weft::recordSummary(Function &Kernel, KernelSummary Summary) {
+  forEachField(Summary, [&](StringRef Name, uint64_t Field) {
+    Kernel.addFnAttr(Name, std::to_string(Field));
+  });
+}
+
+KernelSummary weft::getRecordedSummary(const Function &Kernel) {
+  KernelSummary Summary;
+  forEachField(Summary, [&](StringRef Name, auto &Field) {
+    Field = Kernel.getFnAttributeAsParsedInteger(Name, Field);
+  });
+  return Summary;
+}
+
 static Constant *emitPrivate(Module &M, Constant *Init, const Twine &Name) {
   auto *GV = new GlobalVariable(M, Init->getType(), /*isConstant=*/true,
                                 GlobalValue::PrivateLinkage, Init, Name);

@@ -66,6 +66,46 @@ void weft::setVariant(Function &F, const Variant &V) {
   F.addFnAttr("weft-merged", Merged);
 }
 
+void weft::makeRegion(Function &F, unsigned Index) {
+  F.removeFnAttr("weft-kernel");
+  F.addFnAttr("weft-region", utostr(Index));
+  // What was inferred of the kernel does not cover the context.
+  for (Attribute::AttrKind Kind : {Attribute::Memory, Attribute::NoReturn})
+    F.removeFnAttr(Kind);
+}
+
+std::optional<unsigned> weft::getRegionIndex(const Function &F) {
+  if (!F.hasFnAttribute("weft-region"))
+    return std::nullopt;
+  return F.getFnAttributeAsParsedInteger("weft-region");
+}
+
+void weft::makeContextParam(Argument &Param, bool IsCommit) {
+  Param.addAttr(Attribute::get(Param.getContext(), "weft-kind", "value"));
+  if (IsCommit)
+    Param.addAttr(Attribute::get(Param.getContext(), "weft-commit"));
+}
+
+bool weft::isCommit(const Instruction &I) {
+  const auto *Param =
+      isa<StoreInst>(I) ? dyn_cast<Argument>(I.getOperand(1)) : nullptr;
+  return Param && Param->hasAttribute("weft-commit");
+}
+
+void weft::makeEntry(Function &F) { F.addFnAttr("weft-entry"); }
+
+bool weft::isEntry(const Function &F) { return F.hasFnAttribute("weft-entry"); }
+
+Value *weft::createEnqueuedSize(IRBuilderBase &B, const Variant &V,
+                                unsigned Dim) {
+  if (V.LocalSize)
+    return B.getInt64((*V.LocalSize)[Dim]);
+  CallInst *Size = createNarrowMarker(B, Marker::EnqueuedLocalSize, Dim);
+  Size->addRangeRetAttr(
+      ConstantRange(APInt(32, 1), APInt(32, WEFT_MAX_GROUP_ITEMS + 1)));
+  return B.CreateZExt(Size, B.getInt64Ty(), "", /*IsNonNeg=*/true);
+}
+
 static Value *createBounded(IRBuilderBase &B, Marker Kind, unsigned Dim,
                             unsigned Begin, unsigned End) {
   if (Begin + 1 == End)
@@ -106,9 +146,7 @@ Value *weft::createLinearIndex(IRBuilderBase &B, const Variant &V) {
 }
 
 Value *weft::createOrigin(IRBuilderBase &B, const Variant &V, unsigned Dim) {
-  Value *Size = B.getInt64(V.LocalSize ? (*V.LocalSize)[Dim] : 0);
-  if (!V.LocalSize)
-    Size = createMarker(B, Marker::EnqueuedLocalSize, Dim);
+  Value *Size = createEnqueuedSize(B, V, Dim);
   Value *Origin = B.CreateNUWMul(createMarker(B, Marker::GroupId, Dim), Size);
   if (V.has(WEFT_FACT_ZERO_OFFSET))
     return Origin;

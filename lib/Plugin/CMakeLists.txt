@@ -1,0 +1,11 @@
+weft_add_library(WeftPipelines
+  PTXPipeline.cpp
+  Pipelines.cpp
+  Printers.cpp
+  LINK WeftCheck WeftNormalize WeftPTX WeftWorkGroup)
+
+add_library(WeftPlugin MODULE Plugin.cpp)
+target_link_libraries(WeftPlugin PRIVATE WeftPipelines)
+target_compile_definitions(WeftPlugin PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
+set_target_properties(WeftPlugin PROPERTIES PREFIX ""
+                      CXX_VISIBILITY_PRESET hidden)

@@ -1,0 +1,21 @@
+weft_add_library(WeftWorkGroup
+  AliasScopes.cpp
+  Arena.cpp
+  Barriers.cpp
+  Bounds.cpp
+  Building.cpp
+  CleanUp.cpp
+  Entry.cpp
+  Inductions.cpp
+  ItemLoops.cpp
+  Optimizer.cpp
+  Options.cpp
+  Outline.cpp
+  PrivateMemory.cpp
+  Simplify.cpp
+  Specialize.cpp
+  Split.cpp
+  Stages.cpp
+  Target.cpp
+  Unroll.cpp
+  LINK WeftVectorize)

@@ -36,6 +36,8 @@ struct Access {
   bool isDense(unsigned Members) const;
 };
 
+llvm::raw_ostream &operator<<(llvm::raw_ostream &OS, const Access &A);
+
 /// Classifies a load or store along the first axis of \p S.
 Access classifyAccess(llvm::Instruction &I, const Shapes &S);
 

@@ -17,6 +17,10 @@ struct KernelSummary {
   uint64_t Cost = 0;
 };
 
+/// Keeps a summary in a kernel's attributes, while its body is transformed.
+void recordSummary(llvm::Function &Kernel, KernelSummary Summary);
+KernelSummary getRecordedSummary(const llvm::Function &Kernel);
+
 /// The code that a weft_kernel points to. Any of it may be absent.
 struct KernelCode {
   llvm::Function *Entry = nullptr;

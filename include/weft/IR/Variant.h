@@ -48,6 +48,21 @@ constexpr unsigned MaxMergedExtent = 1 << 20;
 Variant getVariant(const llvm::Function &F);
 void setVariant(llvm::Function &F, const Variant &V);
 
+/// A region is a function for one item, which splitting makes of a kernel.
+void makeRegion(llvm::Function &F, unsigned Index);
+std::optional<unsigned> getRegionIndex(const llvm::Function &F);
+/// Marks a parameter of a region that is no parameter of the kernel. Through a
+/// commit parameter, all items store one value for later regions.
+void makeContextParam(llvm::Argument &Param, bool IsCommit);
+bool isCommit(const llvm::Instruction &I);
+
+/// An entry is the weft_entry that all the variants of a kernel end up in.
+void makeEntry(llvm::Function &F);
+bool isEntry(const llvm::Function &F);
+
+/// The enqueued local size, as i64.
+llvm::Value *createEnqueuedSize(llvm::IRBuilderBase &B, const Variant &V,
+                                unsigned Dim);
 /// The running box's extent and the item's place in it, as i32.
 llvm::Value *createExtent(llvm::IRBuilderBase &B, const Variant &V,
                           unsigned Dim);

@@ -1,0 +1,48 @@
+//===- Guards.h - Branches that only bound the items ------------*- C++ -*-===//
+//
+// In `if (l < n) ...`, where the other items have nothing to do, the item loop
+// can stop at n. The branch then goes, and with it the masks.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef WEFT_ANALYSIS_GUARDS_H
+#define WEFT_ANALYSIS_GUARDS_H
+
+#include "weft/Analysis/Shapes.h"
+
+namespace weft {
+
+/// A uniform value, to be extended to an exact integer and added or subtracted.
+struct GuardTerm {
+  llvm::Value *V;
+  bool IsSigned;
+  bool IsNegated;
+};
+
+/// Only items with `Id >= Limit`, or `Id < Limit`, do any work. Limit is the
+/// sum of the terms and the constant, and does not wrap.
+struct Bound {
+  llvm::CallInst *Id;
+  bool IsUpper;
+  llvm::SmallVector<GuardTerm, 2> Terms;
+  int64_t Constant = 0;
+};
+
+struct Guards {
+  llvm::SmallVector<Bound, 4> Bounds;
+  /// Conditions, and the value that each has for every item within the bounds.
+  llvm::SmallVector<std::pair<llvm::Instruction *, bool>, 4> Decided;
+  /// The branches that those conditions are, or are part of. The flag tells the
+  /// successor that has no work.
+  llvm::SmallVector<std::pair<llvm::BranchInst *, unsigned>, 2> Branches;
+
+  void print(llvm::raw_ostream &OS) const;
+};
+
+/// Finds the guards at the start of \p F, a region. Each term can be computed
+/// before any item has run, by copying the instructions that it depends on.
+Guards findGuards(llvm::Function &F, const Shapes &S);
+
+} // namespace weft
+
+#endif // WEFT_ANALYSIS_GUARDS_H

@@ -1,0 +1,36 @@
+//===- Schedule.h - How a region's items are run ----------------*- C++ -*-===//
+
+#ifndef WEFT_ANALYSIS_SCHEDULE_H
+#define WEFT_ANALYSIS_SCHEDULE_H
+
+#include "weft/Analysis/Shapes.h"
+
+namespace weft {
+
+/// What the choice of a schedule depends on in a CPU.
+struct VectorUnit {
+  unsigned Bits = 128;
+  unsigned Registers = 16;
+  /// Masks have registers of their own, and masked accesses are cheap.
+  bool HasMasks = false;
+};
+
+struct Schedule {
+  Tile Step;
+  /// The dimensions that need a loop. Along the others, all items would do the
+  /// very same.
+  std::array<bool, 3> Loops = {};
+  /// Completes "because ...".
+  llvm::StringRef Reason;
+
+  void print(llvm::raw_ostream &OS) const;
+};
+
+/// Picks the tile that should run \p Region fastest. \p ForcedWidth is 0 or the
+/// width to use wherever the region's meaning allows it. Changes no IR.
+Schedule chooseSchedule(llvm::Function &Region, const VectorUnit &Unit,
+                        unsigned ForcedWidth);
+
+} // namespace weft
+
+#endif // WEFT_ANALYSIS_SCHEDULE_H

@@ -1,0 +1,27 @@
+//===- Simplify.h - Optimize the code of one item ---------------*- C++ -*-===//
+
+#ifndef WEFT_WORKGROUP_SIMPLIFY_H
+#define WEFT_WORKGROUP_SIMPLIFY_H
+
+#include "weft/WorkGroup/Optimizer.h"
+
+namespace weft {
+
+/// Puts \p F into the form that Shapes and the vectorizer need: reducible
+/// control flow, simplified loops, LCSSA and no unreachable block.
+void canonicalize(llvm::Function &F, Optimizer &Passes);
+
+/// Ends a block after each barrier.
+void isolateBarriers(llvm::Function &F);
+
+/// Tells the optimizer, on each load and store, which others it cannot overlap.
+/// Unlike `noalias` on a parameter, this says nothing of what a barrier does.
+void addAliasScopes(llvm::Function &Kernel, bool DisjointBuffers);
+
+/// Fully unrolls the loops without barriers that are tiny, that ask for it, or
+/// whose counter indexes a private array. Returns whether it found any.
+bool unrollSmallLoops(llvm::Function &F, Optimizer &Passes);
+
+} // namespace weft
+
+#endif // WEFT_WORKGROUP_SIMPLIFY_H

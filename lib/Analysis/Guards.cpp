@@ -1,0 +1,199 @@
+//===- Guards.cpp - Branches that only bound the items --------------------===//
+
+#include "weft/Analysis/Guards.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace weft;
+
+static constexpr unsigned MaxDepth = 12;
+
+/// Whether an item that enters \p BB returns soon, and leaves no trace that any
+/// other item would not leave too.
+static bool isIdle(BasicBlock &BB, unsigned Depth = 0) {
+  return Depth < 6 &&
+         none_of(
+             BB,
+             [](Instruction &I) {
+               return I.mayHaveSideEffects() && !isCommit(I);
+             }) &&
+         all_of(
+             successors(&BB),
+             [&](BasicBlock *Next) { return isIdle(*Next, Depth + 1); });
+}
+
+namespace {
+class GuardFinder {
+public:
+  GuardFinder(Function &F, const Shapes &S) : F(F), S(S) {}
+  Guards run();
+
+private:
+  bool isLimit(Value *V, unsigned Depth = 0) const;
+  bool solve(Value *V, bool IsSigned, Bound &Result) const;
+  bool addRange(CmpPredicate Predicate, Value *V, Value *Limit);
+  bool addComparison(CmpPredicate Predicate, Value *V, Value *Limit);
+  bool addCondition(Value *Condition, bool Holds);
+
+  Function &F;
+  const Shapes &S;
+  Guards Found;
+};
+} // namespace
+
+bool GuardFinder::isLimit(Value *V, unsigned Depth) const {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I)
+    return true;
+  if (Depth > MaxDepth || !S.isUniform(I) || isa<PHINode>(I))
+    return false;
+  if (std::optional<Marker> Kind = getCalledMarker(I))
+    return !isItemId(*Kind) && *Kind != Marker::Slot && *Kind < Marker::Barrier;
+  // Every item runs the first block, and it writes nothing.
+  bool AlwaysRuns = I->getParent()->isEntryBlock();
+  return (AlwaysRuns ||
+          (!I->mayReadFromMemory() && isSafeToSpeculativelyExecute(I))) &&
+         all_of(I->operands(),
+                [&](Value *Op) { return isLimit(Op, Depth + 1); });
+}
+
+static CallInst *getNarrowId(Value *V) {
+  std::optional<Marker> Kind = getCalledMarker(V);
+  return Kind && isItemId(*Kind) && V->getType()->isIntegerTy(32)
+             ? cast<CallInst>(V)
+             : nullptr;
+}
+
+/// Matches `id + offsets`, and moves the offsets over to the limit's side. A
+/// sum that breaks its no-wrap flag is poison, so any answer will do for it.
+bool GuardFinder::solve(Value *V, bool IsSigned, Bound &Result) const {
+  if ((Result.Id = getNarrowId(V)))
+    return true;
+  Value *A, *B;
+  if (match(V, m_ZExt(m_Value(A)))) {
+    Bound Saved = Result;
+    return solve(A, /*IsSigned=*/false, Result) ||
+           (match(V, m_NNegZExt(m_Value())) &&
+            solve(A, /*IsSigned=*/true, Result = Saved));
+  }
+  if (match(V, m_SExt(m_Value(A))))
+    return IsSigned && solve(A, IsSigned, Result);
+  bool IsSum = IsSigned ? match(V, m_NSWAddLike(m_Value(A), m_Value(B)))
+                        : match(V, m_NUWAddLike(m_Value(A), m_Value(B)));
+  if (IsSum && isLimit(A))
+    std::swap(A, B);
+  if (!IsSum && !(IsSigned ? match(V, m_NSWSub(m_Value(A), m_Value(B)))
+                           : match(V, m_NUWSub(m_Value(A), m_Value(B)))))
+    return false;
+  Result.Terms.push_back({B, IsSigned, /*IsNegated=*/IsSum});
+  return isLimit(B) && solve(A, IsSigned, Result);
+}
+
+/// Handles `id + constant` against a constant, which may wrap on purpose.
+bool GuardFinder::addRange(CmpPredicate Predicate, Value *V, Value *Limit) {
+  const APInt *C, *Offset = nullptr;
+  if (Value *Inner; match(V, m_Add(m_Value(Inner), m_APInt(Offset))))
+    V = Inner;
+  CallInst *Id = getNarrowId(V);
+  if (!Id || !match(Limit, m_APInt(C)))
+    return false;
+  ConstantRange Passing = ConstantRange::makeExactICmpRegion(Predicate, *C);
+  std::optional<ConstantRange> Ids =
+      (Offset ? Passing.subtract(*Offset) : Passing)
+          .exactIntersectWith({APInt(32, 0), APInt::getSignMask(32)});
+  if (!Ids)
+    return false;
+  if (!Ids->getLower().isZero())
+    Found.Bounds.push_back(
+        {Id, false, {}, int64_t(Ids->getLower().getZExtValue())});
+  if (!Ids->getUpper().isSignMask())
+    Found.Bounds.push_back(
+        {Id, true, {}, int64_t(Ids->getUpper().getZExtValue())});
+  return true;
+}
+
+bool GuardFinder::addComparison(CmpPredicate Predicate, Value *V,
+                                Value *Limit) {
+  if (!isLimit(Limit) || V->getType()->isPointerTy() ||
+      V->getType()->getScalarSizeInBits() > 64)
+    return false;
+  if (addRange(Predicate, V, Limit))
+    return true;
+  if (Predicate == CmpInst::ICMP_NE)
+    return false;
+  for (bool IsSigned : {true, false}) {
+    if (ICmpInst::isRelational(Predicate) && !Predicate.hasSameSign() &&
+        IsSigned != CmpInst::isSigned(Predicate))
+      continue;
+    Bound Limited = {nullptr, false, {{Limit, IsSigned, false}}};
+    if (!solve(V, IsSigned, Limited))
+      continue;
+    if (!ICmpInst::isLT(Predicate) && !ICmpInst::isLE(Predicate))
+      Found.Bounds.emplace_back(Limited).Constant = ICmpInst::isGT(Predicate);
+    Limited.IsUpper = true;
+    if (!ICmpInst::isGT(Predicate) && !ICmpInst::isGE(Predicate))
+      Found.Bounds.emplace_back(Limited).Constant = !ICmpInst::isLT(Predicate);
+    return true;
+  }
+  return false;
+}
+
+/// Turns into bounds what it can of `Condition == Holds`.
+bool GuardFinder::addCondition(Value *Condition, bool Holds) {
+  Value *A, *B;
+  if (match(Condition, m_Not(m_Value(A))))
+    return addCondition(A, !Holds);
+  if (Holds ? match(Condition, m_LogicalAnd(m_Value(A), m_Value(B)))
+            : match(Condition, m_LogicalOr(m_Value(A), m_Value(B)))) {
+    bool First = addCondition(A, Holds);
+    return addCondition(B, Holds) || First;
+  }
+  CmpPredicate Predicate;
+  if (!match(Condition, m_ICmp(Predicate, m_Value(A), m_Value(B))))
+    return false;
+  if (!Holds)
+    Predicate = ICmpInst::getInverseCmpPredicate(Predicate);
+  if (!addComparison(Predicate, A, B) &&
+      !addComparison(CmpPredicate::getSwapped(Predicate), B, A))
+    return false;
+  Found.Decided.emplace_back(cast<Instruction>(Condition), Holds);
+  return true;
+}
+
+Guards GuardFinder::run() {
+  for (BasicBlock *BB = &F.getEntryBlock();;) {
+    auto *Branch = dyn_cast<BranchInst>(BB->getTerminator());
+    if (!Branch || any_of(*BB, [](Instruction &I) {
+          return I.mayHaveSideEffects() && !isCommit(I);
+        }))
+      break;
+    unsigned Busy = 0;
+    if (Branch->isConditional()) {
+      Busy = isIdle(*Branch->getSuccessor(0));
+      if (!Busy && !isIdle(*Branch->getSuccessor(1)))
+        break;
+      if (!S.isUniform(Branch) && addCondition(Branch->getCondition(), !Busy))
+        Found.Branches.emplace_back(Branch, !Busy);
+    }
+    BB = Branch->getSuccessor(Busy);
+    if (!BB->getSinglePredecessor())
+      break;
+  }
+  return std::move(Found);
+}
+
+Guards weft::findGuards(Function &F, const Shapes &S) {
+  return GuardFinder(F, S).run();
+}
+
+void Guards::print(raw_ostream &OS) const {
+  for (const Bound &B : Bounds) {
+    B.Id->printAsOperand(OS, /*PrintType=*/false);
+    OS << (B.IsUpper ? " < " : " >= ") << B.Constant;
+    for (const GuardTerm &Term : B.Terms)
+      Term.V->printAsOperand(OS << (Term.IsNegated ? " - " : " + "), false);
+    OS << "\n";
+  }
+}

@@ -1,0 +1,68 @@
+//===- Plugin.cpp - The entry point for opt and clang ---------------------===//
+
+#include "weft/Plugin/PTXPipeline.h"
+#include "weft/Plugin/Pipelines.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Plugins/PassPlugin.h"
+#include "llvm/Support/CommandLine.h"
+
+using namespace llvm;
+using namespace weft;
+
+static cl::opt<std::string> Width("weft-width",
+                                  cl::desc("Work-items per vector on the CPU"));
+static cl::opt<std::string>
+    LocalSize("weft-local-size", cl::value_desc("XxYxZ"),
+              cl::desc("The local size of every launch on the CPU"));
+static cl::opt<std::string>
+    Mapping("weft-mapping", cl::desc("How a GPU's threads take work-items"));
+
+namespace {
+/// Picks the pipeline by the module's target.
+struct LowerKernelsPass : PassInfoMixin<LowerKernelsPass> {
+  bool Optimize;
+
+  Error addPipeline(ModulePassManager &MPM, const Module &M) const {
+    std::string Params = Optimize ? "" : "O0";
+    auto Add = [&](StringRef Name, const std::string &Value) {
+      if (!Value.empty())
+        Params += (Params.empty() ? "" : ";") + Name.str() + "=" + Value;
+    };
+    if (M.getTargetTriple().isNVPTX()) {
+      Add("mapping", Mapping);
+      Expected<PTXOptions> Options = parsePTXOptions(Params);
+      if (Options)
+        addPTXPipeline(MPM, *Options);
+      return Options.takeError();
+    }
+    Add("width", Width);
+    Add("local", LocalSize);
+    Expected<CPUOptions> Options = parseCPUOptions(Params);
+    if (Options)
+      addCPUPipeline(MPM, *Options);
+    return Options.takeError();
+  }
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &AM) {
+    ModulePassManager MPM;
+    if (Error E = addPipeline(MPM, M))
+      M.getContext().emitError("weft: " + toString(std::move(E)));
+    return MPM.run(M, AM);
+  }
+  static bool isRequired() { return true; }
+};
+} // namespace
+
+static void registerCallbacks(PassBuilder &PB) {
+  registerPasses(PB);
+  // Clang's optimizer would move accesses across barriers, so Weft goes first.
+  PB.registerPipelineStartEPCallback(
+      [](ModulePassManager &MPM, OptimizationLevel Level) {
+        MPM.addPass(LowerKernelsPass{{}, Level != OptimizationLevel::O0});
+      });
+}
+
+extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "Weft", WEFT_VERSION, registerCallbacks};
+}

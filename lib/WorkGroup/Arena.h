@@ -1,0 +1,30 @@
+//===- Arena.h - The layout of a worker's scratch memory --------*- C++ -*-===//
+//
+// Private memory and the context come first, then the kernel's local variables.
+// The runtime puts the launch's local arguments after those.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef WEFT_LIB_WORKGROUP_ARENA_H
+#define WEFT_LIB_WORKGROUP_ARENA_H
+
+#include "weft/IR/Variant.h"
+
+namespace weft {
+
+struct ArenaLayout {
+  /// All are i64, and constant where the local size is known.
+  llvm::MapVector<llvm::GlobalVariable *, llvm::Value *> Offsets;
+  llvm::Value *LocalBegin;
+  llvm::Value *Size;
+};
+
+/// Emits the layout for the variables that \p Kernel uses, in terms of markers.
+ArenaLayout emitArenaLayout(llvm::IRBuilderBase &B, llvm::Function &Kernel);
+
+/// Whether the size of \p Kernel's arena depends on the items of a box.
+bool hasPerItemStorage(llvm::Function &Kernel);
+
+} // namespace weft
+
+#endif // WEFT_LIB_WORKGROUP_ARENA_H

@@ -1,0 +1,129 @@
+//===- Simplify.cpp - Optimize the code of one item -----------------------===//
+
+#include "weft/WorkGroup/Simplify.h"
+#include "weft/Analysis/Objects.h"
+#include "weft/WorkGroup/Stages.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace weft;
+
+static constexpr StringLiteral Tidy =
+    "early-cse<memssa>,instcombine<no-verify-fixpoint>,"
+    "simplifycfg<switch-range-to-icmp>";
+
+void weft::canonicalize(Function &F, Optimizer &Passes) {
+  removeUnreachableBlocks(F);
+  DominatorTree DT(F);
+  ReversePostOrderTraversal<Function *> Order(&F);
+  if (containsIrreducibleCFG<BasicBlock *>(Order, LoopInfo(DT)))
+    Passes.run(F, "lower-switch,fix-irreducible");
+  Passes.run(F, "loop-simplify,lcssa");
+}
+
+/// Programs pass arrays from malloc to kernels on vectors, and GPUs let them.
+static void relaxAlignment(Function &F) {
+  for (Instruction &I : instructions(F)) {
+    if (auto *Transfer = dyn_cast<MemIntrinsic>(&I)) {
+      if (!pointsIntoGroup(Transfer->getDest()))
+        Transfer->setDestAlignment(Align(1));
+      if (auto *Copy = dyn_cast<MemTransferInst>(&I);
+          Copy && !pointsIntoGroup(Copy->getSource()))
+        Copy->setSourceAlignment(Align(1));
+    }
+    if (!isa<LoadInst, StoreInst>(I) || I.isAtomic() ||
+        pointsIntoGroup(getLoadStorePointerOperand(&I)))
+      continue;
+    Align Element = F.getDataLayout().getABITypeAlign(
+        getLoadStoreType(&I)->getScalarType());
+    setLoadStoreAlignment(&I, std::min(Element, getLoadStoreAlignment(&I)));
+  }
+}
+
+/// One thread runs a whole group, so its atomics need no lock. They stay
+/// atomic until the lanes of a step have been told apart.
+static void narrowAtomicScopes(Function &F) {
+  SyncScope::ID Group = F.getContext().getOrInsertSyncScopeID("block");
+  for (Instruction &I : instructions(F)) {
+    if (!I.isAtomic())
+      continue;
+    Value *Ptr = isa<FenceInst>(I) ? nullptr : I.getOperand(isa<StoreInst>(I));
+    // Other groups may still update global memory that this one calls its own.
+    bool IsOwn = Ptr ? pointsIntoGroup(Ptr) : getAtomicSyncScopeID(&I) == Group;
+    setAtomicSyncScopeID(&I,
+                         IsOwn ? SyncScope::SingleThread : SyncScope::System);
+  }
+}
+
+/// The scalarizer leaves casts between a vector and one integer alone.
+static void splitPackingCasts(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    auto *Cast = dyn_cast<BitCastInst>(&I);
+    if (!Cast ||
+        Cast->getSrcTy()->isVectorTy() == Cast->getDestTy()->isVectorTy())
+      continue;
+    bool Packs = Cast->getSrcTy()->isVectorTy();
+    auto *Ty =
+        cast<FixedVectorType>(Packs ? Cast->getSrcTy() : Cast->getDestTy());
+    unsigned Bits = Ty->getScalarSizeInBits();
+    IRBuilder<> B(Cast);
+    Type *Whole = B.getIntNTy(Bits * Ty->getNumElements());
+    Value *Source = Cast->getOperand(0);
+    Value *Result =
+        Packs ? Constant::getNullValue(Whole) : PoisonValue::get(Ty);
+    for (unsigned Index : seq(Ty->getNumElements())) {
+      if (Packs) {
+        Value *Piece = B.CreateBitCast(B.CreateExtractElement(Source, Index),
+                                       B.getIntNTy(Bits));
+        Result = B.CreateOr(
+            B.CreateShl(B.CreateZExt(Piece, Whole), Index * Bits), Result);
+        continue;
+      }
+      Value *Piece = B.CreateTrunc(
+          B.CreateLShr(B.CreateBitCast(Source, Whole), Index * Bits),
+          B.getIntNTy(Bits));
+      Result = B.CreateInsertElement(
+          Result, B.CreateBitCast(Piece, Ty->getElementType()), Index);
+    }
+    Cast->replaceAllUsesWith(B.CreateBitCast(Result, Cast->getDestTy()));
+    Cast->eraseFromParent();
+  }
+}
+
+static bool usesVectors(Function &F) {
+  return any_of(instructions(F), [](Instruction &I) {
+    return I.getType()->isVectorTy() ||
+           (isa<StoreInst>(I) && getLoadStoreType(&I)->isVectorTy());
+  });
+}
+
+static void simplify(Function &F, const Lowering &With) {
+  Optimizer &Passes = With.Passes;
+  Passes.run(F, "sroa<modify-cfg>,early-cse,simplifycfg");
+  if (isKernel(F))
+    addAliasScopes(F, getVariant(F).has(WEFT_FACT_DISJOINT_BUFFERS));
+  Passes.run(F, "instcombine<no-verify-fixpoint>,simplifycfg,"
+                "loop-mssa(loop-rotate,licm<allowspeculation>)");
+  if (unrollSmallLoops(F, Passes))
+    Passes.run(F, "instsimplify,simplifycfg,sroa<modify-cfg>");
+  if (isKernel(F) && With.getForcedWidth() != 1 && usesVectors(F)) {
+    splitPackingCasts(F);
+    Passes.run(F, "scalarizer<load-store>");
+  }
+  Passes.run(F, Tidy + ",loop-mssa(licm<allowspeculation>),adce,simplifycfg");
+}
+
+void weft::simplifyKernels(Module &M, const Lowering &With) {
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    if (With.Options.Optimize)
+      simplify(F, With);
+    relaxAlignment(F);
+    narrowAtomicScopes(F);
+  }
+}
