@@ -1,0 +1,32 @@
+find_library(WEFT_CLANG_LIBRARY clang-cpp REQUIRED NO_DEFAULT_PATH
+             PATHS ${LLVM_LIBRARY_DIR})
+
+file(READ ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include/opencl-c-base.h
+     opencl_base)
+file(CONFIGURE OUTPUT OpenCLBase.inc @ONLY CONTENT
+     "R\"header(#pragma clang system_header\n#line 1\n@opencl_base@)header\"\n")
+
+weft_add_library(WeftDriver
+  Backend.cpp BuildOptions.cpp Diagnostics.cpp DiskCache.cpp Embedding.cpp
+  Envelope.cpp Executable.cpp Extraction.cpp Frontend.cpp GPUVariants.cpp
+  IncludedFiles.cpp Isolation.cpp LoadedObject.cpp Program.cpp ProgramBinary.cpp
+  Variants.cpp
+  LINK WeftPipelines ${WEFT_CLANG_LIBRARY} ${CMAKE_DL_LIBS})
+target_include_directories(WeftDriver PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+# The disk cache tells builds of Weft apart by this id.
+target_link_options(WeftDriver INTERFACE LINKER:--build-id)
+set_source_files_properties(Isolation.cpp PROPERTIES
+  COMPILE_OPTIONS -fexceptions SKIP_PRECOMPILE_HEADERS ON)
+
+add_library(WeftCompiler SHARED CInterface.cpp)
+add_library(Weft::compiler ALIAS WeftCompiler)
+target_link_libraries(WeftCompiler PRIVATE WeftDriver)
+target_precompile_headers(WeftCompiler REUSE_FROM WeftPrecompiled)
+target_include_directories(WeftCompiler INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+# Code that it has compiled, and the handlers that it gives LLVM, may be used
+# until the process ends, so it is never unloaded.
+target_link_options(WeftCompiler PRIVATE LINKER:-z,nodelete,-z,defs
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
+set_target_properties(WeftCompiler PROPERTIES OUTPUT_NAME weft-compiler
+                      EXPORT_NAME compiler CXX_VISIBILITY_PRESET hidden)

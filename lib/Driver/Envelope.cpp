@@ -42,9 +42,9 @@ Expected<SmallVector<StringRef>> weft::unseal(const EnvelopeFormat &Format,
   DataExtractor Reader(Bytes, /*IsLittleEndian=*/true, /*AddressSize=*/8);
   DataExtractor::Cursor Position(ContentOffset);
   uint32_t Version = Reader.getU32(Position);
-  if (Position && Version > Format.Version)
+  if (Position && Version != Format.Version)
     return createStringError("its format, version " + Twine(Version) +
-                             ", is from a later release of Weft");
+                             ", is unknown to this release of Weft");
   SmallVector<StringRef> Fields;
   while (Position && !Reader.eof(Position))
     Fields.push_back(Reader.getBytes(Position, Reader.getU64(Position)));

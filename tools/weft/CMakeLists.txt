@@ -1,0 +1,17 @@
+add_executable(weft
+  Compile.cpp
+  Devices.cpp
+  GPUOptions.cpp
+  KernelRun.cpp
+  Main.cpp
+  OutputFiles.cpp
+  Run.cpp
+  SourceOptions.cpp
+  TargetOptions.cpp)
+add_executable(Weft::weft ALIAS weft)
+target_link_libraries(weft PRIVATE WeftData WeftDriver Weft::runtime)
+target_precompile_headers(weft REUSE_FROM WeftPrecompiled)
+# The precompiled header is valid only with the flags that it was made with.
+set_target_properties(weft PROPERTIES CXX_VISIBILITY_PRESET hidden
+                      POSITION_INDEPENDENT_CODE OFF)
+target_compile_options(weft PRIVATE -fPIC)

@@ -4,7 +4,7 @@
 #include "GPUOptions.h"
 #include "OutputFiles.h"
 #include "SourceOptions.h"
-#include "weft/Data/Arguments.h"
+#include "TargetOptions.h"
 #include "weft/Data/LaunchHeader.h"
 #include "weft/Driver/Backend.h"
 #include "weft/Driver/Diagnostics.h"
@@ -35,6 +35,7 @@ static cl::opt<CodeFor>
                                   "Either: the object has the PTX in it")),
             cl::sub(CompileCommand));
 static GPUOptions GPU(CompileCommand);
+static TargetOptions Machine(CompileCommand);
 static cl::opt<std::string>
     OutputPath("o", cl::desc("The output, or - for standard output"),
                cl::value_desc("file"), cl::sub(CompileCommand));
@@ -52,20 +53,6 @@ static cl::opt<std::string>
 static cl::opt<std::string> DepfilePath(
     "depfile", cl::desc("Also write a Make rule that lists the included files"),
     cl::value_desc("file"), cl::sub(CompileCommand));
-static cl::opt<std::string>
-    LocalSize("local", cl::desc("Compile for this local size alone"),
-              cl::value_desc("X[,Y[,Z]]"), cl::sub(CompileCommand));
-static cl::opt<std::string>
-    TripleName("triple", cl::desc("The target (default: this machine's)"),
-               cl::value_desc("triple"), cl::sub(CompileCommand));
-static cl::opt<std::string>
-    CPUName("cpu",
-            cl::desc("The processor, such as x86-64-v3 (default: this "
-                     "machine's)"),
-            cl::value_desc("name"), cl::sub(CompileCommand));
-static cl::opt<std::string>
-    Features("features", cl::desc("Processor features, such as +avx2,-avx512f"),
-             cl::value_desc("list"), cl::sub(CompileCommand));
 
 /// Indexed by Product.
 static constexpr StringLiteral Suffixes[] = {".o", ".s", ".ll"};
@@ -87,24 +74,6 @@ static std::string getOutputPath() {
       .str();
 }
 
-static Expected<std::optional<Size3>> getLocalSize() {
-  if (!LocalSize.getNumOccurrences())
-    return std::nullopt;
-  auto Sizes = parseSizes(LocalSize);
-  if (!Sizes)
-    return createStringError("--local: " + toString(Sizes.takeError()));
-  Size3 Size = {1, 1, 1};
-  uint64_t Items = 1;
-  for (auto [Extent, Given] : zip(Size, *Sizes)) {
-    Extent = Given;
-    Items = SaturatingMultiply(Items, Given);
-  }
-  if (!Items || Items > WEFT_MAX_GROUP_ITEMS)
-    return createStringError("--local: a group has from 1 to %d items",
-                             WEFT_MAX_GROUP_ITEMS);
-  return Size;
-}
-
 static std::string printIR(const Module &M) {
   std::string Text;
   raw_string_ostream(Text) << M;
@@ -114,7 +83,7 @@ static std::string printIR(const Module &M) {
 static Expected<PTXOptions> getGPULowering(const BuildOptions &Options) {
   Expected<PTXOptions> Lowering = GPU.get(Options);
   if (Lowering)
-    if (Error Err = getLocalSize().moveInto(Lowering->Launch.LocalSize))
+    if (Error Err = Machine.getLocalSize().moveInto(Lowering->Launch.LocalSize))
       return Err;
   return Lowering;
 }
@@ -145,11 +114,8 @@ static Expected<std::string> generateCode(Module &M, Module *ForGPU,
                                           const BuildOptions &Options) {
   if (Targets == CodeFor::PTX)
     return generatePTX(M, Options);
-  CPUOptions Lowering = getCPUOptions(Options);
-  Lowering.Triple = TripleName;
-  Lowering.CPU = CPUName;
-  Lowering.Features = Features;
-  if (Error Err = getLocalSize().moveInto(Lowering.LocalSize))
+  CPUOptions Lowering;
+  if (Error Err = Machine.getCPUOptions(Options).moveInto(Lowering))
     return Err;
   if (Error Err = lowerForCPU(M, Lowering))
     return Err;

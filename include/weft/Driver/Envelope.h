@@ -17,7 +17,6 @@ namespace weft {
 struct EnvelopeFormat {
   /// Eight characters.
   llvm::StringLiteral Magic;
-  /// The version that is written, and the latest that is read.
   uint32_t Version;
 };
 

@@ -1,0 +1,26 @@
+//===- TargetOptions.h - What to compile for --------------------*- C++ -*-===//
+
+#ifndef WEFT_TOOLS_WEFT_TARGETOPTIONS_H
+#define WEFT_TOOLS_WEFT_TARGETOPTIONS_H
+
+#include "weft/Driver/BuildOptions.h"
+#include "weft/WorkGroup/Options.h"
+#include "llvm/Support/CommandLine.h"
+
+namespace weft {
+
+/// What subcommands that launch nothing are told of the machine and the launch.
+class TargetOptions {
+public:
+  explicit TargetOptions(llvm::cl::SubCommand &Command);
+
+  llvm::Expected<CPUOptions> getCPUOptions(const BuildOptions &Options) const;
+  llvm::Expected<std::optional<Size3>> getLocalSize() const;
+
+private:
+  llvm::cl::opt<std::string> LocalSize, Triple, CPU, Features;
+};
+
+} // namespace weft
+
+#endif // WEFT_TOOLS_WEFT_TARGETOPTIONS_H
