@@ -1,4 +1,5 @@
 #include "Buffer.h"
+#include "Arithmetic.h"
 #include "Sync.h"
 
 #include <map>
@@ -18,6 +19,19 @@ static std::map<uintptr_t, weft_buffer *> &allocations() {
   holdAcrossFork<BufferLock>();
 }
 
+/// With a byte to spare, a pointer just past one allocation is not also the
+/// start of the next.
+static size_t padded(size_t Size) { return saturatingAdd(Size, 1); }
+
+/// The allocation that \p Address points into or just past. Needs the lock.
+static weft_buffer *allocationAt(const void *Address) {
+  auto It = allocations().upper_bound(uintptr_t(Address));
+  if (It == allocations().begin())
+    return nullptr;
+  auto [Begin, Buffer] = *--It;
+  return uintptr_t(Address) - Begin <= Buffer->Size ? Buffer : nullptr;
+}
+
 weft_buffer::~weft_buffer() {
   for (auto [Callback, Data] : DestroyCallbacks)
     Callback(Data);
@@ -29,7 +43,7 @@ weft_buffer::~weft_buffer() {
     std::lock_guard Guard(BufferLock);
     allocations().erase(uintptr_t(Address));
   }
-  Device.deallocate(Address, Size);
+  Device.deallocate(Address, padded(Size));
 }
 
 void weft_buffer::checkRange(size_t Offset, size_t Bytes) const {
@@ -62,17 +76,11 @@ std::byte *weft_buffer::hostAddress() {
 }
 
 std::pair<uintptr_t, uintptr_t> weft::rt::reachableFrom(const void *Address) {
-  auto At = uintptr_t(Address);
-  std::pair<uintptr_t, uintptr_t> Bounds{UINTPTR_MAX, 0};
   std::lock_guard Guard(BufferLock);
-  // The end of one allocation may be the start of the next.
-  for (auto It = allocations().upper_bound(At); It != allocations().begin();) {
-    auto [Begin, Buffer] = *--It;
-    if (Begin + Buffer->Size < At)
-      break;
-    Bounds = {Begin, std::max(Bounds.second, Begin + Buffer->Size)};
-  }
-  return Bounds.second ? Bounds : decltype(Bounds){0, UINTPTR_MAX};
+  if (weft_buffer *Buffer = allocationAt(Address))
+    return {uintptr_t(Buffer->Address),
+            uintptr_t(Buffer->Address + Buffer->Size)};
+  return {0, UINTPTR_MAX};
 }
 
 static Ref<weft_buffer> describe(weft_device *Device, size_t Size) {
@@ -83,7 +91,7 @@ static Ref<weft_buffer> describe(weft_device *Device, size_t Size) {
 
 static void allocate(weft_buffer &Buffer) {
   Buffer.Address =
-      static_cast<std::byte *>(Buffer.Device.allocate(Buffer.Size));
+      static_cast<std::byte *>(Buffer.Device.allocate(padded(Buffer.Size)));
   Buffer.OwnsAddress = true;
   std::lock_guard Guard(BufferLock);
   allocations()[uintptr_t(Buffer.Address)] = &Buffer;
@@ -132,13 +140,9 @@ weft_result weft_buffer_slice(weft_buffer *Parent, size_t Offset, size_t Size,
 }
 
 weft_buffer *weft_buffer_find(const void *Address) {
-  auto At = uintptr_t(Address);
   std::lock_guard Guard(BufferLock);
-  auto It = allocations().upper_bound(At);
-  if (It == allocations().begin())
-    return nullptr;
-  auto [Begin, Buffer] = *--It;
-  return At - Begin < Buffer->Size ? Buffer : nullptr;
+  weft_buffer *Buffer = allocationAt(Address);
+  return Buffer && Address != Buffer->Address + Buffer->Size ? Buffer : nullptr;
 }
 
 weft_result weft_buffer_on_destroy(weft_buffer *Buffer,

@@ -154,3 +154,29 @@ Launch::~Launch() {
   if (Accepted && Release)
     Release(ReleaseData);
 }
+
+/// Null buffers, values of zero and the least local memory.
+static weft_arg placeholder(const weft_param &Param, const void *Zeros) {
+  if (Param.kind == WEFT_PARAM_VALUE)
+    return weft_value_arg(Zeros, Param.size);
+  return Param.kind == WEFT_PARAM_LOCAL ? weft_local_arg(1)
+                                        : weft_buffer_arg(nullptr);
+}
+
+weft_result weft_get_kernel_usage(weft_device *Device,
+                                  const weft_kernel *Kernel,
+                                  const weft_range *Range,
+                                  weft_kernel_usage *Usage) {
+  return guarded([&] {
+    std::vector<std::byte> Zeros(required(Kernel, "kernel").args_size + 1);
+    std::vector<weft_arg> Args;
+    for (uint32_t I = 0; I != Kernel->param_count; ++I)
+      Args.push_back(placeholder(Kernel->params[I], Zeros.data()));
+    Launch L(required(Device, "device"),
+             {Kernel, Args.data(), Args.size(), required(Range, "range")});
+    required(Usage, "usage") = {0, uint32_t(volume(L.Geometry.local_size)),
+                                L.Kernel->local_bytes};
+    if (L.Code)
+      L.Code->refine(*Usage);
+  });
+}

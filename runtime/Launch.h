@@ -23,6 +23,8 @@ struct Extent {
 /// What a device works out once for a launch or a graph, and keeps with it.
 struct DeviceCode {
   virtual ~DeviceCode() = default;
+  /// Corrects what only the loaded code can tell.
+  virtual void refine(weft_kernel_usage &) const {}
 };
 
 struct Launch {
@@ -58,9 +60,8 @@ struct Launch {
   /// The device's reservedScratch(), then the `local` arguments, then the
   /// dynamic local memory.
   uint64_t ScratchBytes = 0;
-  std::unique_ptr<DeviceCode> Code;
-  /// What the device's prepare() set aside.
-  Ref<Counted> Prepared;
+  /// What the device's prepare() made.
+  std::shared_ptr<DeviceCode> Code;
 
 private:
   void (*Release)(void *);

@@ -353,6 +353,20 @@ weft_result weft_enqueue_launch(weft_queue *queue, const weft_launch *launch,
 weft_result weft_get_geometry(weft_device *device, const weft_kernel *kernel,
                               const weft_range *range, weft_geometry *geometry);
 
+typedef struct weft_kernel_usage {
+  uint32_t registers_per_item; /* 0 on the CPU */
+  /* The threads of a hardware group. A GPU may regroup the items of a kernel
+   * with WEFT_KERNEL_FREE_ITEMS. */
+  uint32_t group_items;
+  uint64_t local_bytes; /* per group, without the `local` arguments */
+} weft_kernel_usage;
+
+/* What the code for a launch over `range` takes of a unit. It may compile. */
+weft_result weft_get_kernel_usage(weft_device *device,
+                                  const weft_kernel *kernel,
+                                  const weft_range *range,
+                                  weft_kernel_usage *usage);
+
 /* --- Subgrid schedules --------------------------------------------------- */
 
 /* A schedule holds worker grids, which hold worksets, which hold subgrids. All

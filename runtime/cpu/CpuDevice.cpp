@@ -195,8 +195,7 @@ uint64_t CpuDevice::reservedScratch(const weft_kernel &Kernel,
 }
 
 void CpuDevice::prepare(Launch &L) {
-  L.Prepared = Ref<Counted>::adopt(
-      Arenas::get(L.ScratchBytes, Info.compute_units).leak());
+  L.Code = Arenas::get(L.ScratchBytes, Info.compute_units);
 }
 
 void CpuDevice::run(Work &W, const Launch &L) {

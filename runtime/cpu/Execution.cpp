@@ -15,7 +15,7 @@ Execution::Execution(const Launch &L) : L(L) {
 void Execution::run(const weft_geometry &Geometry,
                     const weft_group_range &Groups, unsigned Seat) const {
   DefaultFloatMode Mode;
-  void *Arena = static_cast<const Arenas &>(*L.Prepared).of(Seat);
+  void *Arena = static_cast<const Arenas &>(*L.Code).of(Seat);
   if (Checks)
     Checks->run(Geometry, Groups, Arena);
   else

@@ -27,10 +27,9 @@ struct Mapping {
 
 static Mutex MemoryLock;
 /// Freed mappings, kept because faulting in a fresh one costs more than a pass
-/// of a kernel over it. Guarded by MemoryLock, as is SharedArenas.
+/// of a kernel over it. Guarded by MemoryLock.
 static Mapping Spares[8];
 constexpr size_t MaxSpareBytes = 34 * MiB;
-static Arenas *SharedArenas;
 constexpr size_t MaxSharedArenaBytes = 32 * MiB;
 
 [[gnu::constructor]] static void prepareForFork() {
@@ -102,13 +101,12 @@ void *weft::rt::allocateBuffer(size_t Size) {
   if (Size >= LargeBuffer) {
     if (std::byte *Base = mapHugePages(mappedBytes(Size)))
       Address = Base + nextStagger();
-  } else {
-    Address = aligned_alloc(WEFT_BUFFER_ALIGNMENT,
-                            roundUp(Size, WEFT_BUFFER_ALIGNMENT));
+  } else if (posix_memalign(&Address, WEFT_BUFFER_ALIGNMENT, Size)) {
+    Address = nullptr;
   }
   if (!Address)
-    fail(WEFT_ERROR_OUT_OF_MEMORY, "cannot allocate a buffer of %zu bytes",
-         Size);
+    fail(WEFT_ERROR_OUT_OF_MEMORY, "cannot allocate a buffer of %zu KiB",
+         Size / KiB);
   return Address;
 }
 
@@ -139,16 +137,16 @@ Arenas::Arenas(size_t Bytes, unsigned Seats)
 
 Arenas::~Arenas() { unmap({Base, TotalBytes}); }
 
-Ref<Arenas> Arenas::get(uint64_t Bytes, unsigned Seats) {
+std::shared_ptr<Arenas> Arenas::get(uint64_t Bytes, unsigned Seats) {
   if (Bytes > MaxSharedArenaBytes)
-    return makeRef<Arenas>(Bytes, Seats);
-  {
-    std::lock_guard Guard(MemoryLock);
-    if (SharedArenas && SharedArenas->Stride >= Bytes)
-      return Ref(SharedArenas);
-  }
-  auto Larger = makeRef<Arenas>(std::bit_ceil(std::max(Bytes, MiB)), Seats);
-  std::lock_guard Guard(MemoryLock);
-  weft::rt::release(std::exchange(SharedArenas, Ref(Larger).leak()));
-  return Larger;
+    return std::make_shared<Arenas>(Bytes, Seats);
+  std::unique_lock Guard(MemoryLock);
+  static auto &Shared = *new std::shared_ptr<Arenas>;
+  if (Shared && Shared->Stride >= Bytes)
+    return Shared;
+  Guard.unlock();
+  auto Larger =
+      std::make_shared<Arenas>(std::bit_ceil(std::max(Bytes, MiB)), Seats);
+  Guard.lock();
+  return Shared = Larger;
 }

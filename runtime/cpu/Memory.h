@@ -3,7 +3,7 @@
 #ifndef WEFT_RUNTIME_CPU_MEMORY_H
 #define WEFT_RUNTIME_CPU_MEMORY_H
 
-#include "Ref.h"
+#include "Launch.h"
 
 #include <cstddef>
 
@@ -17,17 +17,18 @@ void deallocateBuffer(void *Address, size_t Size) noexcept;
 
 /// One arena for each seat of the pool. A seat runs one piece of work at a
 /// time, so any number of launches can share these.
-class Arenas final : public Counted {
+class Arenas final : public DeviceCode {
 public:
   /// Arenas of at least \p Bytes each.
-  static Ref<Arenas> get(uint64_t Bytes, unsigned Seats);
+  static std::shared_ptr<Arenas> get(uint64_t Bytes, unsigned Seats);
 
   Arenas(size_t Bytes, unsigned Seats);
+  Arenas(const Arenas &) = delete;
+  ~Arenas() override;
+
   void *of(unsigned Seat) const { return Base + Seat * Stride; }
 
 private:
-  ~Arenas() override;
-
   const size_t Stride, TotalBytes;
   std::byte *const Base;
 };
