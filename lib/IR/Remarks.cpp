@@ -1,7 +1,7 @@
 //===- Remarks.cpp - What the pipelines say of their decisions ------------===//
 
 #include "weft/IR/Remarks.h"
-#include "weft/IR/Kernel.h"
+#include "weft/IR/Variant.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -28,17 +28,24 @@ static DebugLoc findLocation(const Instruction &I) {
   return {};
 }
 
-static void emit(const Instruction &I, StringRef Name,
-                 function_ref<void(OptimizationRemark &)> Describe) {
-  if (!wantsRemarks(*I.getFunction()))
+using Describer = function_ref<void(OptimizationRemark &)>;
+
+static void emit(const BasicBlock &BB, const DebugLoc &At, StringRef Name,
+                 Describer Describe) {
+  if (!wantsRemarks(*BB.getParent()))
     return;
-  OptimizationRemark R(PassName, Name, findLocation(I), I.getParent());
+  OptimizationRemark R(PassName, Name, At, &BB);
   Describe(R);
-  I.getContext().diagnose(R);
+  BB.getContext().diagnose(R);
 }
 
-void weft::remarkRegion(const Instruction &Start, const RegionRemark &Region) {
-  emit(Start, "Region", [&](OptimizationRemark &R) {
+static void emit(const Instruction &I, StringRef Name, Describer Describe) {
+  emit(*I.getParent(), findLocation(I), Name, Describe);
+}
+
+void weft::remarkRegion(const Function &F, const DebugLoc &At,
+                        const RegionRemark &Region) {
+  emit(F.getEntryBlock(), At, "Region", [&](OptimizationRemark &R) {
     R << "region " << Arg("Region", Region.Index) << ": width "
       << Arg("Width", Region.Width);
     if (Region.Vectors > 1)
@@ -107,7 +114,7 @@ static StringRef getPattern(const Instruction &Access,
 }
 
 static StringRef getMemory(const Value *Object) {
-  if (isa<AllocaInst>(Object))
+  if (isa<AllocaInst>(Object) || getStorageKind(Object))
     return "private";
   auto *Param = dyn_cast<Argument>(Object);
   if (isLocalVariable(Object) ||
@@ -116,25 +123,27 @@ static StringRef getMemory(const Value *Object) {
   return Param || isa<GlobalVariable>(Object) ? "global" : "";
 }
 
-void weft::remarkAccess(const Instruction &Access,
-                        std::optional<int64_t> Stride, unsigned Segments) {
-  emit(Access, "Access", [&](OptimizationRemark &R) {
-    auto [Pointer, Ty] = getOperands(Access);
-    int64_t Bytes = Access.getDataLayout().getTypeAllocSize(Ty);
-    StringRef Operation = isa<LoadInst>(Access)    ? "load"
-                          : isa<StoreInst>(Access) ? "store"
-                                                   : "atomic";
+void weft::remarkAccess(const Instruction &I, const AccessRemark &Access) {
+  emit(I, "Access", [&](OptimizationRemark &R) {
+    auto [Pointer, Ty] = getOperands(I);
+    int64_t Bytes =
+        Access.Bytes ? Access.Bytes : I.getDataLayout().getTypeAllocSize(Ty);
+    StringRef Operation = isa<LoadInst>(I)    ? "load"
+                          : isa<StoreInst>(I) ? "store"
+                                              : "atomic";
     R << Arg("Bytes", Bytes) << "-byte ";
     if (StringRef Memory = getMemory(getUnderlyingObject(Pointer, 0));
         !Memory.empty())
       R << Arg("Memory", Memory) << " ";
-    StringRef Pattern = getPattern(Access, Stride, Bytes);
+    StringRef Pattern = getPattern(I, Access.Stride, Bytes);
     R << Arg("Operation", Operation) << ": " << Arg("Pattern", Pattern);
     if (Pattern == "strided")
-      R << " by " << Arg("Stride", *Stride) << " bytes";
-    if (Segments)
-      R << ", " << Arg("Segments", Segments)
-        << (Segments == 1 ? " segment" : " segments") << " per warp";
+      R << " by " << Arg("Stride", *Access.Stride) << " bytes";
+    if (Access.Tested)
+      R << ", if a test at run time agrees";
+    if (Access.Segments)
+      R << ", " << Arg("Segments", Access.Segments)
+        << (Access.Segments == 1 ? " segment" : " segments") << " per warp";
   });
 }
 

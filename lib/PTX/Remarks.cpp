@@ -40,7 +40,7 @@ void weft::emitRemarks(Function &Kernel, const MappingPlan &Plan,
     std::optional<int64_t> Stride = A.Varies[0] ? A.Stride : 0;
     if (Plan.Spread && A.InLoop)
       Stride = A.LoopStride;
-    remarkAccess(*A.At, Stride, countSegments(Stride, A.Bytes));
+    remarkAccess(*A.At, {Stride, countSegments(Stride, A.Bytes)});
   }
 
   Variance InWarp = findItemVariance(Kernel, 0);

@@ -1,6 +1,7 @@
 //===- Replicate.cpp - One instruction, lane by lane ----------------------===//
 
 #include "Widen.h"
+#include "weft/IR/Remarks.h"
 
 using namespace llvm;
 using namespace weft;
@@ -40,6 +41,9 @@ static Value *emitLaneLoop(StepBuilder &B, Value *Mask, Value *Result,
 }
 
 void weft::replicate(StepBuilder &B, Instruction &I) {
+  // Atomics have remarks of their own.
+  if (!I.isAtomic() && !B.S.getVariant().Fallback)
+    remarkSerialCall(I);
   for (unsigned Part : B.getOwners(&I)) {
     auto RunLane = [&](Value *Lane, Value *Results) {
       Value *Copy =

@@ -12,6 +12,7 @@ weft_add_library(WeftWorkGroup
   Options.cpp
   Outline.cpp
   PrivateMemory.cpp
+  Remarks.cpp
   Simplify.cpp
   Specialize.cpp
   Split.cpp

@@ -8,6 +8,7 @@
 #include "Bounds.h"
 #include "Building.h"
 #include "PrivateMemory.h"
+#include "Remarks.h"
 #include "weft/Analysis/Waiting.h"
 #include "weft/Vectorize/Vectorize.h"
 #include "weft/WorkGroup/Simplify.h"
@@ -204,7 +205,7 @@ static SmallVector<GlobalVariable *> placeAllocas(Function &Region,
 }
 
 static void wrap(IRBuilderBase &B, Function &Region, ArrayRef<Value *> Args,
-                 const Lowering &With) {
+                 const DebugLoc &Start, const Lowering &With) {
   Variant Assumed = getVariant(Region);
   SmallVector<GlobalVariable *> Private = placeAllocas(Region, With);
   tidy(Region, With);
@@ -212,6 +213,7 @@ static void wrap(IRBuilderBase &B, Function &Region, ArrayRef<Value *> Args,
   Guards Found;
   if (With.Options.Optimize)
     Found = findGuards(Region, Shapes(Region));
+  explainGuards(Region, Found);
   std::array<ItemRange, 3> Ranges = emitRanges(B, Assumed, Found, Args);
   Value *HasItems = B.getTrue();
   for (unsigned Dim : seq(3))
@@ -231,6 +233,7 @@ static void wrap(IRBuilderBase &B, Function &Region, ArrayRef<Value *> Args,
 
   Schedule Plan = chooseSchedule(Region, getVectorUnit(With.Machine),
                                  With.getForcedWidth());
+  explainSchedule(Region, Start, Plan);
   for (GlobalVariable *Copies : Private)
     setSlotCount(*Copies, Plan.Step.getItems());
   for (Function *F : {&Region, Idle})
@@ -262,7 +265,8 @@ void weft::wrapInItemLoops(Module &M, const Lowering &With) {
       BasicBlock *After = Before->splitBasicBlock(Call, "barrier");
       Before->getTerminator()->eraseFromParent();
       IRBuilder<> B(Before);
-      wrap(B, Region, SmallVector<Value *>(Call->args()), With);
+      wrap(B, Region, SmallVector<Value *>(Call->args()), Call->getDebugLoc(),
+           With);
       B.CreateBr(After);
       Call->eraseFromParent();
       Region.eraseFromParent();

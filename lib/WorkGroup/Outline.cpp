@@ -254,6 +254,11 @@ void Outliner::dropRedundantStores() {
 }
 
 OutlinedRegion Outliner::run() {
+  if (R.Barrier)
+    Result.Start = R.Barrier->getDebugLoc();
+  else if (DISubprogram *Source = Kernel.getSubprogram())
+    Result.Start =
+        DILocation::get(B.getContext(), Source->getLine(), 0, Source);
   createFunction();
   emitPrologue();
   copyBlocks();

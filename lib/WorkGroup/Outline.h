@@ -24,6 +24,8 @@ struct OutlinedRegion {
   /// addresses of Commits.
   llvm::Function *Body = nullptr;
   llvm::SmallVector<llvm::AllocaInst *> Reads, Commits;
+  /// The barrier that opens it, or the start of the kernel.
+  llvm::DebugLoc Start;
 };
 
 /// Whether each item that runs \p R has to say for itself where it goes next.

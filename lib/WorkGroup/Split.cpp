@@ -3,6 +3,7 @@
 #include "Building.h"
 #include "Outline.h"
 #include "PrivateMemory.h"
+#include "Remarks.h"
 #include "weft/WorkGroup/Simplify.h"
 #include "weft/WorkGroup/Stages.h"
 #include "llvm/IR/InstIterator.h"
@@ -27,8 +28,10 @@ static bool placePrivateMemory(Function &Kernel, const Regions &All,
   for (Instruction &I : make_early_inc_range(instructions(Kernel)))
     if (I.isLifetimeStartOrEnd() || isa<AssumeInst, NoAliasScopeDeclInst>(I))
       I.eraseFromParent();
-  for (AllocaInst *Alloca : Crossing)
+  for (AllocaInst *Alloca : Crossing) {
+    explainPrivateMemory(*Alloca);
     placePerItem(*Alloca, MayInterleave);
+  }
   return !Crossing.empty();
 }
 
@@ -97,7 +100,7 @@ static void emitSequence(IRBuilderBase &B, Function &Kernel, const Regions &All,
     for (AllocaInst *Scalar : Out.Reads)
       Args.push_back(B.CreateLoad(Scalar->getAllocatedType(), Scalar));
     append_range(Args, Out.Commits);
-    B.CreateCall(Out.Body, Args);
+    B.CreateCall(Out.Body, Args)->setDebugLoc(Out.Start);
 
     if (yieldsPerItem(R, All)) {
       if (!Dispatch)
@@ -139,6 +142,7 @@ static void split(Function &Kernel, const Lowering &With) {
   if (hasErrors(*Kernel.getParent()))
     return;
   ContextPlan Plan = planContext(All, *S);
+  explainContext(Kernel, Plan);
 
   auto Old = to_vector(make_pointer_range(Kernel));
   IRBuilder<> B(BasicBlock::Create(Kernel.getContext(), "start", &Kernel));

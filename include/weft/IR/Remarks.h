@@ -22,13 +22,14 @@ struct RegionRemark {
   unsigned Index = 0;
   /// One step runs Rows rows of Vectors vectors of Width items each.
   unsigned Width = 1, Vectors = 1, Rows = 1;
-  /// The loops, outermost first, in words: "y, x", or "the kernel's loop, x".
+  /// The item loops, outermost first: "y x".
   std::string Order;
   /// Completes "because ...".
   std::string Reason;
 };
-/// \p Start is the barrier that opens the region, or its first instruction.
-void remarkRegion(const llvm::Instruction &Start, const RegionRemark &Region);
+/// \p At is the barrier that opens the region, if there is one.
+void remarkRegion(const llvm::Function &F, const llvm::DebugLoc &At,
+                  const RegionRemark &Region);
 
 enum class ContextHome { Uniform, Recomputed, PerItem };
 /// \p Def crosses a barrier. \p Bytes is the size of one copy.
@@ -46,11 +47,18 @@ enum class BranchKind {
 };
 void remarkBranch(const llvm::Instruction &Branch, BranchKind Kind);
 
-/// \p Access is a load, store or atomic. \p Stride is the distance in bytes
-/// between neighbouring lanes' addresses, if it is constant. On a GPU, \p
-/// Segments is how many 128-byte segments of global memory a warp touches.
-void remarkAccess(const llvm::Instruction &Access,
-                  std::optional<int64_t> Stride, unsigned Segments = 0);
+struct AccessRemark {
+  /// The bytes between neighbouring lanes' addresses, if they are constant.
+  std::optional<int64_t> Stride;
+  /// On a GPU, the 128-byte segments of global memory that a warp touches.
+  unsigned Segments = 0;
+  /// What one item moves, if this stands for several neighbouring accesses.
+  unsigned Bytes = 0;
+  /// The stride is a guess, which the code tests.
+  bool Tested = false;
+};
+/// \p I is a load, a store or an atomic.
+void remarkAccess(const llvm::Instruction &I, const AccessRemark &Access);
 
 /// \p I, a call as a rule, runs once for each active lane.
 void remarkSerialCall(const llvm::Instruction &I);
