@@ -19,7 +19,8 @@ static GlobalVariable *getScratch(BuiltinCall &C, StringRef Purpose, Type *Ty,
   if (!Scratch) {
     Scratch = new GlobalVariable(
         M, ArrayType::get(C.getInt8Ty(), Bytes * Count), /*isConstant=*/false,
-        GlobalValue::ExternalLinkage, nullptr, Name);
+        GlobalValue::ExternalLinkage, nullptr, Name, /*InsertBefore=*/nullptr,
+        GlobalValue::NotThreadLocal, /*AddressSpace=*/0);
     Scratch->setAlignment(M.getDataLayout().getPrefTypeAlign(Ty));
     makeLocalVariable(*Scratch);
   }

@@ -255,18 +255,15 @@ def print_splits() -> None:
         ("HalfPiInTwo", mp.pi / 2, [11], [28]),
     ]:
         size = len(floats) + 1
-        print(
-            f"template <typename T> constexpr T {name}[{size}] = {{{split(value, doubles, 'double')}}};"
-        )
-        print(
-            f"template <> inline constexpr float {name}<float>[{size}] = {{{split(value, floats, 'float')}}};"
-        )
+        print(f"template <typename T> constexpr T {name}[{size}] = ", end="")
+        print(f"{{{split(value, doubles, 'double')}}};")
+        print(f"template <> inline constexpr float {name}<float>[{size}] = ", end="")
+        print(f"{{{split(value, floats, 'float')}}};")
     with mp.workprec(1400):
         bits = int(mp.ldexp(2 / mp.pi, 64 * 19))
     words = ", ".join(f"{bits >> 64 * i & 2**64 - 1:#018x}" for i in reversed(range(20)))
-    print(
-        f"\n/// 2 / pi, with one word before the point.\nconstexpr unsigned long TwoOverPi[] = {{{words}}};"
-    )
+    print("\n/// 2 / pi, with one word before the point.")
+    print(f"constexpr unsigned long TwoOverPi[] = {{{words}}};")
 
 
 def main() -> None:
