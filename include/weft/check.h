@@ -12,7 +12,9 @@ typedef enum weft_check_flag {
   /* The access orders those of its sub-group, as `volatile` does in CUDA. */
   WEFT_CHECK_LOCK_STEP = 4,
   /* The barrier need not be reached by items that have returned, as in CUDA. */
-  WEFT_CHECK_RETURNS_ARRIVE = 8
+  WEFT_CHECK_RETURNS_ARRIVE = 8,
+  /* The write is of a scalar, whose bits are passed along. */
+  WEFT_CHECK_VALUE = 16
 } weft_check_flag;
 
 /* An access or a barrier in a kernel. Each has one, at a fixed address. */
@@ -45,13 +47,14 @@ struct weft_checker {
   void (*out_of_bounds)(weft_checker *checker, const weft_check_site *site,
                         uint64_t item, const char *object, uint64_t offset,
                         uint64_t bytes, uint64_t object_size);
-  /* Called before the access. `changes` is 0 for a write of what is there. */
+  /* Called before the access. `value` goes with WEFT_CHECK_VALUE. */
   void (*access_local)(weft_checker *checker, const weft_check_site *site,
                        uint64_t item, const char *object, uint64_t offset,
-                       uint64_t bytes, const void *address, uint64_t changes);
-  /* Called before the barrier, or with a null `site` before returning. */
+                       uint64_t bytes, const void *address, uint64_t value);
+  /* Called before and after a barrier. */
   void (*arrive)(weft_checker *checker, const weft_check_site *site,
                  uint64_t item);
+  void (*depart)(weft_checker *checker, uint64_t item);
   void (*sub_group_barrier)(weft_checker *checker, uint64_t item);
 };
 

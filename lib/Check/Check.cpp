@@ -200,17 +200,20 @@ static void guard(Instruction &I, const Access &A, CheckerCalls &Checker) {
   Result->addIncoming(Skipped, Fault->getParent());
 }
 
-/// Whether \p I may change what memory holds.
-static Value *createChanges(IRBuilderBase &B, Instruction &I) {
+/// The bits that \p I stores, as an i64, or null if it stores no scalar.
+static Value *createWrittenBits(IRBuilderBase &B, Instruction &I) {
   auto *Store = dyn_cast<StoreInst>(&I);
-  Type *Ty = Store ? Store->getValueOperand()->getType() : nullptr;
-  if (!Ty || !(Ty->isIntegerTy() || Ty->isFloatingPointTy()))
-    return B.getTrue();
-  Type *Bits = B.getIntNTy(Ty->getScalarSizeInBits());
-  Value *Old =
-      B.CreateAlignedLoad(Bits, Store->getPointerOperand(), Store->getAlign());
-  return B.CreateFreeze(
-      B.CreateICmpNE(Old, B.CreateBitCast(Store->getValueOperand(), Bits)));
+  if (!Store)
+    return nullptr;
+  Value *Written = Store->getValueOperand();
+  Type *Ty = Written->getType();
+  if (Ty->isPointerTy())
+    return B.CreatePtrToInt(Written, B.getInt64Ty());
+  unsigned Bits = Ty->getPrimitiveSizeInBits();
+  if (Bits == 0 || Bits > 64)
+    return nullptr;
+  return B.CreateZExt(B.CreateBitCast(Written, B.getIntNTy(Bits)),
+                      B.getInt64Ty());
 }
 
 static void announce(Instruction &I, const Access &A, unsigned UnitShift,
@@ -220,23 +223,25 @@ static void announce(Instruction &I, const Access &A, unsigned UnitShift,
     B.SetInsertPoint(SplitBlockAndInsertIfThen(
         createMarker(B, Marker::IsLocal, &*A.Pointer), I.getIterator(),
         /*Unreachable=*/false));
-  Checker.accessLocal(B, Checker.createSite(I, A.Flags, UnitShift), A.Place,
-                      A.Bytes, A.Pointer, createChanges(B, I));
+  Value *Written = createWrittenBits(B, I);
+  unsigned Flags = A.Flags | (Written ? WEFT_CHECK_VALUE : 0);
+  Checker.accessLocal(B, Checker.createSite(I, Flags, UnitShift), A.Place,
+                      A.Bytes, A.Pointer, Written);
 }
 
 static void announceBarriers(Function &Kernel, const Signature &Sig,
                              CheckerCalls &Checker) {
   // Only CUDA has lock-step volatile accesses.
   unsigned Flags = Sig.LockStepVolatile ? WEFT_CHECK_RETURNS_ARRIVE : 0;
-  bool HasBarrier = !findMarkerCalls(Kernel, Marker::Barrier).empty();
-  for (Instruction &I : instructions(Kernel)) {
-    IRBuilder<> B(&I);
-    if (isBarrier(&I))
-      Checker.arrive(B, Checker.createSite(I, Flags));
-    else if (isMarkerCall(&I, Marker::SubGroupBarrier))
-      Checker.subGroupBarrier(B);
-    else if (isa<ReturnInst>(I) && HasBarrier)
-      Checker.arrive(B, ConstantPointerNull::get(B.getPtrTy()));
+  for (CallInst *Barrier : findMarkerCalls(Kernel, Marker::Barrier)) {
+    IRBuilder<> B(Barrier);
+    Checker.arrive(B, Checker.createSite(*Barrier, Flags));
+    B.SetInsertPoint(Barrier->getNextNode());
+    Checker.depart(B);
+  }
+  for (CallInst *Barrier : findMarkerCalls(Kernel, Marker::SubGroupBarrier)) {
+    IRBuilder<> B(Barrier);
+    Checker.subGroupBarrier(B);
   }
 }
 

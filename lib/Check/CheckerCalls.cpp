@@ -41,10 +41,18 @@ Constant *CheckerCalls::getString(const Twine &Text) {
 /// The source lines of \p I and of the calls that it was inlined through.
 static SmallVector<std::string> getLocations(const Instruction &I) {
   SmallVector<std::string> Locations;
-  for (const DILocation *L = I.getDebugLoc(); L; L = L->getInlinedAt())
-    if (L->getLine() && L->getColumn())
+  const DISubprogram *Callee = nullptr;
+  for (const DILocation *L = I.getDebugLoc(); L; L = L->getInlinedAt()) {
+    // Clang splits a kernel into a stub and a body, both of the same line.
+    const DISubprogram *Caller = L->getScope()->getSubprogram();
+    bool IsStub = Callee && !L->getInlinedAt() &&
+                  Callee->getFile() == Caller->getFile() &&
+                  Callee->getLine() == Caller->getLine();
+    if (L->getLine() && !IsStub)
       Locations.push_back(formatv("{0}:{1}:{2}", L->getFilename(), L->getLine(),
                                   L->getColumn()));
+    Callee = Caller;
+  }
   return Locations;
 }
 
@@ -93,14 +101,18 @@ void CheckerCalls::outOfBounds(IRBuilderBase &B, Constant *Site,
 
 void CheckerCalls::accessLocal(IRBuilderBase &B, Constant *Site,
                                const Bounds &Place, Value *Bytes,
-                               Value *Pointer, Value *Changes) {
+                               Value *Pointer, Value *Written) {
   call(B, offsetof(weft_checker, access_local), B.getVoidTy(),
        {Checker, Site, Item, Place.Object, Place.Offset, Bytes, Pointer,
-        B.CreateZExt(Changes, B.getInt64Ty())});
+        Written ? Written : B.getInt64(0)});
 }
 
 void CheckerCalls::arrive(IRBuilderBase &B, Constant *Site) {
   call(B, offsetof(weft_checker, arrive), B.getVoidTy(), {Checker, Site, Item});
+}
+
+void CheckerCalls::depart(IRBuilderBase &B) {
+  call(B, offsetof(weft_checker, depart), B.getVoidTy(), {Checker, Item});
 }
 
 void CheckerCalls::subGroupBarrier(IRBuilderBase &B) {

@@ -36,10 +36,12 @@ public:
 
   void outOfBounds(llvm::IRBuilderBase &B, llvm::Constant *Site,
                    const Bounds &Place, llvm::Value *Bytes);
+  /// \p Written may be null.
   void accessLocal(llvm::IRBuilderBase &B, llvm::Constant *Site,
                    const Bounds &Place, llvm::Value *Bytes,
-                   llvm::Value *Pointer, llvm::Value *Changes);
+                   llvm::Value *Pointer, llvm::Value *Written);
   void arrive(llvm::IRBuilderBase &B, llvm::Constant *Site);
+  void depart(llvm::IRBuilderBase &B);
   void subGroupBarrier(llvm::IRBuilderBase &B);
 
 private:

@@ -54,9 +54,11 @@ private:
   static void onAccessLocal(weft_checker *Base, const weft_check_site *Site,
                             uint64_t Item, const char *Object, uint64_t Offset,
                             uint64_t Bytes, const void *Address,
-                            uint64_t Changes);
+                            uint64_t Value);
   static void onArrive(weft_checker *Base, const weft_check_site *Site,
                        uint64_t Item);
+  static void onDepart(weft_checker *Base, uint64_t Item);
+  void openBarrier();
   void report(const Fault &F);
 
   const Launch &TheLaunch;
@@ -67,10 +69,16 @@ private:
 
   Id3 Group = {};
   void *Arena = nullptr;
-  /// The items that have not returned, and those of them at the next barrier.
-  uint64_t Running = 0, Waiting = 0;
+
+  struct Progress {
+    uint64_t Arrivals = 0, Departures = 0;
+    /// The first barrier that the group passed without this item.
+    Action Missed;
+  };
+  std::vector<Progress> Items;
+  /// The barriers that the group has passed, and the items at the next one.
+  uint64_t Passed = 0, Waiting = 0;
   Action FirstWaiting;
-  std::optional<Action> FirstReturned;
 };
 
 } // namespace
@@ -84,6 +92,7 @@ GroupWatcher::GroupWatcher(const Launch &L, const weft_check_bounds *Params,
   out_of_bounds = onOutOfBounds;
   access_local = onAccessLocal;
   arrive = onArrive;
+  depart = onDepart;
   sub_group_barrier = [](weft_checker *Base, uint64_t Item) {
     from(Base).Races.subGroupBarrier(Item);
   };
@@ -94,9 +103,8 @@ void GroupWatcher::run(weft_geometry Geometry, const Id3 &NewGroup,
   Group = NewGroup;
   Arena = NewArena;
   Id3 Size = getGroupSize(Geometry, Group);
-  Running = Size[0] * Size[1] * Size[2];
-  Waiting = 0;
-  FirstReturned.reset();
+  Items.assign(Size[0] * Size[1] * Size[2], {});
+  Passed = Waiting = 0;
   Races.groupBarrier();
 
   Geometry.checker = this;
@@ -128,14 +136,14 @@ void GroupWatcher::onAccessLocal(weft_checker *Base,
                                  const weft_check_site *Site, uint64_t Item,
                                  const char *Object, uint64_t Offset,
                                  uint64_t Bytes, const void *Address,
-                                 uint64_t Changes) {
+                                 uint64_t Value) {
   GroupWatcher &Self = from(Base);
   Action Now = {Site, Item};
   uint64_t InArena = uintptr_t(Address) - uintptr_t(Self.Arena);
   if (InArena >= Self.TheLaunch.ScratchBytes)
     return;
   if (std::optional<Action> Other =
-          Self.Races.access(Now, InArena, Bytes, Changes))
+          Self.Races.access(Now, InArena, Bytes, Value))
     Self.report({Fault::Race, Self.Group, Now, *Other, Object, Offset, Bytes});
 }
 
@@ -143,24 +151,33 @@ void GroupWatcher::onArrive(weft_checker *Base, const weft_check_site *Site,
                             uint64_t Item) {
   GroupWatcher &Self = from(Base);
   Action Now = {Site, Item};
-  if (!Site) {
-    --Self.Running;
-    if (!Self.FirstReturned)
-      Self.FirstReturned = Now;
-  } else if (Self.Waiting++ == 0) {
+  Progress &Own = Self.Items[Item];
+  if (Own.Arrivals++ != Self.Passed)
+    Self.report({Fault::DivergentBarrier, Self.Group, Own.Missed, Now});
+  if (Self.Waiting++ == 0)
     Self.FirstWaiting = Now;
-  } else if (Site != Self.FirstWaiting.Site) {
+  else if (Site != Self.FirstWaiting.Site)
     Self.report({Fault::DivergentBarrier, Self.Group, Self.FirstWaiting, Now});
-  }
-  if (Self.Waiting == 0 || Self.Waiting < Self.Running)
-    return;
+}
 
-  if (Self.FirstReturned &&
-      !(Self.FirstWaiting.Site->flags & WEFT_CHECK_RETURNS_ARRIVE))
-    Self.report({Fault::DivergentBarrier, Self.Group, Self.FirstWaiting,
-                 *Self.FirstReturned});
-  Self.Waiting = 0;
-  Self.Races.groupBarrier();
+void GroupWatcher::onDepart(weft_checker *Base, uint64_t Item) {
+  GroupWatcher &Self = from(Base);
+  if (Self.Items[Item].Departures++ == Self.Passed)
+    Self.openBarrier();
+}
+
+/// The first item leaves the barrier, so all that will ever come have come.
+void GroupWatcher::openBarrier() {
+  for (uint64_t Item = 0; Waiting < Items.size() && Item < Items.size(); ++Item)
+    if (Items[Item].Arrivals == Passed) {
+      if (!(FirstWaiting.Site->flags & WEFT_CHECK_RETURNS_ARRIVE))
+        report({Fault::DivergentBarrier, Group, FirstWaiting,
+                Action{nullptr, Item}});
+      Items[Item].Missed = FirstWaiting;
+    }
+  ++Passed;
+  Waiting = 0;
+  Races.groupBarrier();
 }
 
 struct Checker::State {

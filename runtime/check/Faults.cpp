@@ -92,7 +92,7 @@ static string printFault(const Fault &F, const char *Kernel,
     Text += "  while " + Other +
             (F.Other.Site
                  ? " waits at the barrier at " + printLocation(*F.Other.Site)
-                 : " has returned") +
+                 : " does not reach it") +
             "\n";
   return Text;
 }

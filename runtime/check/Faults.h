@@ -19,7 +19,7 @@ using Id3 = std::array<uint64_t, 3>;
 /// The size of a group, which is smaller at the edge of the range.
 Id3 getGroupSize(const weft_geometry &Geometry, const Id3 &Group);
 
-/// Something that an item did. A null site is its return from the kernel.
+/// Something that an item did. A null site is its absence from a barrier.
 struct Action {
   const weft_check_site *Site = nullptr;
   uint64_t Item = 0;

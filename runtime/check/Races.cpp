@@ -26,10 +26,10 @@ inline bool RaceDetector::unordered(const Stamp &Earlier, uint64_t Item) const {
 
 inline const RaceDetector::Stamp *
 RaceDetector::findConflict(const History &Past, Action Now,
-                           bool Changes) const {
+                           bool Repeats) const {
   bool Writes = Now.Site->flags & WEFT_CHECK_WRITE;
   bool Atomic = Now.Site->flags & WEFT_CHECK_ATOMIC;
-  if ((Changes || !Writes) && unordered(Past.Write, Now.Item))
+  if (!Repeats && unordered(Past.Write, Now.Item))
     return &Past.Write;
   for (int I = 0; I < 2; ++I) {
     if (Writes && unordered(Past.Reads[I], Now.Item))
@@ -54,7 +54,7 @@ inline void RaceDetector::record(Witnesses &Past, Stamp Now) const {
 }
 
 std::optional<Action> RaceDetector::access(Action Now, uint64_t Offset,
-                                           uint64_t Bytes, bool Changes) {
+                                           uint64_t Bytes, uint64_t Value) {
   uint32_t Flags = Now.Site->flags, Shift = Now.Site->unit_shift;
   if (Flags & WEFT_CHECK_LOCK_STEP)
     subGroupBarrier(Now.Item);
@@ -64,15 +64,20 @@ std::optional<Action> RaceDetector::access(Action Now, uint64_t Offset,
   for (uint64_t Unit = Offset >> Shift; Unit < (Offset + Bytes) >> Shift;
        ++Unit) {
     History &Past = getHistory(Unit);
-    if (const Stamp *Conflict = findConflict(Past, Now, Changes))
+    bool Repeats = Flags & WEFT_CHECK_VALUE && Past.ValueBytes == Bytes &&
+                   Past.Value == Value;
+    if (const Stamp *Conflict = findConflict(Past, Now, Repeats))
       Race = {Conflict->Site, Conflict->Item};
-    if (Flags & WEFT_CHECK_ATOMIC)
+    if (Flags & WEFT_CHECK_ATOMIC) {
       record(Flags & WEFT_CHECK_WRITE ? Past.AtomicWrites : Past.AtomicReads,
              New);
-    else if (Flags & WEFT_CHECK_WRITE)
+    } else if (Flags & WEFT_CHECK_WRITE) {
       Past.Write = New;
-    else
+      Past.Value = Value;
+      Past.ValueBytes = Flags & WEFT_CHECK_VALUE ? Bytes : 0;
+    } else {
       record(Past.Reads, New);
+    }
   }
 
   if (Flags & WEFT_CHECK_LOCK_STEP)

@@ -28,7 +28,7 @@ public:
   /// Records an access at \p Offset in the arena, and returns an earlier one
   /// that it races with. Writes of one value do not race with each other.
   std::optional<Action> access(Action Now, uint64_t Offset, uint64_t Bytes,
-                               bool Changes);
+                               uint64_t Value);
 
 private:
   struct Stamp {
@@ -41,6 +41,8 @@ private:
   using Witnesses = std::array<Stamp, 2>;
   struct History {
     Stamp Write;
+    /// What Write stored, if ValueBytes is not 0.
+    uint64_t Value, ValueBytes;
     Witnesses Reads, AtomicWrites, AtomicReads;
   };
   static constexpr size_t PageUnits = 256;
@@ -51,7 +53,7 @@ private:
   }
   bool unordered(const Stamp &Earlier, uint64_t Item) const;
   const Stamp *findConflict(const History &Past, Action Now,
-                            bool Changes) const;
+                            bool Repeats) const;
   void record(Witnesses &Past, Stamp Now) const;
 
   unsigned SubGroupShift;

@@ -1,0 +1,7 @@
+"""A seeded generator of valid, race-free OpenCL C kernels.
+
+Validity holds by construction. Every value has a level that says among which items it is
+uniform, and barriers and collectives appear only under control of a low enough level. Every
+index has a known interval, every written cell has one owner between two barriers, every loop
+has a bound, and no arithmetic overflows a signed type or leaves the finite floats.
+"""
