@@ -2,6 +2,7 @@
 
 #include "weft/Data/Array.h"
 #include "llvm/ADT/APInt.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/CheckedArithmetic.h"
 #include <charconv>
 

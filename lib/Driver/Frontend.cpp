@@ -23,8 +23,8 @@ static constexpr char Prelude[] =
 
 static constexpr const char *FixedArgs[] = {
     "-x", "cl", "-triple", "spir64-unknown-unknown", "-cl-std=CL1.2",
-    "-cl-kernel-arg-info", "-nostdsysteminc", "-nobuiltininc", "-I.",
-    "-ferror-limit", "20",
+    "-cl-kernel-arg-info", "-nostdsysteminc", "-nobuiltininc", "-ferror-limit",
+    "20",
     // No pass runs here. At -O0, though, Clang would forbid all inlining, and
     // leave out the bodies of `inline` functions.
     "-O1",
@@ -43,7 +43,8 @@ static constexpr const char *FixedArgs[] = {
     "-U__SPIR__", "-U__SPIR64__", "-U__IMAGE_SUPPORT__",
     "-D__OPENCL_VERSION__=300", "-D__WEFT__=1"};
 
-static std::vector<std::string> getClangArgs(const BuildOptions &Options) {
+static std::vector<std::string> getClangArgs(const BuildOptions &Options,
+                                             bool HasHeaders) {
   std::vector<std::string> Args(std::begin(FixedArgs), std::end(FixedArgs));
   std::string Supported = "-cl-ext=-all";
   for (StringRef Name :
@@ -59,7 +60,11 @@ static std::vector<std::string> getClangArgs(const BuildOptions &Options) {
   Args.push_back("-dwarf-version=5");
   if (Options.Optimize && !Options.Debug && !Options.Check)
     Args.push_back("-discard-value-names");
+  // Headers in memory seem to lie in the working folder, and come first.
+  if (HasHeaders)
+    Args.push_back("-I.");
   append_range(Args, Options.FrontendArgs);
+  Args.push_back("-I.");
   return Args;
 }
 
@@ -70,11 +75,12 @@ static Expected<std::unique_ptr<MemoryBuffer>> decode(const Source &File) {
     return createStringError("'" + File.Name +
                              "' is larger than the limit of " +
                              Twine(MaxSourceBytes >> 20) + " MiB");
+  if (Text.starts_with(StringRef("\xff\xfe\0\0", 4)) ||
+      Text.starts_with(StringRef("\0\0\xfe\xff", 4)))
+    return createStringError("'" + File.Name +
+                             "' is in UTF-32; save it as UTF-8");
   std::string Converted;
-  ArrayRef<char> Bytes(Text.data(), Text.size());
-  // A mark of little-endian UTF-32 begins like that of UTF-16.
-  if (hasUTF16ByteOrderMark(Bytes) &&
-      !Text.starts_with(StringRef("\xff\xfe\0\0", 4))) {
+  if (hasUTF16ByteOrderMark(ArrayRef(Text.data(), Text.size()))) {
     std::string Aligned = Text.str();
     if (!convertUTF16ToUTF8String(ArrayRef(Aligned.data(), Aligned.size()),
                                   Converted))
@@ -137,8 +143,7 @@ private:
 } // namespace
 
 static Error configure(clang::CompilerInvocation &Invocation,
-                       const BuildOptions &Options, raw_ostream &Log) {
-  std::vector<std::string> Args = getClangArgs(Options);
+                       ArrayRef<std::string> Args, raw_ostream &Log) {
   SmallVector<const char *, 64> Argv;
   for (const std::string &Arg : Args)
     Argv.push_back(Arg.c_str());
@@ -168,7 +173,8 @@ weft::compileOpenCL(const Source &Main, ArrayRef<Source> Headers,
     return Overlay.takeError();
 
   clang::CompilerInstance Clang;
-  if (Error Err = configure(Clang.getInvocation(), Options, Log))
+  if (Error Err = configure(Clang.getInvocation(),
+                            getClangArgs(Options, !Headers.empty()), Log))
     return Err;
   Clang.getFrontendOpts().Inputs = {
       clang::FrontendInputFile(Main.Name, clang::Language::OpenCL)};
