@@ -32,11 +32,13 @@ if(WEFT_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_C_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
 endif()
 
-# Adds each folder below the current one that has a CMakeLists.txt.
+# Adds each folder below the current one that has a CMakeLists.txt. An
+# argument, if given, is appended to the names of their build folders.
 function(weft_add_subdirectories)
   file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
   foreach(list IN LISTS lists)
     cmake_path(GET list PARENT_PATH folder)
-    add_subdirectory(${folder})
+    cmake_path(GET folder FILENAME name)
+    add_subdirectory(${name} ${name}${ARGN})
   endforeach()
 endfunction()

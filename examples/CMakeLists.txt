@@ -1,2 +1,3 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
-weft_add_subdirectories()
+# A program may have the name of its folder.
+weft_add_subdirectories(.dir)

@@ -1,0 +1,2 @@
+add_executable(matrix_product matrix_product.cpp)
+weft_add_kernels(matrix_product matrix_product.cl)
