@@ -1,0 +1,190 @@
+// Tests libweft-compiler.so through its C interface.
+
+#include "weft/compiler.h"
+#include "weft/weft.h"
+#include <fstream>
+#include <gtest/gtest.h>
+#include <set>
+#include <thread>
+
+namespace {
+
+using Program = std::shared_ptr<weft_program>;
+
+Program own(weft_program *P) { return {P, weft_program_release}; }
+
+Program build(std::string_view Text, const char *Options = nullptr) {
+  weft_source Source = {nullptr, Text.data(), Text.size()};
+  return own(weft_program_build(&Source, Options, 0));
+}
+
+Program compile(std::string_view Text, std::vector<weft_source> Headers = {}) {
+  weft_source Source = {nullptr, Text.data(), Text.size()};
+  return own(weft_program_compile(&Source, Headers.data(), Headers.size(), ""));
+}
+
+Program link(std::vector<const weft_program *> Inputs, const char *Options) {
+  return own(weft_program_link(Inputs.data(), Inputs.size(), Options, 0));
+}
+
+std::string getBinary(const Program &P) {
+  size_t Size;
+  const void *Bytes = weft_program_binary(P.get(), &Size);
+  return {static_cast<const char *>(Bytes), Size};
+}
+
+Program load(const std::string &Binary) {
+  return own(weft_program_load_binary(Binary.data(), Binary.size(), 0));
+}
+
+/// Runs one group of a kernel whose only parameter is `global int *`.
+int run(const Program &P, const char *Name = "k", uint64_t Items = 1) {
+  int Result = -1;
+  weft_arg Arg = weft_pointer_arg(&Result);
+  weft_launch Launch = {weft_program_find_kernel(P.get(), Name), &Arg, 1,
+                        weft_range_1d(Items, Items)};
+  EXPECT_STREQ(weft_program_log(P.get()), "");
+  weft_queue *Queue;
+  EXPECT_EQ(weft_queue_create(weft_cpu_device(), 0, &Queue), WEFT_SUCCESS);
+  EXPECT_EQ(weft_enqueue_launch(Queue, &Launch, nullptr, nullptr), WEFT_SUCCESS)
+      << weft_last_error();
+  EXPECT_EQ(weft_queue_finish(Queue), WEFT_SUCCESS);
+  weft_queue_release(Queue);
+  return Result;
+}
+
+void expectFailure(const Program &P, weft_program_status Status,
+                   std::string_view Cause) {
+  std::string_view Log = weft_program_log(P.get());
+  EXPECT_EQ(weft_program_get_status(P.get()), Status) << Log;
+  EXPECT_EQ(weft_program_get_kind(P.get()), WEFT_PROGRAM_NONE);
+  EXPECT_EQ(weft_program_kernel_count(P.get()), 0u);
+  EXPECT_NE(Log.find(Cause), Log.npos) << Log;
+}
+
+constexpr std::string_view LocalSize = R"(
+  kernel void k(global int *out) {
+    if (get_local_id(0) == 0)
+      *out = get_local_size(0);
+  })";
+
+TEST(Options, AreSplitAsByAShell) {
+  EXPECT_EQ(run(build("kernel void k(global int *out) { *out = F(SUM); }",
+                      "-D F(x)=2*(x)\n-DSUM=\"20 + 1\" -cl-mad-enable")),
+            42);
+}
+
+TEST(Options, BadOnesAreNamed) {
+  for (const char *Bad : {"-cl-std=CL9.9", "-load", "-D", "-create-library"})
+    expectFailure(build("", Bad), WEFT_PROGRAM_INVALID_OPTIONS, Bad);
+  expectFailure(build("", "-weft-mapping=odd"), WEFT_PROGRAM_INVALID_OPTIONS,
+                "odd");
+}
+
+TEST(Language, InlineFunctionsNeedNoOtherDefinition) {
+  for (const char *Options : {"", "-cl-opt-disable"})
+    EXPECT_EQ(run(build("inline int f(int x) { return x + 1; }"
+                        "kernel void k(global int *out) { *out = f(1); }",
+                        Options)),
+              2);
+}
+
+TEST(Language, MacrosDescribeTheDevice) {
+  EXPECT_EQ(run(build(R"(
+    #if defined __IMAGE_SUPPORT__ || defined __SPIR__ || !defined cl_khr_fp64
+    #error
+    #endif
+    kernel void k(global int *out) {
+      *out = 1000 * __OPENCL_VERSION__ + __OPENCL_C_VERSION__;
+    })")),
+            300120);
+}
+
+TEST(Link, ObjectsLibrariesAndHeaders) {
+  Program Callee = compile(
+      "#include \"deep/n.h\"\nint f(void) { return N; }",
+      {{"deep/n.h", "#define N 5", 11}, {"deep/n.h", "#define N 6", 11}});
+  Program Caller =
+      compile("int f(void); kernel void k(global int *out) { *out = f(); }");
+  Program Library = load(getBinary(link({Callee.get()}, "-create-library")));
+  EXPECT_EQ(weft_program_get_kind(Library.get()), WEFT_PROGRAM_LIBRARY);
+  EXPECT_EQ(run(link({Caller.get(), Library.get()}, "")), 5);
+
+  expectFailure(link({Caller.get()}, ""), WEFT_PROGRAM_FAILED, "'f'");
+  expectFailure(link({Caller.get(), Callee.get(), Library.get()}, ""),
+                WEFT_PROGRAM_FAILED, "multiply defined");
+}
+
+TEST(Binary, KeepsItsOptions) {
+  Program Loaded = load(getBinary(build(LocalSize, "-weft-width=4")));
+  Program Rebuilt = own(weft_program_rebuild(Loaded.get(), nullptr, 0));
+  EXPECT_EQ(weft_program_kernel(Rebuilt.get(), 0)->sub_group_size, 4u);
+  EXPECT_EQ(run(Rebuilt, "k", 7), 7);
+}
+
+TEST(Binary, AnyDamageIsRefused) {
+  std::string Good = getBinary(build(LocalSize));
+  for (size_t I = 0; I < Good.size(); I++) {
+    std::string Flipped = Good;
+    Flipped[I] ^= 1;
+    for (const std::string &Bad : {Flipped, Good.substr(0, I)})
+      expectFailure(load(Bad), WEFT_PROGRAM_INVALID_BINARY, "invalid program");
+  }
+}
+
+// Users keep binaries, so this file must load in every later release.
+TEST(Binary, OfVersionOneLoads) {
+  std::stringstream Bytes;
+  Bytes << std::ifstream(INPUTS "/local_size.v1.bin").rdbuf();
+  EXPECT_EQ(run(load(Bytes.str()), "k", 9), 9);
+}
+
+TEST(Variables, AreSharedByKernelsAndFormsButNotByPrograms) {
+  constexpr std::string_view Text = R"(
+    global int count = 10;
+    global int *global counter = &count;
+    constant int table[2] = {1, 2};
+    constant int *global chosen;
+    kernel void k(global int *out) { atomic_inc(counter); chosen = table + 1; }
+    kernel void get(global int *out) { *out = count + 100 * (chosen - table); })";
+  Program First = build(Text, "-cl-std=CL3.0");
+  Program Second = build(Text, "-cl-std=CL3.0");
+  run(First, "k", 3);
+  run(First, "k", 4);
+  run(Second, "k", 1);
+  EXPECT_EQ(run(First, "get"), 117);
+  EXPECT_EQ(run(Second, "get"), 111);
+  EXPECT_GE(weft_program_variable_bytes(First.get()), 12u);
+}
+
+TEST(Variants, AreCappedButABusySizeGetsItsOwn) {
+  Program P = build(LocalSize);
+  const weft_kernel *Kernel = weft_program_kernel(P.get(), 0);
+  auto Specialize = [&](uint64_t Groups, uint64_t Local) {
+    weft_range Range = weft_range_1d(Groups * Local, Local);
+    weft_geometry Geometry;
+    weft_get_geometry(weft_cpu_device(), Kernel, &Range, &Geometry);
+    return Kernel->specialize(Kernel, &Geometry, 0, nullptr, 0);
+  };
+  std::set<const weft_kernel *> Forms;
+  for (int Local = 1; Local <= 1000; Local++)
+    Forms.insert(Specialize(1, Local));
+  for (int Local = 1; Local <= 1000; Local++)
+    EXPECT_EQ(run(P, "k", Local), Local);
+  EXPECT_EQ(Forms.size(), 9u);
+  EXPECT_FALSE(Forms.contains(Specialize(1 << 20, 512)));
+}
+
+TEST(Threads, BuildAndLaunchAtOnce) {
+  Program Shared = build(LocalSize);
+  std::vector<std::jthread> Threads;
+  for (int I = 1; I <= 6; I++)
+    Threads.emplace_back([&, I] {
+      EXPECT_EQ(run(Shared, "k", I % 2 + 1), I % 2 + 1);
+      EXPECT_EQ(run(build("kernel void k(global int *out) { *out = " +
+                          std::to_string(I) + "; }")),
+                I);
+    });
+}
+
+} // namespace

@@ -1,0 +1,23 @@
+# libFuzzer targets for the formats that Weft parses itself. Each compiles its
+# reader again, with instrumentation.
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang OR CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  return()
+endif()
+
+add_library(WeftFuzzedReaders STATIC
+  ../../lib/Data/Array.cpp
+  ../../lib/Data/Npy.cpp
+  ../../lib/Driver/BuildOptions.cpp
+  ../../lib/Driver/Envelope.cpp
+  ../../lib/Driver/ProgramBinary.cpp)
+set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+target_compile_options(WeftFuzzedReaders PUBLIC ${sanitizers} -O1)
+target_link_options(WeftFuzzedReaders PUBLIC ${sanitizers})
+target_link_libraries(WeftFuzzedReaders PUBLIC WeftPTX)
+set_target_properties(WeftFuzzedReaders PROPERTIES EXPORT_COMPILE_COMMANDS OFF
+                      ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+foreach(reader BuildOptions Npy ProgramBinary)
+  add_executable(Fuzz${reader} Fuzz${reader}.cpp)
+  target_link_libraries(Fuzz${reader} PRIVATE WeftFuzzedReaders)
+endforeach()
