@@ -7,12 +7,15 @@ file(CONFIGURE OUTPUT OpenCLBase.inc @ONLY CONTENT
      "R\"header(#pragma clang system_header\n#line 1\n@opencl_base@)header\"\n")
 
 weft_add_library(WeftDriver
-  Backend.cpp BuildOptions.cpp Diagnostics.cpp DiskCache.cpp Embedding.cpp
+  Backend.cpp BuildOptions.cpp CUDAFrontend.cpp
+  Diagnostics.cpp DiskCache.cpp Embedding.cpp
   Envelope.cpp Executable.cpp Extraction.cpp Frontend.cpp GPUVariants.cpp
   IncludedFiles.cpp Isolation.cpp LoadedObject.cpp Program.cpp ProgramBinary.cpp
   Variants.cpp
   LINK WeftPipelines ${WEFT_CLANG_LIBRARY} ${CMAKE_DL_LIBS})
 target_include_directories(WeftDriver PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+set_source_files_properties(CUDAFrontend.cpp PROPERTIES
+  COMPILE_DEFINITIONS WEFT_CLANG_PROGRAM="${LLVM_TOOLS_BINARY_DIR}/clang")
 # The disk cache tells builds of Weft apart by this id.
 target_link_options(WeftDriver INTERFACE LINKER:--build-id)
 set_source_files_properties(Isolation.cpp PROPERTIES

@@ -169,13 +169,16 @@ void Inliner::run(Function &Kernel) {
                            Twine(Limit) + " instructions");
   SmallVector<CallBase *> Optional = inlineAll(
       findCalls(Kernel), [&](Function *F) { return Mandatory.contains(F); });
-  if (!Optimize)
-    return;
+  // A debugger could not step into a function that has no lines.
+  auto IsWanted = [&](Function *F) {
+    return canInline(F) &&
+           (Optimize || (Kernel.getSubprogram() && !F->getSubprogram()));
+  };
 
   // The smallest callees first, so that one huge tree cannot crowd them out.
   SmallVector<std::pair<uint64_t, size_t>> BySize;
   for (auto [Index, Call] : enumerate(Optional))
-    if (Function *Callee = Call->getCalledFunction(); canInline(Callee))
+    if (Function *Callee = Call->getCalledFunction(); IsWanted(Callee))
       BySize.emplace_back(Sizes.lookup(Callee).Most, Index);
   sort(BySize);
   SmallVector<CallBase *> Chosen(Optional.size());
@@ -186,7 +189,7 @@ void Inliner::run(Function &Kernel) {
       Chosen[Optional.size() - 1 - Index] = Optional[Index];
     }
   erase(Chosen, nullptr);
-  inlineAll(Chosen, [&](Function *F) { return canInline(F); });
+  inlineAll(Chosen, IsWanted);
 }
 
 /// Clang makes every function and call convergent, in case it has a barrier.

@@ -2,6 +2,7 @@
 
 #include "weft/Plugin/Pipelines.h"
 #include "Printers.h"
+#include "weft/Builtins/Builtins.h"
 #include "weft/Check/Check.h"
 #include "weft/Normalize/Stages.h"
 #include "weft/Plugin/PTXPipeline.h"
@@ -46,6 +47,11 @@ static bool parsePass(StringRef Text, ModulePassManager &MPM,
 #define MODULE_PASS(NAME, CREATE)                                              \
   if (Text == NAME) {                                                          \
     MPM.addPass(CREATE);                                                       \
+    return true;                                                               \
+  }
+#define NORMALIZE_STAGE(NAME, FUNCTION)                                        \
+  if (Text == NAME) {                                                          \
+    MPM.addPass(NormalizeStagePass([](Module &M) { FUNCTION(M); }));           \
     return true;                                                               \
   }
 #define CPU_STAGE(NAME, FUNCTION)                                              \

@@ -2,6 +2,7 @@
 
 #include "SourceOptions.h"
 #include "weft/Driver/Backend.h"
+#include "weft/Driver/CUDAFrontend.h"
 #include "weft/Driver/Diagnostics.h"
 #include "llvm/BinaryFormat/Magic.h"
 
@@ -9,7 +10,7 @@ using namespace llvm;
 using namespace weft;
 
 SourceOptions::SourceOptions(cl::SubCommand &Command)
-    : Path(cl::Positional, cl::Required, cl::desc("<file.cl|.ll|.bc>"),
+    : Path(cl::Positional, cl::Required, cl::desc("<file.cl|.cu|.ll|.bc>"),
            cl::sub(Command)),
       Defines("D", cl::Prefix, cl::desc("Define a macro"),
               cl::value_desc("name[=value]"), cl::sub(Command)),
@@ -86,6 +87,8 @@ SourceOptions::readModule(const BuildOptions &Options, LLVMContext &Context) {
   Files = new IncludedFiles;
   if (isIR(*File))
     return readIR(*Contents, Context);
+  if (isCUDA())
+    return compileCUDA(Path, Options, Context, errs());
   return compileOpenCL(*File, {}, Options, *Files, Context, errs());
 }
 
@@ -97,6 +100,17 @@ Expected<Program> SourceOptions::buildProgram(unsigned GPUArch) {
   Expected<Source> File = readFile();
   if (!File)
     return File.takeError();
+  std::string Bitcode;
+  if (isCUDA()) {
+    Expected<BuildOptions> Options = getBuildOptions();
+    if (!Options)
+      return Options.takeError();
+    LLVMContext Context;
+    auto Kernels = compileCUDA(Path, *Options, Context, errs());
+    if (!Kernels)
+      return Kernels.takeError();
+    File->Text = Bitcode = writeBitcode(**Kernels);
+  }
   auto *Build = isIR(*File) ? Program::loadIR : Program::build;
   Program Built = Build(*File, getArguments(), GPUArch);
   errs() << Built.getLog();

@@ -18,7 +18,8 @@ public:
   llvm::StringRef getPath() const { return Path; }
   llvm::Expected<BuildOptions> getBuildOptions() const;
 
-  /// The front end's IR for OpenCL C, or the file's own if it is LLVM IR.
+  /// The front end's IR for OpenCL C or CUDA, or the file's own if it is LLVM
+  /// IR.
   llvm::Expected<std::unique_ptr<llvm::Module>>
   readModule(const BuildOptions &Options, llvm::LLVMContext &Context);
   /// The files that readModule included.
@@ -31,6 +32,7 @@ private:
   std::vector<std::string> getArguments() const;
   llvm::Expected<Source> readFile();
   bool isIR(const Source &File) const;
+  bool isCUDA() const { return getPath().ends_with(".cu"); }
 
   llvm::cl::opt<std::string> Path;
   llvm::cl::list<std::string> Defines, IncludeFolders, Language, Warnings;

@@ -1,0 +1,187 @@
+/* Cooperative groups: the block, tiles of a warp and coalesced threads. The
+ * grid gives ranks, but cannot synchronize. */
+
+#ifndef WEFT_CUDA_COOPERATIVE_GROUPS_H
+#define WEFT_CUDA_COOPERATIVE_GROUPS_H
+
+#include "cuda_runtime.h"
+
+#ifdef __CUDA__
+#pragma clang system_header
+#pragma clang attribute push(__attribute__((nodebug)),                         \
+                             apply_to = hasType(functionType))
+
+namespace cooperative_groups {
+
+/* The block, or some lanes of a warp. */
+class thread_group {
+public:
+  __device__ void sync() const {
+    if (__lanes)
+      __syncwarp(__lanes);
+    else
+      __syncthreads();
+  }
+  __device__ unsigned size() const { return __size; }
+  __device__ unsigned num_threads() const { return __size; }
+  __device__ unsigned thread_rank() const { return __rank; }
+
+  /* Lanes is 0 for the block. */
+  __device__ thread_group(unsigned __lanes, unsigned __size, unsigned __rank)
+      : __lanes(__lanes), __size(__size), __rank(__rank) {}
+
+protected:
+  unsigned __lanes, __size, __rank;
+};
+
+class thread_block : public thread_group {
+public:
+  __device__ thread_block() : thread_group(0, size(), thread_rank()) {}
+  __device__ static void sync() { __syncthreads(); }
+  __device__ static unsigned size() {
+    return blockDim.x * blockDim.y * blockDim.z;
+  }
+  __device__ static unsigned num_threads() { return size(); }
+  __device__ static unsigned thread_rank() {
+    return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+  }
+  __device__ static dim3 group_index() { return blockIdx; }
+  __device__ static dim3 thread_index() { return threadIdx; }
+  __device__ static dim3 group_dim() { return blockDim; }
+  __device__ static dim3 dim_threads() { return blockDim; }
+};
+
+class grid_group {
+public:
+  __device__ static bool is_valid() { return false; }
+  __device__ static void sync() WEFT_CUDA_LACKS("synchronizing a grid");
+  __device__ static unsigned long long num_blocks() {
+    return 1ull * gridDim.x * gridDim.y * gridDim.z;
+  }
+  __device__ static unsigned long long block_rank() {
+    return (1ull * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x +
+           blockIdx.x;
+  }
+  __device__ static unsigned long long size() {
+    return num_blocks() * thread_block::size();
+  }
+  __device__ static unsigned long long num_threads() { return size(); }
+  __device__ static unsigned long long thread_rank() {
+    return block_rank() * thread_block::size() + thread_block::thread_rank();
+  }
+  __device__ static dim3 block_index() { return blockIdx; }
+  __device__ static dim3 group_dim() { return gridDim; }
+  __device__ static dim3 dim_blocks() { return gridDim; }
+};
+
+/* _Size consecutive lanes. */
+template <unsigned _Size, class _Parent = void>
+class thread_block_tile : public thread_group {
+  static_assert(_Size && _Size <= 32 && !(_Size & (_Size - 1)),
+                "Weft supports tiles of 1, 2, 4, 8, 16 and 32 threads");
+
+public:
+  __device__ thread_block_tile(unsigned __meta_size, unsigned __meta_rank)
+      : thread_group(__mask(), _Size, thread_rank()), __meta_size(__meta_size),
+        __meta_rank(__meta_rank) {}
+  template <class _Other>
+  __device__ thread_block_tile(const thread_block_tile<_Size, _Other> &__tile)
+      : thread_block_tile(__tile.meta_group_size(), __tile.meta_group_rank()) {}
+
+  __device__ static void sync() { __syncwarp(__mask()); }
+  __device__ static constexpr unsigned size() { return _Size; }
+  __device__ static constexpr unsigned num_threads() { return _Size; }
+  __device__ static unsigned thread_rank() { return __weft::__lane() % _Size; }
+  __device__ unsigned meta_group_size() const { return __meta_size; }
+  __device__ unsigned meta_group_rank() const { return __meta_rank; }
+
+#define WEFT_CUDA_SHUFFLE(name, mode)                                          \
+  template <class _Tp> __device__ static _Tp name(_Tp __value, int __lane) {   \
+    return __weft::__shuffle<__weft::__move_##mode>(__mask(), __value, __lane, \
+                                                    _Size);                    \
+  }
+  WEFT_CUDA_SHUFFLE(shfl, idx)
+  WEFT_CUDA_SHUFFLE(shfl_up, up)
+  WEFT_CUDA_SHUFFLE(shfl_down, down)
+  WEFT_CUDA_SHUFFLE(shfl_xor, bfly)
+#undef WEFT_CUDA_SHUFFLE
+
+  __device__ static int any(int __vote) { return __any_sync(__mask(), __vote); }
+  __device__ static int all(int __vote) { return __all_sync(__mask(), __vote); }
+  __device__ static unsigned ballot(int __vote) {
+    return __ballot_sync(__mask(), __vote) >> __first();
+  }
+  template <class _Tp> __device__ static unsigned match_any(_Tp __value) {
+    return __match_any_sync(__mask(), __value) >> __first();
+  }
+
+private:
+  __device__ static unsigned __first() { return __weft::__lane() & -_Size; }
+  __device__ static unsigned __mask() {
+    return _Size == 32 ? ~0u : ~0u >> (32 - _Size) << __first();
+  }
+
+  unsigned __meta_size, __meta_rank;
+};
+
+/* Any lanes of a warp. */
+class coalesced_group : public thread_group {
+public:
+  __device__ explicit coalesced_group(unsigned __members)
+      : thread_group(__members, __popc(__members),
+                     __popc(__members & __nvvm_read_ptx_sreg_lanemask_lt())) {}
+
+  __device__ void sync() const { __syncwarp(__lanes); }
+  template <class _Tp> __device__ _Tp shfl(_Tp __value, unsigned __from) const {
+    unsigned __rest = __lanes;
+    for (unsigned __i = 0; __i < __from % __size; ++__i)
+      __rest &= __rest - 1;
+    return __weft::__shuffle<__weft::__move_idx>(__lanes, __value,
+                                                 __ffs(__rest) - 1, 32);
+  }
+  template <class _Tp>
+  __device__ _Tp shfl_up(_Tp __value, unsigned __by) const {
+    return shfl(__value, __by <= __rank ? __rank - __by : __rank);
+  }
+  template <class _Tp>
+  __device__ _Tp shfl_down(_Tp __value, unsigned __by) const {
+    return shfl(__value, __by < __size - __rank ? __rank + __by : __rank);
+  }
+  __device__ int any(int __vote) const { return __any_sync(__lanes, __vote); }
+  __device__ int all(int __vote) const { return __all_sync(__lanes, __vote); }
+  __device__ unsigned ballot(int __vote) const {
+    return __reduce_or_sync(__lanes, __vote ? 1u << __rank : 0u);
+  }
+};
+
+__device__ inline thread_block this_thread_block() { return {}; }
+__device__ inline grid_group this_grid() { return {}; }
+__device__ inline coalesced_group coalesced_threads() {
+  return coalesced_group(__activemask());
+}
+
+template <unsigned _Size, class _Parent>
+__device__ thread_block_tile<_Size, _Parent>
+tiled_partition(const _Parent &__parent) {
+  return {(__parent.size() + _Size - 1) / _Size,
+          __parent.thread_rank() / _Size};
+}
+
+/* The parent is the block or a tile, and the size a power of two up to 32. */
+__device__ inline thread_group tiled_partition(const thread_group &,
+                                               unsigned __size) {
+  unsigned __lane = __weft::__lane();
+  return {~0u >> (32 - __size) << (__lane & -__size), __size,
+          __lane & (__size - 1)};
+}
+
+template <class _Group> __device__ void sync(const _Group &__group) {
+  __group.sync();
+}
+
+} // namespace cooperative_groups
+
+#pragma clang attribute pop
+#endif
+
+#endif /* WEFT_CUDA_COOPERATIVE_GROUPS_H */

@@ -1,0 +1,3 @@
+/* reduce.h has the scans too. */
+
+#include "reduce.h"

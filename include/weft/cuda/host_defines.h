@@ -1,0 +1,34 @@
+/* CUDA's keywords. To any other compiler, those that place code mean nothing.
+ */
+
+#ifndef WEFT_CUDA_HOST_DEFINES_H
+#define WEFT_CUDA_HOST_DEFINES_H
+
+#ifdef __CUDA__
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+/* The host and the kernels share every device variable. */
+#define __managed__ __device__
+#else
+#define __host__
+#define __device__
+#define __global__
+#define __shared__
+#define __constant__
+#define __managed__
+#endif
+
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#define __align__(n) __attribute__((aligned(n)))
+#define __builtin_align__(n) __align__(n)
+#define __launch_bounds__(...)
+#define __maxnreg__(n)
+#define __grid_constant__
+#define __device_builtin__
+#define CUDARTAPI
+#define CUDART_CB
+
+#endif /* WEFT_CUDA_HOST_DEFINES_H */

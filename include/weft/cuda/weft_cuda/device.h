@@ -1,0 +1,136 @@
+/* What device code may use. Clang's own headers supply the built-in variables
+ * and spell the math library as calls of libdevice, which Weft knows. */
+
+#ifndef WEFT_CUDA_DEVICE_H
+#define WEFT_CUDA_DEVICE_H
+
+#pragma clang system_header
+
+/* Clang always compiles for its one choice of GPU. Programs see their own. */
+#ifdef __CUDA_ARCH__
+#undef __CUDA_ARCH__
+#ifdef __WEFT_CUDA_ARCH__
+#define __CUDA_ARCH__ __WEFT_CUDA_ARCH__
+#else
+#define __CUDA_ARCH__ 750
+#endif
+#endif
+
+/* These must precede <cmath>, whose constexpr functions would otherwise count
+ * as the device's too. */
+#include <__clang_cuda_math_forward_declares.h>
+
+#define __CUDACC__ 1
+#define __CUDACC_VER_MAJOR__ 12
+#define __CUDACC_VER_MINOR__ 0
+#define __CUDACC_VER_BUILD__ 0
+#define __CUDACC_EXTENDED_LAMBDA__ 1
+#define __NVCC__ 1
+
+#include "../cuda.h"
+#include <assert.h>
+#include <cmath>
+#include <cstdlib>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+/* Errors, reports and debuggers should name the program's lines, not these. */
+#pragma clang attribute push(__attribute__((nodebug)),                         \
+                             apply_to = hasType(functionType))
+
+/* The order matters. */
+#include <__clang_cuda_builtin_vars.h>
+
+#include <__clang_cuda_libdevice_declares.h>
+
+#define __trap __weft_unused_trap
+#include <__clang_cuda_device_functions.h>
+#undef __trap
+
+#include <__clang_cuda_math.h>
+
+#include "libdevice.h"
+#include "math_overloads.h"
+
+#include <__clang_cuda_cmath.h>
+#include <__clang_cuda_complex_builtins.h>
+
+#include "atomics.h"
+#include "intrinsics.h"
+#include "warps.h"
+
+#define WEFT_CUDA_CONVERSIONS(variable)                                        \
+  __device__ inline __cuda_builtin_##variable##_t::operator dim3() const {     \
+    return dim3(x, y, z);                                                      \
+  }                                                                            \
+  __device__ inline __cuda_builtin_##variable##_t::operator uint3() const {    \
+    return make_uint3(x, y, z);                                                \
+  }
+WEFT_CUDA_CONVERSIONS(threadIdx)
+WEFT_CUDA_CONVERSIONS(blockIdx)
+WEFT_CUDA_CONVERSIONS(blockDim)
+WEFT_CUDA_CONVERSIONS(gridDim)
+#undef WEFT_CUDA_CONVERSIONS
+
+extern "C" {
+
+__device__ int printf(const char *, ...);
+__device__ void *malloc(size_t) __attribute__((nothrow, malloc));
+__device__ void free(void *) __attribute__((nothrow));
+
+/* The 16 bytes that the running workset of a subgrid schedule was given. */
+__device__ const void *
+cudaSubgridWorksetData() __asm__("_Z17weft_workset_datav");
+
+/* A kernel's fatal error, which libweft-cudart reports at the next wait. */
+#if defined(__WEFT_NVCC__) && defined(__CUDA_ARCH__)
+__attribute__((weak)) __device__ int weft_cuda_device_error;
+#endif
+
+__device__ __attribute__((noreturn)) static inline void
+__weft_fail(cudaError_t __error) {
+#if defined(__WEFT_NVCC__) && defined(__CUDA_ARCH__)
+  weft_cuda_device_error = __error;
+#endif
+  __nvvm_exit();
+  __builtin_unreachable();
+}
+
+__device__ __attribute__((noreturn)) static inline void __trap() {
+  __weft_fail(cudaErrorLaunchFailure);
+}
+
+__device__ __attribute__((noreturn)) static inline void
+__assert_fail(const char *__condition, const char *__file, unsigned __line,
+              const char *__function) {
+  printf("%s:%u: %s: Assertion `%s` failed.\n", __file, __line, __function,
+         __condition);
+  __weft_fail(cudaErrorAssert);
+}
+
+__device__ inline void __cxa_pure_virtual() { __builtin_trap(); }
+
+/* Clang calls this for a `<<<>>>`. Passing the block as plain numbers lets
+ * weft-nvcc see which sizes to compile the kernel for. */
+static __forceinline__ unsigned
+__cudaPushCallConfiguration(dim3 __grid, dim3 __block, size_t __shared = 0,
+                            cudaStream_t __stream = 0) {
+  weft_cuda_push_configuration(__block.x, __block.y, __block.z, __grid,
+                               __shared, __stream);
+  return 0;
+}
+
+} /* extern "C" */
+
+#pragma clang attribute pop
+
+namespace std {
+using ::free;
+using ::malloc;
+} // namespace std
+
+#include <new>
+
+#endif /* WEFT_CUDA_DEVICE_H */

@@ -1,0 +1,14 @@
+//===- Graphs.h - Work that is recorded once and launched often -*- C++ -*-===//
+
+#ifndef WEFT_LIB_CUDA_GRAPHS_H
+#define WEFT_LIB_CUDA_GRAPHS_H
+
+#include "Streams.h"
+
+/// What a cudaGraphExec_t points to.
+// NOLINTNEXTLINE(readability-identifier-naming)
+struct CUgraphExec_st {
+  std::vector<weft::cuda::Command> Commands;
+};
+
+#endif // WEFT_LIB_CUDA_GRAPHS_H

@@ -1,0 +1,30 @@
+//===- Kernels.h - A program's kernels and their launches -------*- C++ -*-===//
+
+#ifndef WEFT_LIB_CUDA_KERNELS_H
+#define WEFT_LIB_CUDA_KERNELS_H
+
+#include "Errors.h"
+#include <vector>
+
+namespace weft::cuda {
+
+/// A launch with its own copy of the arguments.
+class Launch {
+public:
+  Launch() = default;
+  Launch(const Launch &) = delete;
+  Launch &operator=(const Launch &) = delete;
+
+  /// Checks \p Params as a GPU would, and picks the code for their block size.
+  cudaError_t prepare(const cudaKernelNodeParams &Params);
+  const weft_launch &get() const { return Prepared; }
+
+private:
+  weft_launch Prepared = {};
+  std::vector<weft_arg> Args;
+  std::vector<char> Values;
+};
+
+} // namespace weft::cuda
+
+#endif // WEFT_LIB_CUDA_KERNELS_H

@@ -1,0 +1,143 @@
+//===- Commands.cpp - The other programs that a build runs ----------------===//
+
+#include "Commands.h"
+#include "weft/Driver/Diagnostics.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+using namespace weft;
+using namespace weft::nvcc;
+
+/// The toolkit's libraries that libweft-cudart stands in for.
+static constexpr StringLiteral ReplacedLibraries[] = {
+    "-lcuda", "-lcudadevrt", "-lcudart", "-lcudart_static", "-lnvToolsExt"};
+
+/// Makefiles pass GCC's options through -Xcompiler, but the host side of a .cu
+/// file is Clang's. These only tune GCC, and Clang would refuse them.
+static constexpr StringLiteral GCCOnlyPrefixes[] = {
+    "-fgraphite",   "-fipa-",     "-floop-", "-fno-ipa-",
+    "-fno-tree-",   "-fopt-info", "-ftree-", "-flto",
+    "-fpredictive", "-mfpmath=",  "-Wl,"};
+
+/// Clang's OpenMP code needs LLVM's library, which also serves GCC's.
+static constexpr StringLiteral OpenMPLibrary = WEFT_OPENMP_LIBRARY;
+
+static void addDependencyArgs(Arguments &Command, const Job &J,
+                              StringRef Object) {
+  if (J.DependencyArgs.empty())
+    return;
+  append_range(Command, J.DependencyArgs);
+  if (J.Wanted == Goal::Text)
+    return;
+  SmallString<128> File(Object);
+  sys::path::replace_extension(File, "d");
+  if (!is_contained(J.DependencyArgs, "-MF"))
+    append_values(Command, "-MF", File.c_str());
+  if (!is_contained(J.DependencyArgs, "-MT"))
+    append_values(Command, "-MQ", Object.str());
+}
+
+static void addClangHostArgs(Arguments &Command, const Job &J) {
+  Command.emplace_back("-Wno-unknown-warning-option");
+  for (StringRef Arg : J.HostArgs) {
+    if (Arg == "-fopenmp" && OpenMPLibrary.empty()) {
+      errs() << "weft-nvcc: warning: OpenMP pragmas in .cu files are ignored, "
+                "because Weft was built without libomp\n";
+      continue;
+    }
+    if (none_of(GCCOnlyPrefixes,
+                [&](StringRef P) { return Arg.starts_with(P); }))
+      Command.push_back(Arg.str());
+  }
+}
+
+static Arguments getClangCommand(const Job &J, const Input &In, CUDASide Side,
+                                 StringRef Object) {
+  Arguments Command = getCUDACommand(Side);
+  // omp.h may come only with GCC.
+  append_values(Command, "-fPIC", "-D__WEFT_NVCC__", "-idirafter",
+                WEFT_OPENMP_HEADERS);
+  if (J.Relocatable) {
+    // Both sides must give a file's static kernels the same unique names.
+    std::string Identity = In.Path + Object.str();
+    append_values(Command, "-fgpu-rdc", "-D__CUDACC_RDC__",
+                  "-cuid=" + utohexstr(xxh3_64bits(Identity)));
+  }
+  if (Side == CUDASide::Host) {
+    addClangHostArgs(Command, J);
+    return Command;
+  }
+  append_range(Command, J.DeviceArgs);
+  if (J.Kernels.Debug)
+    append_values(Command, "-Xclang", "-debug-info-kind=constructor");
+  if (J.Kernels.Debug || J.Kernels.Check)
+    Command.emplace_back("-fno-discard-value-names");
+  // The device side parses the host's code too.
+  for (StringRef Arg : J.HostArgs)
+    if (Arg.starts_with("-D") || Arg.starts_with("-I") ||
+        Arg.starts_with("-std="))
+      Command.push_back(Arg.str());
+  return Command;
+}
+
+Arguments nvcc::getCompileCommand(const Job &J, const Input &In, CUDASide Side,
+                                  StringRef Object) {
+  Arguments Command;
+  if (In.Kind == Language::CUDA) {
+    Command = getClangCommand(J, In, Side, Object);
+  } else {
+    Command = {J.HostCompiler, "-x", In.Kind == Language::C ? "c" : "c++",
+               "-I" + getInstalledPath("include/weft/cuda"), "-D__NVCC__"};
+    append_range(Command, J.HostArgs);
+  }
+  if (!J.Standard.empty() &&
+      (In.Kind == Language::C) != StringRef(J.Standard).contains("++"))
+    Command.push_back(J.Standard);
+  append_range(Command, J.PreprocessorArgs);
+  if (Side == CUDASide::Host)
+    addDependencyArgs(Command, J, Object);
+  Command.push_back(In.Path);
+  return Command;
+}
+
+Arguments nvcc::getLinkCommand(const Job &J, const Arguments &Objects,
+                               StringRef Output) {
+  Arguments Command = {J.HostCompiler, "-o", Output.str()};
+  append_range(Command, J.HostArgs);
+  append_range(Command, Objects);
+  if (!OpenMPLibrary.empty() && (is_contained(J.HostArgs, "-fopenmp") ||
+                                 is_contained(J.LinkArgs, "-lgomp")))
+    Command.push_back(OpenMPLibrary.str());
+  for (const std::string &Arg : J.LinkArgs)
+    if (!is_contained(ReplacedLibraries, Arg))
+      Command.push_back(Arg);
+  append_values(Command, getInstalledPath("lib/libweft-cudart.a"),
+                getInstalledPath("lib/libweftrt.a"), "-lstdc++", "-lpthread",
+                "-ldl", "-lm");
+  return Command;
+}
+
+void nvcc::announce(const Job &J, const Arguments &Command) {
+  if (!J.Verbose)
+    return;
+  for (const std::string &Arg : Command) {
+    errs() << ' ';
+    sys::printArg(errs(), Arg, /*Quote=*/false);
+  }
+  errs() << '\n';
+}
+
+Error nvcc::run(const Job &J, const Arguments &Command) {
+  announce(J, Command);
+  ErrorOr<std::string> Program = sys::findProgramByName(Command[0]);
+  if (!Program)
+    return createStringError("cannot find the program '" + Command[0] + "'");
+  std::string Message;
+  int Status = sys::ExecuteAndWait(*Program, to_vector_of<StringRef>(Command),
+                                   std::nullopt, {}, 0, 0, &Message);
+  if (Status < 0)
+    return createStringError("'" + Command[0] + "' failed: " + Message);
+  return Status ? make_error<LoggedError>() : Error::success();
+}

@@ -1,0 +1,23 @@
+//===- DeviceCode.h - The device side of a CUDA program ---------*- C++ -*-===//
+
+#ifndef WEFT_LIB_NVCC_DEVICECODE_H
+#define WEFT_LIB_NVCC_DEVICECODE_H
+
+#include "weft/IR/Kernel.h"
+#include "weft/NVCC/Build.h"
+
+namespace weft::nvcc {
+
+/// The symbol of the table that weft_cuda_register_kernel takes for \p Kernel.
+std::string getVariantsName(llvm::StringRef Kernel);
+
+/// Notes in \p Device that \p Kernel deserves code for this block size.
+void requestVariant(llvm::Module &Device, llvm::StringRef Kernel, Size3 Block);
+
+/// Takes NVVM IR to the CPU's. It then exports a table of variants for each
+/// kernel, and its variables.
+llvm::Error lowerDeviceCode(llvm::Module &Device, const Job &J);
+
+} // namespace weft::nvcc
+
+#endif // WEFT_LIB_NVCC_DEVICECODE_H

@@ -1,0 +1,83 @@
+//===- HostCode.cpp - The host side of a CUDA program ---------------------===//
+
+#include "HostCode.h"
+#include "BlockSizes.h"
+#include "DeviceCode.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IRBuilder.h"
+
+using namespace llvm;
+using namespace weft;
+using namespace weft::nvcc;
+
+namespace {
+/// A kernel or variable that both sides have.
+struct Counterparts {
+  GlobalObject *OnHost;
+  GlobalValue *OnDevice;
+};
+} // namespace
+
+/// Reads Clang's calls of \p Registrar, which pass the host's object and the
+/// name of the device's.
+static SmallVector<Counterparts> findRegistered(Module &Host, Module &Device,
+                                                StringRef Registrar) {
+  SmallVector<Counterparts> Found;
+  if (Function *F = Host.getFunction(Registrar))
+    for (User *U : F->users()) {
+      auto *Call = cast<CallBase>(U);
+      StringRef Name;
+      getConstantStringInfo(Call->getArgOperand(2), Name);
+      GlobalValue *OnDevice = Device.getNamedValue(Name);
+      if (OnDevice && !OnDevice->isDeclaration())
+        Found.push_back({cast<GlobalObject>(Call->getArgOperand(1)), OnDevice});
+    }
+  return Found;
+}
+
+/// Makes \p Shadow, the host's stand-in for a variable, the variable itself.
+static void shareVariable(GlobalVariable &Shadow, GlobalValue &Variable) {
+  Shadow.setInitializer(nullptr);
+  Shadow.setComdat(nullptr);
+  Shadow.setConstant(false);
+  Shadow.setLinkage(GlobalValue::ExternalLinkage);
+  Shadow.setDSOLocal(false);
+  Shadow.setName(Variable.getName());
+  if (Variable.isDiscardableIfUnused())
+    Variable.setLinkage(GlobalValue::WeakODRLinkage);
+}
+
+void nvcc::connectSides(Module &Host, Module &Device) {
+  Function *Constructor = Host.getFunction("__cuda_module_ctor");
+  if (!Constructor)
+    return;
+  auto Kernels = findRegistered(Host, Device, "__cudaRegisterFunction");
+  auto Variables = findRegistered(Host, Device, "__cudaRegisterVar");
+  for (const KnownLaunch &Launch : findKnownLaunches(Host))
+    for (const Counterparts &Kernel : Kernels)
+      if (Kernel.OnHost->getName() == Launch.Stub)
+        requestVariant(Device, Kernel.OnDevice->getName(), Launch.Block);
+
+  Constructor->dropAllReferences();
+  for (StringRef Name : {"__cuda_module_dtor", "__cuda_register_globals"})
+    if (Function *F = Host.getFunction(Name))
+      F->eraseFromParent();
+
+  IRBuilder<> B(BasicBlock::Create(Host.getContext(), "", Constructor));
+  auto Register = [&](StringRef Name, Value *Object, Value *Detail) {
+    B.CreateCall(Host.getOrInsertFunction(Name, B.getVoidTy(), B.getPtrTy(),
+                                          Detail->getType()),
+                 {Object, Detail});
+  };
+  for (auto [Stub, Kernel] : Kernels)
+    Register("weft_cuda_register_kernel", Stub,
+             Host.getOrInsertGlobal(getVariantsName(Kernel->getName()),
+                                    B.getPtrTy()));
+  for (auto [Shadow, Variable] : Variables) {
+    shareVariable(*cast<GlobalVariable>(Shadow), *Variable);
+    Register("weft_cuda_register_variable", Shadow,
+             B.getInt64(Host.getDataLayout().getTypeAllocSize(
+                 Shadow->getValueType())));
+  }
+  B.CreateRetVoid();
+}
