@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import ctypes
+import subprocess
+from abc import ABC, abstractmethod
+from pathlib import Path
 from typing import Protocol
 
 import numpy as np
@@ -29,3 +33,40 @@ class Device(Protocol):
 
     def read_output(self, array: np.ndarray) -> None:
         """Copies the first argument into `array`."""
+
+
+class HostMemory(ABC):
+    """The part of a Device that follows from buffers which the host can address."""
+
+    def __init__(self) -> None:
+        self.addresses: dict[int, int] = {}  # by the argument's index
+
+    @abstractmethod
+    def allocate(self, size: int) -> int:
+        """The address of a new buffer."""
+
+    @abstractmethod
+    def free(self, address: int) -> None:
+        """Undoes `allocate`."""
+
+    def upload(self, case: Case) -> None:
+        while self.addresses:
+            self.free(self.addresses.popitem()[1])
+        for index, arg in enumerate(case.args):
+            if isinstance(arg, np.ndarray):
+                self.addresses[index] = self.allocate(arg.nbytes)
+                ctypes.memmove(self.addresses[index], arg.tobytes(), arg.nbytes)
+
+    def write_output(self, array: np.ndarray) -> None:
+        ctypes.memmove(self.addresses[0], array.ctypes.data, array.nbytes)
+
+    def read_output(self, array: np.ndarray) -> None:
+        ctypes.memmove(array.ctypes.data, self.addresses[0], array.nbytes)
+
+
+def run(*command: str | Path, stdin: str = "") -> str:
+    """The output of a compiler or a linker."""
+    result = subprocess.run(command, input=stdin, capture_output=True, text=True)
+    if result.returncode:
+        raise DeviceError(f"{command[0]} failed: {result.stderr}")
+    return result.stdout

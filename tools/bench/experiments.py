@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import platform
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median
 from typing import Callable, Sequence
 
+from cases import port_of
 from contender import Contender
 from platforms import find_vendors
 from table import Table, Times
@@ -44,7 +45,7 @@ class Settings:
         )
 
     def objects(self, name: str, options: str = "", fix_local: bool = True) -> Contender:
-        args = [f"--objects={self.build}", f"--options={options}"] + ["--fix-local"] * fix_local
+        args = [f"--build={self.build}", f"--options={options}"] + ["--fix-local"] * fix_local
         return self.contender(name, args, {}, None)
 
     def start_table(self, title: str, columns: list[str]) -> Table:
@@ -153,6 +154,25 @@ def avx2(settings: Settings) -> Table:
     return race(settings, "Speed of the default width over width 1, with AVX2", [vector, scalar])
 
 
+def race_ports(settings: Settings, language: str, suffix: str, original: Contender) -> Table:
+    cases = [name for name in settings.cases if port_of(name, suffix).exists()]
+    if not cases:
+        raise SystemExit(f"none of these cases is written in {language}")
+    args = [f"--build={settings.build}", f"--suffix={suffix}", "--fix-local"]
+    contenders = [settings.contender(language, args, {}, None), original]
+    return race(replace(settings, cases=cases), f"Speed of {language} over OpenCL C", contenders)
+
+
+def cuda(settings: Settings) -> Table:
+    """kernels in CUDA against the same in OpenCL C, both as objects"""
+    return race_ports(settings, "CUDA", "cu", settings.objects("OpenCL C"))
+
+
+def mlir(settings: Settings) -> Table:
+    """kernels in MLIR against the same in OpenCL C, both through the JIT"""
+    return race_ports(settings, "MLIR", "mlir", settings.opencl("OpenCL C"))
+
+
 def time_new_processes(settings: Settings, name: str) -> Times:
     """The times to a first result in a process with an empty cache, and then in a second one."""
     contender, times = settings.opencl("weft"), []
@@ -185,5 +205,5 @@ def compile_time(settings: Settings) -> Table:
 
 EXPERIMENTS: dict[str, Callable[[Settings], Table]] = {
     run.__name__.replace("_", "-"): run
-    for run in (peers, width, threads, aot, aot_generic, avx2, cache, compile_time)
+    for run in (peers, width, threads, aot, aot_generic, avx2, cuda, mlir, cache, compile_time)
 }

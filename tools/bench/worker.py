@@ -20,6 +20,7 @@ from ahead_of_time import ObjectDevice
 from case import Case
 from cases import make_case
 from device import Device, DeviceError
+from mlir import MLIRDevice
 from opencl import OpenCLDevice
 
 SAMPLES, SAMPLE_SECONDS, LATENCY_SAMPLES = 4, 0.008, 3000
@@ -34,8 +35,8 @@ def seconds(action: Callable[[], object]) -> float:
 class Worker:
     case: Case
 
-    def __init__(self, device: Device, scale: int) -> None:
-        self.device, self.scale = device, scale
+    def __init__(self, device: Device, scale: int, suffix: str) -> None:
+        self.device, self.scale, self.suffix = device, scale, suffix
 
     def verify(self) -> None:
         output = np.empty(self.case.output.shape, self.case.output.dtype)
@@ -44,7 +45,7 @@ class Worker:
             raise DeviceError("wrong result")
 
     def load(self, name: str) -> float:
-        self.case, source = make_case(name, self.scale)
+        self.case, source = make_case(name, self.scale, self.suffix)
         self.device.upload(self.case)
         taken = seconds(lambda: self.device.build(self.case, source)) + seconds(self.device.launch)
         self.verify()
@@ -69,15 +70,18 @@ def main() -> None:
     parser.add_argument("--scale", type=int, default=1)
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--options", default="", help="for clBuildProgram or `weft compile`")
-    parser.add_argument("--objects", type=Path, help="compile ahead of time, with this build")
+    parser.add_argument("--build", type=Path, help="use this Weft's tools, and not OpenCL")
+    parser.add_argument("--suffix", default="cl", help="of the kernels' language")
     parser.add_argument("--fix-local", action="store_true")
     args = parser.parse_args()
     device: Device
-    if args.objects:
-        device = ObjectDevice(args.objects, args.options.split(), args.fix_local)
+    if args.suffix == "mlir":
+        device = MLIRDevice(args.build)
+    elif args.build:
+        device = ObjectDevice(args.build, args.suffix, args.options.split(), args.fix_local)
     else:
         device = OpenCLDevice(args.device, args.options)
-    worker = Worker(device, args.scale)
+    worker = Worker(device, args.scale, args.suffix)
     for request, *operands in map(str.split, sys.stdin):
         print("answer", getattr(worker, request)(*operands), flush=True)
 

@@ -11,11 +11,18 @@ from . import applications, basic, overheads
 KERNELS = Path(__file__).resolve().parent.parent / "kernels"
 SUITES = {"basic": basic.CASES, "applications": applications.CASES}
 SUITE_OF = {name: suite for suite, cases in SUITES.items() for name in cases}
+# Some cases' kernels are also written in other languages: their folders, by suffix.
+PORTS = {"cu": KERNELS / "cuda", "mlir": KERNELS / "mlir"}
 
 
-def make_case(name: str, scale: int) -> tuple[Case, str]:
+def port_of(name: str, suffix: str) -> Path:
+    return PORTS[suffix] / f"{name}.{suffix}"
+
+
+def make_case(name: str, scale: int, suffix: str) -> tuple[Case, str]:
     """A case with fresh data, and the source that has its kernel."""
     reseed()
     folder = SUITE_OF.get(name, "overheads")
     case = SUITES.get(folder, overheads.CASES)[name](scale)
-    return case, case.prefix + (KERNELS / folder / f"{case.file}.cl").read_text()
+    file = port_of(name, suffix) if suffix in PORTS else KERNELS / folder / f"{case.file}.cl"
+    return case, case.prefix + file.read_text()
