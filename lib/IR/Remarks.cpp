@@ -59,18 +59,28 @@ void weft::remarkRegion(const Function &F, const DebugLoc &At,
   });
 }
 
-/// The source variable that \p V is or holds, if debug information says.
-static StringRef findVariableName(const Value &V) {
+/// Says which source variable \p V is or holds, if anything does.
+static const DbgVariableRecord *findVariable(const Value &V) {
   SmallVector<DbgVariableRecord *> Records;
   findDbgUsers(const_cast<Value *>(&V), Records);
-  return Records.empty() ? "" : Records.front()->getVariable()->getName();
+  return Records.empty() ? nullptr : Records.front();
 }
 
-void weft::remarkContext(const Instruction &Def, ContextHome Home,
+void weft::remarkContext(ArrayRef<const Instruction *> Defs, ContextHome Home,
                          uint64_t Bytes) {
-  emit(Def, "Context", [&](OptimizationRemark &R) {
-    if (StringRef Name = findVariableName(Def); !Name.empty())
-      R << "'" << Arg("Variable", Name) << "'";
+  const DbgVariableRecord *Record = nullptr;
+  for (const Instruction *Def : Defs)
+    Record = Record ? Record : findVariable(*Def);
+  // The user has never heard of such a value, and it takes no space.
+  if (!Record && Home == ContextHome::Recomputed)
+    return;
+  DebugLoc At = findLocation(*Defs.front());
+  if (const DILocalVariable *Variable = Record ? Record->getVariable() : nullptr)
+    At = DILocation::get(Variable->getContext(), Variable->getLine(), 0,
+                         Variable->getScope());
+  emit(*Defs.front()->getParent(), At, "Context", [&](OptimizationRemark &R) {
+    if (Record)
+      R << "'" << Arg("Variable", Record->getVariable()->getName()) << "'";
     else
       R << "a value";
     R << " crosses a barrier: ";

@@ -1,0 +1,1 @@
+weft_add_library(WeftReport Advice.cpp Explanation.cpp Listing.cpp)

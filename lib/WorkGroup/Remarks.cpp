@@ -5,6 +5,7 @@
 #include "weft/Analysis/Objects.h"
 #include "weft/IR/Remarks.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace weft;
@@ -16,17 +17,24 @@ static bool isExplained(const Function &F) {
 void weft::explainContext(const Function &Kernel, const ContextPlan &Plan) {
   if (!isExplained(Kernel))
     return;
-  for (auto &[I, At] : Plan.Homes)
-    remarkContext(*I,
-                  At.Where == Home::PerItem   ? ContextHome::PerItem
-                  : At.Where == Home::Uniform ? ContextHome::Uniform
+  const DataLayout &DL = Kernel.getDataLayout();
+  std::vector<SmallVector<const Instruction *>> ByArray(Plan.Arrays.size());
+  for (auto &[I, At] : Plan.Homes) {
+    if (At.Where == Home::PerItem)
+      ByArray[At.Array].push_back(I);
+    else if (!isa<AllocaInst>(I))
+      remarkContext(I,
+                    At.Where == Home::Uniform ? ContextHome::Uniform
                                               : ContextHome::Recomputed,
-                  Kernel.getDataLayout().getTypeAllocSize(I->getType()));
+                    DL.getTypeAllocSize(I->getType()));
+  }
+  for (auto [Defs, Ty] : zip_equal(ByArray, Plan.Arrays))
+    remarkContext(Defs, ContextHome::PerItem, DL.getTypeAllocSize(Ty));
 }
 
 void weft::explainPrivateMemory(const AllocaInst &Alloca) {
   if (isExplained(*Alloca.getFunction()))
-    remarkContext(Alloca, ContextHome::PerItem,
+    remarkContext(&Alloca, ContextHome::PerItem,
                   *Alloca.getAllocationSize(Alloca.getDataLayout()));
 }
 
@@ -81,12 +89,22 @@ static void explainAccess(Instruction &I, const Shapes &S,
                    .Tested = A.Kind == Access::Guessed});
 }
 
+/// A barrier that the pipeline has added has no line, so its region is shown at
+/// the first thing that it does.
+static DebugLoc findStart(Function &Region, const DebugLoc &Barrier) {
+  if (!Barrier || !Barrier.getLine())
+    for (Instruction &I : instructions(Region))
+      if (I.mayReadOrWriteMemory() && I.getDebugLoc())
+        return I.getDebugLoc();
+  return Barrier;
+}
+
 void weft::explainSchedule(Function &Region, const DebugLoc &At,
                            const Schedule &Plan) {
   if (!isExplained(Region))
     return;
   const Tile &T = Plan.Step;
-  remarkRegion(Region, At,
+  remarkRegion(Region, findStart(Region, At),
                {*getRegionIndex(Region), T.Width, T.Vectors, T.Rows,
                 describeOrder(Region, Plan), Plan.Reason.str()});
 

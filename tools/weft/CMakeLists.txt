@@ -1,6 +1,7 @@
 add_executable(weft
   Compile.cpp
   Devices.cpp
+  Explain.cpp
   GPUOptions.cpp
   KernelRun.cpp
   Main.cpp
@@ -9,7 +10,7 @@ add_executable(weft
   SourceOptions.cpp
   TargetOptions.cpp)
 add_executable(Weft::weft ALIAS weft)
-target_link_libraries(weft PRIVATE WeftData WeftDriver Weft::runtime)
+target_link_libraries(weft PRIVATE WeftData WeftDriver WeftReport Weft::runtime)
 target_precompile_headers(weft REUSE_FROM WeftPrecompiled)
 # The precompiled header is valid only with the flags that it was made with.
 set_target_properties(weft PROPERTIES CXX_VISIBILITY_PRESET hidden

@@ -20,6 +20,7 @@ struct Command : llvm::cl::SubCommand {
 
 extern Command CompileCommand;
 extern Command DevicesCommand;
+extern Command ExplainCommand;
 extern Command RunCommand;
 
 } // namespace weft

@@ -80,17 +80,9 @@ static std::string printIR(const Module &M) {
   return Text;
 }
 
-static Expected<PTXOptions> getGPULowering(const BuildOptions &Options) {
-  Expected<PTXOptions> Lowering = GPU.get(Options);
-  if (Lowering)
-    if (Error Err = Machine.getLocalSize().moveInto(Lowering->Launch.LocalSize))
-      return Err;
-  return Lowering;
-}
-
 static Expected<std::string> generatePTX(Module &M,
                                          const BuildOptions &Options) {
-  Expected<PTXOptions> Lowering = getGPULowering(Options);
+  Expected<PTXOptions> Lowering = GPU.get(Options, Machine);
   if (!Lowering)
     return Lowering.takeError();
   if (getProduct() != Product::IR)
@@ -101,7 +93,7 @@ static Expected<std::string> generatePTX(Module &M,
 }
 
 static Error addPTX(Module &Host, Module &Source, const BuildOptions &Options) {
-  Expected<PTXOptions> Lowering = getGPULowering(Options);
+  Expected<PTXOptions> Lowering = GPU.get(Options, Machine);
   if (!Lowering)
     return Lowering.takeError();
   if (Error Err = prepareKernels(Source, Options, /*ForGPU=*/true))

@@ -30,11 +30,13 @@ bool GPUOptions::isGiven() const {
   return Arch.getNumOccurrences() || !Facts.empty();
 }
 
-Expected<PTXOptions> GPUOptions::get(const BuildOptions &Options) const {
+Expected<PTXOptions> GPUOptions::get(const BuildOptions &Options, const TargetOptions &Machine) const {
   PTXOptions Result = getPTXOptions(Options);
   if (Arch.getNumOccurrences())
     if (Error Err = parseArch(Arch).moveInto(Result.Arch))
       return Err;
+  if (Error Err = Machine.getLocalSize().moveInto(Result.Launch.LocalSize))
+    return Err;
   for (Fact Assumed : Facts)
     Result.Launch.Facts |= Assumed;
   return Result;

@@ -3,6 +3,7 @@
 #ifndef WEFT_TOOLS_WEFT_GPUOPTIONS_H
 #define WEFT_TOOLS_WEFT_GPUOPTIONS_H
 
+#include "TargetOptions.h"
 #include "weft/Driver/BuildOptions.h"
 #include "weft/PTX/Options.h"
 #include "llvm/Support/CommandLine.h"
@@ -14,7 +15,7 @@ public:
   explicit GPUOptions(llvm::cl::SubCommand &Command);
 
   bool isGiven() const;
-  llvm::Expected<PTXOptions> get(const BuildOptions &Options) const;
+  llvm::Expected<PTXOptions> get(const BuildOptions &Options, const TargetOptions &Machine) const;
 
 private:
   llvm::cl::opt<std::string> Arch;

@@ -11,6 +11,7 @@ using namespace weft;
 static Command *const Commands[] = {
     &CompileCommand,
     &DevicesCommand,
+    &ExplainCommand,
     &RunCommand,
 };
 

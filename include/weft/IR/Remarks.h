@@ -32,9 +32,9 @@ void remarkRegion(const llvm::Function &F, const llvm::DebugLoc &At,
                   const RegionRemark &Region);
 
 enum class ContextHome { Uniform, Recomputed, PerItem };
-/// \p Def crosses a barrier. \p Bytes is the size of one copy.
-void remarkContext(const llvm::Instruction &Def, ContextHome Home,
-                   uint64_t Bytes);
+/// \p Defs cross barriers, taking turns in one home of \p Bytes.
+void remarkContext(llvm::ArrayRef<const llvm::Instruction *> Defs,
+                   ContextHome Home, uint64_t Bytes);
 
 enum class BranchKind {
   Uniform,
