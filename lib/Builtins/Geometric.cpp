@@ -37,17 +37,19 @@ static Value *isInfinite(BuiltinCall &C, Value *V) {
 static Value *needsScaling(BuiltinCall &C, Value *Sum) {
   Value *IsTiny =
       C.CreateFCmpOLT(Sum, getPowerOfTwo(Sum->getType(), -120, -1000));
-  return C.CreateOr(
-      IsTiny, C.CreateFCmpOEQ(Sum, ConstantFP::getInfinity(Sum->getType())));
+  // Testing for infinity itself would become a slower test of the class.
+  Value *IsHuge =
+      C.CreateFCmpOGT(Sum, getPowerOfTwo(Sum->getType(), 127, 1023));
+  return C.CreateOr(IsTiny, IsHuge);
 }
 
 /// The factor that brings a vector into range, or the \p Inverse of it.
 static Value *createScale(BuiltinCall &C, Value *Sum, bool Inverse = false) {
   Type *Ty = Sum->getType();
-  Constant *Up = getPowerOfTwo(Ty, 100, 600);
-  Constant *Down = getPowerOfTwo(Ty, -100, -600);
-  if (Inverse)
-    std::swap(Up, Down);
+  int Sign = Inverse ? -1 : 1;
+  Constant *Up = getPowerOfTwo(Ty, Sign * 100, Sign * 600);
+  // Any further down, and small components of a direction would underflow.
+  Constant *Down = getPowerOfTwo(Ty, Sign * -65, Sign * -513);
   return C.CreateSelect(C.CreateFCmpOLT(Sum, ConstantFP::get(Ty, 1)), Up, Down);
 }
 

@@ -38,5 +38,6 @@ kernel void test(void) {
   EXPECT_ALL(normalize((float3)0) == 0);
   EXPECT_ALL(normalize((double2)(-INFINITY, 5)) == (double2)(-1, 0));
   EXPECT_ALL(normalize((double2)(0x1p-1070, 0)) == (double2)(1, 0));
+  EXPECT_ALL(normalize((double2)(0x1p600, 0x1p-470)) == (double2)(1, 0x1p-1070));
   FINISH;
 }

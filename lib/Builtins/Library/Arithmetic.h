@@ -85,6 +85,16 @@ template <typename T> T copysign(Like<T> X, T Sign) {
 template <typename T> bool isnan(T X) { return __builtin_isnan(X); }
 template <typename T> bool signbit(T X) { return toBits(X) >> SignPosition<T>; }
 
+/// This avoids comparing with an infinity. LLVM would merge that and the tests
+/// round it into one of a number's class, which x86 does in many instructions.
+template <typename T> bool isAtMostLargest(T X) {
+  return X <= fromBits<T>(toBits(Infinity<T>) - 1);
+}
+template <typename T> bool isfinite(T X) { return isAtMostLargest(fabs(X)); }
+template <typename T> bool isPositiveAndFinite(T X) {
+  return (X > 0) & isAtMostLargest(X);
+}
+
 /// Negates \p X if the lowest bit of \p Odd is set.
 template <typename T> T negateIf(T X, Bits<T> Odd) {
   return fromBits<T>(toBits(X) ^ (Odd << SignPosition<T>));

@@ -25,10 +25,12 @@ template <typename T> int ilogb(T X) {
   int Exponent;
   frexp(X, &Exponent);
   return select(X == 0, -__INT_MAX__ - 1,
-                select(fabs(X) < Infinity<T>, Exponent - 1, __INT_MAX__));
+                select(isfinite(X), Exponent - 1, __INT_MAX__));
 }
 
-template <typename T> T logb(T X) { return withLogEdges(fabs(X), T(ilogb(X))); }
+template <typename T> T logb(T X) {
+  return select(isPositiveAndFinite(fabs(X)), T(ilogb(X)), logAtEdge(fabs(X)));
+}
 
 template <typename T> T ldexp(T X, int N) {
   if (RARELY((N <= -Bias<T>) | (N > Bias<T>))) {
@@ -74,7 +76,7 @@ template <typename T> OUT_OF_LINE T moduloOfHuge(T A, T B) {
 template <typename T> T modulo(T A, T B) {
   auto [Quotient, Rest] = divide(A, B);
   if (RARELY(
-          !((Quotient < powerOfTwo<T>(FractionBits<T>)) & (B < Infinity<T>))))
+          !((Quotient < powerOfTwo<T>(FractionBits<T>)) & isAtMostLargest(B))))
     return moduloOfHuge(A, B);
   return Rest;
 }

@@ -41,24 +41,26 @@ inline double logTail(double F, double Extra) {
   return mad(S, mad(atanhPoly(Square), Square + Square, -F), Extra);
 }
 
-template <typename T> bool isPositiveAndFinite(T X) {
-  return (X > 0) & (X < Infinity<T>);
+/// The logarithm of \p X in any base, where that is not finite.
+template <typename T> T logAtEdge(T X) {
+  return select(X == 0, -Infinity<T>, select(X < 0, NaN<T>, X));
 }
 
-/// \p Result, unless the logarithm of \p X is not finite.
-template <typename T> T withLogEdges(T X, T Result) {
-  if (RARELY(!isPositiveAndFinite(X)))
-    return select(X == 0, -Infinity<T>, select(X < 0, NaN<T>, X));
-  return Result;
-}
-
-template <typename T> T naturalLog(LogParts<T> Parts) {
-  return mad(Parts.Exponent, T(1 / Log2E),
-             logTail(Parts.Fraction, Parts.Fraction));
+/// Takes any \p X. An exponent that is not finite carries through to the
+/// result.
+template <typename T> LogParts<T> splitAnyForLog(T X) {
+  LogParts<T> Parts = splitNormalForLog(X);
+  if (RARELY(!((X >= MinNormal<T>)&isAtMostLargest(X)))) {
+    Parts = splitNormalForLog(X * T(0x1p60));
+    Parts.Exponent =
+        select(isPositiveAndFinite(X), Parts.Exponent - 60, logAtEdge(X));
+  }
+  return Parts;
 }
 
 template <typename T> T log(T X) {
-  return withLogEdges(X, naturalLog(splitForLog(X)));
+  auto [E, F] = splitAnyForLog(X);
+  return mad(E, T(1 / Log2E), logTail(F, F));
 }
 
 /// log(1 + F) * Factor + Extra.
@@ -68,25 +70,21 @@ template <typename T> T scaledLog(T F, const T (&Factor)[2], T Extra) {
 }
 
 template <typename T> T log2(T X) {
-  auto [E, F] = splitForLog(X);
-  return withLogEdges(X, E + scaledLog(F, Log2OfE<T>, T(-0.0)));
+  auto [E, F] = splitAnyForLog(X);
+  return E + scaledLog(F, Log2OfE<T>, T(-0.0));
 }
 
 template <typename T> T log10(T X) {
-  auto [E, F] = splitForLog(X);
-  T Rest = scaledLog(F, Log10OfE<T>, E * Log10Of2<T>[1]);
-  return withLogEdges(X, mad(E, Log10Of2<T>[0], Rest));
+  auto [E, F] = splitAnyForLog(X);
+  return mad(E, Log10Of2<T>[0], scaledLog(F, Log10OfE<T>, E * Log10Of2<T>[1]));
 }
 
-/// These take a subnormal argument for a number near 2^-127.
-inline float native_log(float X) {
-  return withLogEdges(X, naturalLog(splitNormalForLog(X)));
-}
+inline float native_log(float X) { return log(X); }
 inline float native_log2(float X) {
-  auto [E, F] = splitNormalForLog(X);
-  return withLogEdges(X, mad(logTail(F, F), float(Log2E), E));
+  auto [E, F] = splitAnyForLog(X);
+  return mad(logTail(F, F), float(Log2E), E);
 }
-inline float native_log10(float X) { return native_log(X) * 0x1.bcb7b2p-2f; }
+inline float native_log10(float X) { return log(X) * 0x1.bcb7b2p-2f; }
 
 template <typename T> T log1p(T X) {
   T Sum = 1 + X;
@@ -95,7 +93,8 @@ template <typename T> T log1p(T X) {
   T Lost = select(E == 0, 0, (X - (Sum - 1)) / Sum);
   F = select(E == 0, X, F);
   T Tail = logTail(F, mad(E, Ln2<T>[1], Lost));
-  return copysign(withLogEdges(Sum, mad(E, Ln2<T>[0], F + Tail)), X);
+  T Result = copysign(mad(E, Ln2<T>[0], F + Tail), X);
+  return select(isPositiveAndFinite(Sum), Result, logAtEdge(Sum));
 }
 
 /// log(X) with about 6 more bits for a float and 11 for a double, which is what

@@ -31,7 +31,7 @@ template <typename T> T withPowerEdges(T X, T Y, bool IsOdd, T Result) {
 
 template <typename T> T pow(T X, T Y) {
   T Result = powerOfPositive(fabs(X), {Y});
-  if (RARELY(!(isPositiveAndFinite(X) & (fabs(Y) < Infinity<T>)))) {
+  if (RARELY(!(isPositiveAndFinite(X) & isfinite(Y)))) {
     bool IsInteger = trunc(Y) == Y;
     bool IsOdd = IsInteger & (2 * trunc(Y / 2) != Y);
     Result = select((X < 0) & !IsInteger, NaN<T>, Result);
@@ -95,7 +95,7 @@ template <typename T> T cbrt(T X) {
   T Slope = Inverse * Inverse, Root = A * Slope;
   Root = mad(mad(-Root * Root, Root, A), Slope * T(1.0 / 3), Root);
   Root *= select(IsSmall, 0x1p-30, T(2));
-  return select(isZeroOrInfinite(X), X, copysign(Root, X));
+  return select(isPositiveAndFinite(A), copysign(Root, X), X);
 }
 
 template <typename T> T rcbrt(T X) { return 1 / cbrt(X); }
