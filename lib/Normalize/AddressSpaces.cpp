@@ -93,6 +93,8 @@ void Flattener::replaceFunction(Function &Old) {
   New->copyAttributesFrom(&Old);
   New->copyMetadata(&Old, 0);
   New->takeName(&Old);
+  // Otherwise an intrinsic would not know that it is one.
+  New->updateAfterNameChange();
   New->splice(New->begin(), &Old);
   for (auto [OldArg, NewArg] : zip(Old.args(), New->args())) {
     NewArg.takeName(&OldArg);

@@ -167,8 +167,12 @@ void Inliner::run(Function &Kernel) {
                        "inlining the functions that use work-item functions or "
                        "barriers would make this kernel larger than " +
                            Twine(Limit) + " instructions");
-  SmallVector<CallBase *> Optional = inlineAll(
-      findCalls(Kernel), [&](Function *F) { return Mandatory.contains(F); });
+  // The only call of a function moves its code, and adds none.
+  SmallVector<CallBase *> Optional =
+      inlineAll(findCalls(Kernel), [&](Function *F) {
+        return Mandatory.contains(F) ||
+               (Optimize && canInline(F) && F->hasOneUse());
+      });
   // A debugger could not step into a function that has no lines.
   auto IsWanted = [&](Function *F) {
     return canInline(F) &&

@@ -15,24 +15,32 @@
 using namespace llvm;
 using namespace weft;
 
-/// Whether nothing but \p Except may write to the object at \p Address.
-static bool isOnlyRead(Value &Address, const User *Except = nullptr) {
+/// The alignment that \p U relies on, if it only reads through the pointer.
+static MaybeAlign getReadAlignment(const Use &U) {
+  if (auto *Load = dyn_cast<LoadInst>(U.getUser()))
+    return Load->getAlign();
+  auto *Call = dyn_cast<CallBase>(U.getUser());
+  if (!Call || !Call->isArgOperand(&U))
+    return std::nullopt;
+  unsigned Index = Call->getArgOperandNo(&U);
+  if (Call->isByValArgument(Index) || Call->isLifetimeStartOrEnd() ||
+      (isa<MemTransferInst>(Call) && Index == 1))
+    return Call->getParamAlign(Index).valueOrOne();
+  return std::nullopt;
+}
+
+/// Whether each use of \p Object but \p Except would work on read-only memory
+/// with the \p Available alignment.
+static bool isOnlyRead(Value &Object, Align Available,
+                       const User *Except = nullptr) {
   SmallSetVector<Value *, 16> Pointers;
-  Pointers.insert(&Address);
+  Pointers.insert(&Object);
   for (size_t Next = 0; Next != Pointers.size(); ++Next)
     for (Use &U : Pointers[Next]->uses()) {
-      auto *I = cast<Instruction>(U.getUser());
-      if (isa<GetElementPtrInst, PHINode, SelectInst>(I)) {
-        Pointers.insert(I);
-        continue;
-      }
-      if (I == Except || isa<LoadInst, LifetimeIntrinsic>(I))
-        continue;
-      auto *Call = dyn_cast<CallBase>(I);
-      if (!Call || !Call->isArgOperand(&U))
-        return false;
-      unsigned Index = Call->getArgOperandNo(&U);
-      if (!Call->onlyReadsMemory(Index) || !Call->doesNotCapture(Index))
+      if (isa<GetElementPtrInst, PHINode, SelectInst>(U.getUser()))
+        Pointers.insert(U.getUser());
+      else if (MaybeAlign Needed = getReadAlignment(U);
+               U.getUser() != Except && (!Needed || *Needed > Available))
         return false;
     }
   return true;
@@ -47,8 +55,7 @@ static MemCpyInst *findNeedlessCopy(Argument &Param, uint64_t Size) {
     if (Slot && !Copy->isVolatile() &&
         Slot->getAllocationSize(Slot->getDataLayout()) ==
             TypeSize::getFixed(Size) &&
-        Slot->getAlign() <= Param.getParamAlign().valueOrOne() &&
-        isOnlyRead(*Slot, Copy))
+        isOnlyRead(*Slot, Param.getParamAlign().valueOrOne(), Copy))
       return Copy;
   }
   return nullptr;
@@ -75,7 +82,7 @@ static void share(Argument &Param) {
   Param.removeAttr(Attribute::Alignment);
   Param.addAttr(Attribute::getWithAlignment(Kernel.getContext(), InBlock));
 
-  if (Needed > InBlock || !isOnlyRead(Param)) {
+  if (!isOnlyRead(Param, InBlock)) {
     IRBuilder<> B(&Kernel.getEntryBlock(), Kernel.getEntryBlock().begin());
     AllocaInst *Slot = B.CreateAlloca(Ty, nullptr, Param.getName() + ".copy");
     Slot->setAlignment(Needed);
