@@ -121,8 +121,8 @@ static void layOutScratch(Launch &L, weft_device &Device,
   for (uint32_t I = 0; I != L.Source->param_count; ++I)
     if (L.Source->params[I].kind == WEFT_PARAM_LOCAL)
       store(L, L.Source->params[I], Place(Request.args[I].size));
-  if (Request.dynamic_local_bytes)
-    L.Geometry.dynamic_local_offset = Place(Request.dynamic_local_bytes);
+  // Even if it is empty, this tells the kernel where local memory ends.
+  L.Geometry.dynamic_local_offset = Place(Request.dynamic_local_bytes);
 }
 
 Launch::Launch(weft_device &Device, const weft_launch &Request)

@@ -6,6 +6,8 @@ add_executable(weft
   KernelRun.cpp
   Main.cpp
   OutputFiles.cpp
+  Plan.cpp
+  RangeOptions.cpp
   Run.cpp
   SourceOptions.cpp
   TargetOptions.cpp)

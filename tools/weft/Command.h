@@ -21,6 +21,7 @@ struct Command : llvm::cl::SubCommand {
 extern Command CompileCommand;
 extern Command DevicesCommand;
 extern Command ExplainCommand;
+extern Command PlanCommand;
 extern Command RunCommand;
 
 } // namespace weft

@@ -12,6 +12,7 @@ static Command *const Commands[] = {
     &CompileCommand,
     &DevicesCommand,
     &ExplainCommand,
+    &PlanCommand,
     &RunCommand,
 };
 

@@ -4,6 +4,7 @@
 #include "Devices.h"
 #include "KernelRun.h"
 #include "OutputFiles.h"
+#include "RangeOptions.h"
 #include "SourceOptions.h"
 #include "weft/Data/Npy.h"
 #include "llvm/Support/CRC.h"
@@ -25,16 +26,7 @@ static cl::list<std::string> Settings(
 static cl::opt<std::string>
     KernelName("kernel", cl::desc("The kernel, if the file has several"),
                cl::value_desc("name"), cl::sub(RunCommand));
-static cl::opt<std::string> GlobalSize("global", cl::Required,
-                                       cl::desc("The number of work-items"),
-                                       cl::value_desc("X[,Y[,Z]]"),
-                                       cl::sub(RunCommand));
-static cl::opt<std::string>
-    LocalSize("local", cl::desc("The size of a group (default: chosen)"),
-              cl::value_desc("X[,Y[,Z]]"), cl::sub(RunCommand));
-static cl::opt<std::string> Offset("offset", cl::desc("The first global id"),
-                                   cl::value_desc("X[,Y[,Z]]"),
-                                   cl::sub(RunCommand));
+static RangeOptions Sizes(RunCommand);
 static cl::opt<std::string> DeviceName("device", cl::init("cpu"),
                                        cl::desc("cpu, cuda or cuda:N"),
                                        cl::value_desc("name"),
@@ -58,47 +50,6 @@ static cl::opt<unsigned> Repeats("repeat", cl::init(10),
                                  cl::value_desc("n"), cl::sub(RunCommand));
 static cl::opt<uint64_t> Seed("seed", cl::desc("The seed of random:N"),
                               cl::value_desc("n"), cl::sub(RunCommand));
-
-static Expected<weft_range> getRange() {
-  weft_range Range = {};
-  for (auto [Option, Extents] :
-       {std::pair(&GlobalSize, Range.global),
-        std::pair(&LocalSize, Range.local), std::pair(&Offset, Range.offset)}) {
-    if (!Option->getNumOccurrences())
-      continue;
-    auto Refuse = [&](const Twine &Reason) {
-      return createStringError("--" + Option->ArgStr + ": " + Reason);
-    };
-    auto Sizes = parseSizes(*Option);
-    if (!Sizes)
-      return Refuse(toString(Sizes.takeError()));
-    if (Range.dims && Sizes->size() != Range.dims)
-      return Refuse("expected as many dimensions as --global has");
-    if (Option == &LocalSize && is_contained(*Sizes, 0))
-      return Refuse("a group cannot be empty");
-    Range.dims = Sizes->size();
-    copy(*Sizes, Extents);
-  }
-  return Range;
-}
-
-static Expected<const weft_kernel &> chooseKernel(const Program &Built) {
-  ArrayRef<const weft_kernel *> Kernels = Built.getKernels();
-  if (Kernels.empty())
-    return createStringError("'" + Input.getPath() + "' has no kernel");
-  if (KernelName.empty() && Kernels.size() == 1)
-    return *Kernels.front();
-  if (const weft_kernel *Kernel = Built.findKernel(KernelName))
-    return *Kernel;
-  std::string Names =
-      join(map_range(Kernels,
-                     [](const weft_kernel *K) { return StringRef(K->name); }),
-           ", ");
-  if (KernelName.empty())
-    return createStringError("choose one with --kernel: " + Names);
-  return createStringError("there is no kernel '" + KernelName +
-                           "'; the file has " + Names);
-}
 
 static Expected<unsigned> findBuffer(const weft_kernel &Kernel,
                                      StringRef Name) {
@@ -196,7 +147,7 @@ static Error runKernel(weft_device *Device, const weft_kernel &Kernel,
 }
 
 static Error run() {
-  Expected<weft_range> Range = getRange();
+  Expected<weft_range> Range = Sizes.get();
   if (!Range)
     return Range.takeError();
   Expected<weft_device *> Device = findDevice(DeviceName);
@@ -206,7 +157,7 @@ static Error run() {
       Input.buildProgram(weft_device_get_info(*Device)->gpu_arch);
   if (!Built)
     return Built.takeError();
-  Expected<const weft_kernel &> Kernel = chooseKernel(*Built);
+  Expected<const weft_kernel &> Kernel = Input.chooseKernel(*Built, KernelName);
   if (!Kernel)
     return Kernel.takeError();
   return runKernel(*Device, *Kernel, *Range);

@@ -9,8 +9,8 @@
 using namespace llvm;
 using namespace weft;
 
-SourceOptions::SourceOptions(cl::SubCommand &Command)
-    : Path(cl::Positional, cl::Required, cl::desc("<file.cl|.cu|.ll|.bc>"),
+SourceOptions::SourceOptions(cl::SubCommand &Command, cl::NumOccurrencesFlag FileIs)
+    : Path(cl::Positional, FileIs, cl::desc("<file.cl|.cu|.ll|.bc>"),
            cl::sub(Command)),
       Defines("D", cl::Prefix, cl::desc("Define a macro"),
               cl::value_desc("name[=value]"), cl::sub(Command)),
@@ -117,4 +117,23 @@ Expected<Program> SourceOptions::buildProgram(unsigned GPUArch) {
   if (Built.getStatus() != WEFT_PROGRAM_OK)
     return make_error<LoggedError>();
   return Built;
+}
+
+Expected<const weft_kernel &>
+SourceOptions::chooseKernel(const Program &Built, StringRef Name) const {
+  ArrayRef<const weft_kernel *> Kernels = Built.getKernels();
+  if (Kernels.empty())
+    return createStringError("'" + getPath() + "' has no kernel");
+  if (Name.empty() && Kernels.size() == 1)
+    return *Kernels.front();
+  if (const weft_kernel *Kernel = Built.findKernel(Name))
+    return *Kernel;
+  std::string Names =
+      join(map_range(Kernels,
+                     [](const weft_kernel *K) { return StringRef(K->name); }),
+           ", ");
+  if (Name.empty())
+    return createStringError("choose one with --kernel: " + Names);
+  return createStringError("there is no kernel '" + Name + "'; the file has " +
+                           Names);
 }

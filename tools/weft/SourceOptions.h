@@ -13,7 +13,9 @@ namespace weft {
 /// Warnings and the compiler's errors go to standard error.
 class SourceOptions {
 public:
-  explicit SourceOptions(llvm::cl::SubCommand &Command);
+  explicit SourceOptions(
+      llvm::cl::SubCommand &Command,
+      llvm::cl::NumOccurrencesFlag FileIs = llvm::cl::Required);
 
   llvm::StringRef getPath() const { return Path; }
   llvm::Expected<BuildOptions> getBuildOptions() const;
@@ -27,6 +29,9 @@ public:
 
   /// The file's kernels, ready to launch.
   llvm::Expected<Program> buildProgram(unsigned GPUArch);
+  /// The kernel called \p Name, or if that is empty, the only one.
+  llvm::Expected<const weft_kernel &> chooseKernel(const Program &Built,
+                                                   llvm::StringRef Name) const;
 
 private:
   std::vector<std::string> getArguments() const;
