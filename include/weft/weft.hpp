@@ -183,8 +183,7 @@ struct LocalBytes {
 class Launch {
 public:
   template <typename... Args>
-  Launch(const weft_kernel &Kernel, const weft_range &Over,
-         const Args &...Arguments)
+  Launch(const weft_kernel &Kernel, const Range &Over, const Args &...Arguments)
       : Kernel(&Kernel), Over(Over) {
     (add(Arguments), ...);
   }

@@ -1,0 +1,6 @@
+find_package(MPI QUIET COMPONENTS C)
+if(MPI_C_FOUND)
+  add_executable(mpi_stencil mpi_stencil.c)
+  target_link_libraries(mpi_stencil PRIVATE MPI::MPI_C)
+  weft_add_kernels(mpi_stencil smooth.cl)
+endif()
