@@ -5,7 +5,7 @@ weft_add_library(WeftWorkGroup
   Bounds.cpp
   Building.cpp
   CleanUp.cpp
-  Entry.cpp
+  Debugging.cpp Entry.cpp
   Inductions.cpp
   ItemLoops.cpp
   Optimizer.cpp

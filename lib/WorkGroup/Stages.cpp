@@ -10,8 +10,9 @@ using namespace weft;
 
 CPULoweringPass::CPULoweringPass(CPUOptions Options)
     : Options(std::move(Options)),
-      Stages{specializeKernels, simplifyKernels, placeBarriers, splitAtBarriers,
-             wrapInItemLoops,   emitEntries,     cleanUpEntries} {}
+      Stages{bindVariables, specializeKernels, simplifyKernels,
+             placeBarriers, splitAtBarriers,   wrapInItemLoops,
+             emitEntries,   declareVariables,  cleanUpEntries} {}
 
 PreservedAnalyses CPULoweringPass::run(Module &M, ModuleAnalysisManager &) {
   if (getKernels(M).empty() && none_of(M, isEntry))

@@ -106,7 +106,7 @@ def main() -> int:
     command = commands.add_parser("run", parents=[common], help="test a range of seeds")
     command.add_argument("--first", type=int, default=0, help="the first seed")
     command.add_argument("--count", type=positive, default=1000)
-    command.add_argument("--batch", type=positive, default=25, help="kernels per program")
+    command.add_argument("--batch", type=positive, default=50, help="kernels per program")
     command.set_defaults(action=run_seeds)
     command = commands.add_parser("replay", parents=[common], help="test kernels in files")
     command.add_argument("files", type=Path, nargs="+")

@@ -27,6 +27,10 @@ struct Lowering {
 
 using Stage = void (*)(llvm::Module &, const Lowering &);
 
+/// In unoptimized kernels with debug information, notes at the start of each
+/// region where the item's variables are, and adds variables for its ids.
+void bindVariables(llvm::Module &M, const Lowering &With);
+
 /// Makes each kernel a Variant, or a fast one and a fallback if the options do
 /// not say what holds at launch. Rewrites the ids in terms of the item box.
 void specializeKernels(llvm::Module &M, const Lowering &With);
@@ -49,6 +53,9 @@ void wrapInItemLoops(llvm::Module &M, const Lowering &With);
 
 /// Replaces the variants of each kernel with one entry and its descriptor.
 void emitEntries(llvm::Module &M, const Lowering &With);
+
+/// Turns what bindVariables noted into debug information of the entries.
+void declareVariables(llvm::Module &M, const Lowering &With);
 
 /// Optimizes the entries, for the code generator.
 void cleanUpEntries(llvm::Module &M, const Lowering &With);
