@@ -3,6 +3,7 @@
 #include "weft/Driver/Backend.h"
 #include "weft/Check/Check.h"
 #include "weft/Driver/Diagnostics.h"
+#include "weft/Driver/Limits.h"
 #include "weft/Normalize/Normalize.h"
 #include "weft/PTX/Target.h"
 #include "weft/Plugin/PTXPipeline.h"
@@ -86,9 +87,10 @@ Error weft::prepareKernels(Module &M, const BuildOptions &Options,
     Passes.addPass(CheckPass());
   if (Error Err = runPasses(Passes, M))
     return Err;
+  checkKernelLimits(M);
   if (!Options.Debug && !Options.Check)
     StripDebugInfo(M);
-  return Error::success();
+  return checkDiagnostics(M.getContext());
 }
 
 CPUOptions weft::getCPUOptions(const BuildOptions &Options) {

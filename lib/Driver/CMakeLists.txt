@@ -10,8 +10,8 @@ weft_add_library(WeftDriver
   Backend.cpp BuildOptions.cpp CUDAFrontend.cpp
   Diagnostics.cpp DiskCache.cpp Embedding.cpp
   Envelope.cpp Executable.cpp Extraction.cpp Frontend.cpp GPUVariants.cpp
-  IncludedFiles.cpp Isolation.cpp LoadedObject.cpp Program.cpp ProgramBinary.cpp
-  Variants.cpp
+  IncludedFiles.cpp Isolation.cpp KernelLimits.cpp LoadedObject.cpp Program.cpp
+  ProgramBinary.cpp SourceLimits.cpp Variants.cpp
   LINK WeftPipelines ${WEFT_CLANG_LIBRARY} ${CMAKE_DL_LIBS})
 target_include_directories(WeftDriver PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(CUDAFrontend.cpp PROPERTIES

@@ -52,8 +52,13 @@ private:
   void write(const DiagnosticInfo &Info) {
     const auto *Located = dyn_cast<DiagnosticInfoUnsupported>(&Info);
     bool HasLine = Located && Located->isLocationAvailable();
-    if (HasLine)
-      Log << Located->getLocationStr() << ": ";
+    if (HasLine) {
+      // A whole function has a line, but a column of 0.
+      std::string Where = Located->getLocationStr();
+      StringRef Trimmed = Where;
+      Trimmed.consume_back(":0");
+      Log << Trimmed << ": ";
+    }
     Log << LLVMContext::getDiagnosticMessagePrefix(Info.getSeverity()) << ": ";
     if (Located) {
       if (!HasLine)

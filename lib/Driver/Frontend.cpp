@@ -2,6 +2,7 @@
 
 #include "weft/Driver/Frontend.h"
 #include "weft/Driver/Diagnostics.h"
+#include "weft/Driver/Limits.h"
 #include "weft/compiler.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -129,6 +130,7 @@ public:
 private:
   std::unique_ptr<clang::ASTConsumer>
   CreateASTConsumer(clang::CompilerInstance &Clang, StringRef File) override {
+    enforceSourceLimits(Clang.getPreprocessor());
     auto Consumer = clang::CreateLLVMCodeGen(Clang, File, Context);
     Generator = Consumer.get();
     return Consumer;
@@ -157,6 +159,7 @@ static Error configure(clang::CompilerInvocation &Invocation,
   // Declares each builtin when it is first named, which is far quicker than
   // parsing all of them.
   Invocation.getLangOpts().DeclareOpenCLBuiltins = true;
+  Invocation.getPreprocessorOpts().DisablePragmaDebugCrash = true;
   Invocation.getPreprocessorOpts().Includes.push_back(PreludeName.str());
   return Error::success();
 }

@@ -2,7 +2,7 @@
 
 #include "weft/Driver/IncludedFiles.h"
 #include "DiskCache.h"
-#include "weft/Driver/Frontend.h"
+#include "weft/Driver/Limits.h"
 
 using namespace llvm;
 using namespace weft;

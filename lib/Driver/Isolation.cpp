@@ -16,8 +16,9 @@
 using namespace llvm;
 using namespace weft;
 
-/// Clang and LLVM recurse on expressions and on chains of values.
-static constexpr size_t StackBytes = size_t(32) << 20;
+/// Clang and LLVM recurse on expressions and on chains of values. The larger
+/// size serves any source within Limits.h, and costs only address space.
+static constexpr size_t StackSizes[] = {512 << 20, 8 << 20};
 
 namespace {
 
@@ -33,15 +34,21 @@ struct Job {
 
 static thread_local Job *CurrentJob;
 
-static void onFatalError(void *, const char *Reason, bool) {
-  if (!CurrentJob) {
-    // Another user of LLVM failed. LLVM ends the process when this returns.
-    std::fprintf(stderr, "LLVM ERROR: %s\n", Reason);
-    return;
-  }
-  std::snprintf(CurrentJob->FatalMessage, sizeof(Job::FatalMessage),
-                "internal error: %s", Reason);
+bool weft::isIsolated() { return CurrentJob; }
+
+void weft::abandonIsolatedWork(const Twine &Message) {
+  if (!CurrentJob)
+    reportFatalUsageError(Message);
+  std::snprintf(CurrentJob->FatalMessage, sizeof(Job::FatalMessage), "%s",
+                Message.str().c_str());
   std::longjmp(CurrentJob->Escape, 1);
+}
+
+static void onFatalError(void *, const char *Reason, bool) {
+  if (CurrentJob)
+    abandonIsolatedWork(Twine("internal error: ") + Reason);
+  // Another user of LLVM failed. LLVM ends the process when this returns.
+  std::fprintf(stderr, "LLVM ERROR: %s\n", Reason);
 }
 
 static void onBadAlloc(void *, const char *, bool) {
@@ -63,6 +70,20 @@ static void *runJob(void *Data) {
   return nullptr;
 }
 
+static int start(pthread_t &Thread, Job &Job) {
+  pthread_attr_t Attributes;
+  pthread_attr_init(&Attributes);
+  int Failure = 0;
+  for (size_t Bytes : StackSizes) {
+    pthread_attr_setstacksize(&Attributes, Bytes);
+    Failure = pthread_create(&Thread, &Attributes, runJob, &Job);
+    if (!Failure)
+      break;
+  }
+  pthread_attr_destroy(&Attributes);
+  return Failure;
+}
+
 Error weft::runIsolated(function_ref<Error()> Work) {
   static std::once_flag Installed;
   std::call_once(Installed, [] {
@@ -71,12 +92,8 @@ Error weft::runIsolated(function_ref<Error()> Work) {
   });
 
   Job Job{Work};
-  pthread_attr_t Attributes;
-  pthread_attr_init(&Attributes);
-  pthread_attr_setstacksize(&Attributes, StackBytes);
   pthread_t Thread;
-  int Failure = pthread_create(&Thread, &Attributes, runJob, &Job);
-  pthread_attr_destroy(&Attributes);
+  int Failure = start(Thread, Job);
   if (Failure)
     return createStringError("cannot start the compiler's thread: " +
                              std::generic_category().message(Failure));

@@ -7,6 +7,7 @@
 #include "RangeOptions.h"
 #include "SourceOptions.h"
 #include "weft/Data/Npy.h"
+#include "weft/Driver/Isolation.h"
 #include "llvm/Support/CRC.h"
 #include "llvm/Support/Format.h"
 #include <csignal>
@@ -116,7 +117,12 @@ static Error measure(KernelRun &Run) {
 /// expects.
 static void explainCrashes() {
   for (int Signal : {SIGSEGV, SIGBUS})
-    std::signal(Signal, [](int) {
+    std::signal(Signal, [](int Number) {
+      // A crash of the compiler's is not the kernel's fault.
+      if (isIsolated()) {
+        std::signal(Number, SIG_DFL);
+        return;
+      }
       StringRef Message = "error: the launch touched invalid memory; --check "
                           "finds accesses that are out of bounds\n";
       (void)!write(STDERR_FILENO, Message.data(), Message.size());

@@ -12,9 +12,6 @@ class FileSystem;
 
 namespace weft {
 
-/// The most text that one source file may hold.
-constexpr size_t MaxSourceBytes = size_t(64) << 20;
-
 struct Source {
   llvm::StringRef Name;
   llvm::StringRef Text;
@@ -22,7 +19,7 @@ struct Source {
 
 /// Runs Clang on \p Main, and returns unoptimized IR for spir64 that knows its
 /// source lines. #include looks among \p Headers first, and then in \p Files.
-/// Diagnostics go to \p Log.
+/// Diagnostics go to \p Log. Call it within runIsolated.
 llvm::Expected<std::unique_ptr<llvm::Module>>
 compileOpenCL(const Source &Main, llvm::ArrayRef<Source> Headers,
               const BuildOptions &Options, llvm::vfs::FileSystem &Files,

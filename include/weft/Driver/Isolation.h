@@ -13,6 +13,13 @@ namespace weft {
 /// \p Work is abandoned and its memory is lost, so it should hold no lock.
 llvm::Error runIsolated(llvm::function_ref<llvm::Error()> Work);
 
+/// Whether the calling thread is one that runIsolated made. It is safe in a
+/// signal handler.
+bool isIsolated();
+
+/// Makes the runIsolated that the caller is within return \p Message.
+[[noreturn]] void abandonIsolatedWork(const llvm::Twine &Message);
+
 } // namespace weft
 
 #endif // WEFT_DRIVER_ISOLATION_H
