@@ -28,8 +28,7 @@ void Command::waitFor(weft_event *Event) {
 /// wait list, it waits for all earlier commands of an out-of-order queue.
 static weft_result enqueueNothing(weft_queue *Queue, const weft_wait_list *Wait,
                                   weft_event **Done) {
-  return weft_enqueue_host_task(
-      Queue, [](void *) { return 0; }, nullptr, Wait, Done);
+  return weft_enqueue_copy(Queue, {}, {}, 0, Wait, Done);
 }
 
 weft_event *Command::readiness() {

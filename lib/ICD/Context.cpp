@@ -101,9 +101,9 @@ static void getContextInfo(Answer Out, cl_context Handle,
   }
 }
 
-static void setDestructorCallback(cl_context Handle,
-                                  Destructors<cl_context>::Callback Notify,
-                                  void *Data) {
+static void setContextDestructor(cl_context Handle,
+                                 Destructors<cl_context>::Callback Notify,
+                                 void *Data) {
   Context::from(Handle).OnDestroy.add(Notify, Data);
 }
 
@@ -113,7 +113,7 @@ void addContextEntries(cl_icd_dispatch &Table) {
   Table.clRetainContext = entry<Context::retainHandle>;
   Table.clReleaseContext = entry<Context::releaseHandle>;
   Table.clGetContextInfo = entry<getContextInfo>;
-  Table.clSetContextDestructorCallback = entry<setDestructorCallback>;
+  Table.clSetContextDestructorCallback = entry<setContextDestructor>;
 }
 
 } // namespace weft::icd

@@ -89,7 +89,9 @@ static void getDeviceInfo(Answer Out, cl_device_id Handle,
     return Out.value<cl_device_fp_config>(FloatingPoint |
                                           CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
   case CL_DEVICE_DOUBLE_FP_CONFIG:
-    return Out.value<cl_device_fp_config>(FloatingPoint);
+    // cl_khr_fp64 requires the directed modes, which conversions have.
+    return Out.value<cl_device_fp_config>(FloatingPoint | CL_FP_ROUND_TO_ZERO |
+                                          CL_FP_ROUND_TO_INF);
   case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES:
     return Out.value<cl_device_atomic_capabilities>(Atomics);
   case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:

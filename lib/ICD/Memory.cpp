@@ -217,9 +217,9 @@ static void getMemoryInfo(Answer Out, cl_mem Handle, cl_mem_info Name) {
   }
 }
 
-static void setDestructorCallback(cl_mem Handle,
-                                  Destructors<cl_mem>::Callback Notify,
-                                  void *Data) {
+static void setMemoryDestructor(cl_mem Handle,
+                                Destructors<cl_mem>::Callback Notify,
+                                void *Data) {
   Memory::from(Handle).OnDestroy.add(Notify, Data);
 }
 
@@ -230,7 +230,7 @@ void addMemoryEntries(cl_icd_dispatch &Table) {
   Table.clRetainMemObject = entry<Memory::retainHandle>;
   Table.clReleaseMemObject = entry<Memory::releaseHandle>;
   Table.clGetMemObjectInfo = entry<getMemoryInfo>;
-  Table.clSetMemObjectDestructorCallback = entry<setDestructorCallback>;
+  Table.clSetMemObjectDestructorCallback = entry<setMemoryDestructor>;
 }
 
 } // namespace weft::icd

@@ -76,18 +76,6 @@ static void getQueueInfo(Answer Out, cl_command_queue Handle,
   }
 }
 
-/// OpenCL 1.0's way to change a queue. A queue's properties are fixed.
-static void setQueueProperty(cl_command_queue Handle,
-                             cl_command_queue_properties Flags, cl_bool Enable,
-                             cl_command_queue_properties *Old) {
-  const Queue &Q = Queue::from(Handle);
-  require(!(Flags & ~Queue::SupportedFlags), CL_INVALID_VALUE);
-  require((Q.Flags & Flags) == (Enable ? Flags : 0),
-          CL_INVALID_QUEUE_PROPERTIES);
-  if (Old)
-    *Old = Q.Flags;
-}
-
 /// Commands start by themselves.
 static void flush(cl_command_queue Handle) { Queue::from(Handle); }
 
@@ -134,7 +122,6 @@ void addQueueEntries(cl_icd_dispatch &Table) {
   Table.clRetainCommandQueue = entry<Queue::retainHandle>;
   Table.clReleaseCommandQueue = entry<Queue::releaseHandle>;
   Table.clGetCommandQueueInfo = entry<getQueueInfo>;
-  Table.clSetCommandQueueProperty = entry<setQueueProperty>;
   Table.clFlush = entry<flush>;
   Table.clFinish = entry<finish>;
   Table.clEnqueueMarkerWithWaitList = entry<enqueueMarkerWithWaitList>;

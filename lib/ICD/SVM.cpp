@@ -71,8 +71,8 @@ static void requireSVM(const Command &Cmd) {
 using FreeCallback = void(CL_CALLBACK *)(cl_command_queue, cl_uint, void **,
                                          void *);
 
-static void enqueueFree(Command &Cmd, cl_uint Count, void **Pointers,
-                        FreeCallback Free, void *Data) {
+static void enqueueSVMFree(Command &Cmd, cl_uint Count, void **Pointers,
+                           FreeCallback Free, void *Data) {
   requireSVM(Cmd);
   require(!Count == !Pointers, CL_INVALID_VALUE);
   Cmd.submitTask(CL_COMMAND_SVM_FREE,
@@ -85,8 +85,8 @@ static void enqueueFree(Command &Cmd, cl_uint Count, void **Pointers,
                  });
 }
 
-static void enqueueMemcpy(Command &Cmd, cl_bool Blocking, void *To,
-                          const void *From, size_t Size) {
+static void enqueueSVMMemcpy(Command &Cmd, cl_bool Blocking, void *To,
+                             const void *From, size_t Size) {
   requireSVM(Cmd);
   require(To && From, CL_INVALID_VALUE);
   checkDisjoint(addressOf(To), addressOf(From), Size);
@@ -95,8 +95,8 @@ static void enqueueMemcpy(Command &Cmd, cl_bool Blocking, void *To,
              weft_at_pointer(From), Size);
 }
 
-static void enqueueMemFill(Command &Cmd, void *To, const void *Pattern,
-                           size_t PatternSize, size_t Size) {
+static void enqueueSVMMemFill(Command &Cmd, void *To, const void *Pattern,
+                              size_t PatternSize, size_t Size) {
   requireSVM(Cmd);
   require(To, CL_INVALID_VALUE);
   checkFill(addressOf(To), Pattern, PatternSize, Size);
@@ -104,8 +104,8 @@ static void enqueueMemFill(Command &Cmd, void *To, const void *Pattern,
              PatternSize, Size);
 }
 
-static void enqueueMap(Command &Cmd, cl_bool Blocking, cl_map_flags Flags,
-                       void *Address, size_t Size) {
+static void enqueueSVMMap(Command &Cmd, cl_bool Blocking, cl_map_flags Flags,
+                          void *Address, size_t Size) {
   requireSVM(Cmd);
   require(Address && Size, CL_INVALID_VALUE);
   checkMapFlags(Flags);
@@ -113,14 +113,15 @@ static void enqueueMap(Command &Cmd, cl_bool Blocking, cl_map_flags Flags,
   Cmd.submitEmpty(CL_COMMAND_SVM_MAP);
 }
 
-static void enqueueUnmap(Command &Cmd, void *Address) {
+static void enqueueSVMUnmap(Command &Cmd, void *Address) {
   requireSVM(Cmd);
   require(Address, CL_INVALID_VALUE);
   Cmd.submitEmpty(CL_COMMAND_SVM_UNMAP);
 }
 
-static void enqueueMigrate(Command &Cmd, cl_uint Count, const void **Pointers,
-                           const size_t *Sizes, cl_mem_migration_flags Flags) {
+static void enqueueSVMMigrate(Command &Cmd, cl_uint Count,
+                              const void **Pointers, const size_t *Sizes,
+                              cl_mem_migration_flags Flags) {
   requireSVM(Cmd);
   require(Count && Pointers, CL_INVALID_VALUE);
   checkMigrationFlags(Flags);
@@ -133,12 +134,12 @@ static void enqueueMigrate(Command &Cmd, cl_uint Count, const void **Pointers,
 void addSVMEntries(cl_icd_dispatch &Table) {
   Table.clSVMAlloc = svmAlloc;
   Table.clSVMFree = svmFree;
-  Table.clEnqueueSVMFree = entry<enqueueFree>;
-  Table.clEnqueueSVMMemcpy = entry<enqueueMemcpy>;
-  Table.clEnqueueSVMMemFill = entry<enqueueMemFill>;
-  Table.clEnqueueSVMMap = entry<enqueueMap>;
-  Table.clEnqueueSVMUnmap = entry<enqueueUnmap>;
-  Table.clEnqueueSVMMigrateMem = entry<enqueueMigrate>;
+  Table.clEnqueueSVMFree = entry<enqueueSVMFree>;
+  Table.clEnqueueSVMMemcpy = entry<enqueueSVMMemcpy>;
+  Table.clEnqueueSVMMemFill = entry<enqueueSVMMemFill>;
+  Table.clEnqueueSVMMap = entry<enqueueSVMMap>;
+  Table.clEnqueueSVMUnmap = entry<enqueueSVMUnmap>;
+  Table.clEnqueueSVMMigrateMem = entry<enqueueSVMMigrate>;
 }
 
 } // namespace weft::icd

@@ -12,8 +12,6 @@ namespace weft::icd {
 
 void submitCopy(Command &Cmd, cl_command_type Type, weft_place To,
                 weft_place From, size_t Size) {
-  if (!Size)
-    return Cmd.submitEmpty(Type);
   Cmd.submit(Type, [&](weft_queue *Queue, auto... Events) {
     return weft_enqueue_copy(Queue, To, From, Size, Events...);
   });
@@ -21,8 +19,6 @@ void submitCopy(Command &Cmd, cl_command_type Type, weft_place To,
 
 void submitFill(Command &Cmd, cl_command_type Type, weft_place To,
                 const void *Pattern, size_t PatternSize, size_t Size) {
-  if (!Size)
-    return Cmd.submitEmpty(Type);
   Cmd.submit(Type, [&](weft_queue *Queue, auto... Events) {
     return weft_enqueue_fill(Queue, To, Pattern, PatternSize, Size, Events...);
   });

@@ -59,6 +59,9 @@ void addUnsupportedEntries(cl_icd_dispatch &T) {
       T.clCreateProgramWithIL, T.clSetProgramSpecializationConstant,
       T.clSetProgramReleaseCallback, T.clSetDefaultDeviceCommandQueue);
 
+  // OpenCL 1.1 withdrew the changing of a queue.
+  refuse<CL_INVALID_OPERATION>(T.clSetCommandQueueProperty);
+
   // No partition and no built-in kernel is a valid one.
   refuse<CL_INVALID_VALUE>(T.clCreateSubDevices, T.clCreateSubDevicesEXT,
                            T.clCreateProgramWithBuiltInKernels);

@@ -1,7 +1,10 @@
 # The runtime again under each sanitizer, as weftrt_address and weftrt_thread.
 get_target_property(sources weftrt_objects SOURCES)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/runtime/ REGEX "^[^/]")
-set(flags_address -fsanitize=address,undefined -fno-sanitize-recover=all)
+# The check of function types reads the bytes before a kernel, and there may be
+# none before one that the JIT has loaded.
+set(flags_address -fsanitize=address,undefined -fno-sanitize=function
+                  -fno-sanitize-recover=all)
 set(flags_thread -fsanitize=thread)
 foreach(sanitizer address thread)
   set(library weftrt_${sanitizer})
