@@ -19,6 +19,7 @@ add_library(weftrt_objects OBJECT
   check/Faults.cpp
   check/Races.cpp
   cpu/BoxJob.cpp
+  cpu/Cores.cpp
   cpu/CpuDevice.cpp
   cpu/GraphJob.cpp
   cpu/Host.cpp

@@ -38,7 +38,9 @@ static uint64_t slabSizeForCache(const weft_device_info &Device,
   // GPU share one slab and one cache.
   bool IsCpu = Device.kind == WEFT_DEVICE_CPU;
   uint64_t Cache = IsCpu ? Device.unit_cache_bytes : Device.cache_bytes;
-  uint64_t SlabBytes = std::max<uint64_t>(Cache / 2 / SlabsInFlight, 1);
+  // A core's cache also serves its other thread and its prefetcher.
+  uint64_t Parts = std::max<uint64_t>(2 * SlabsInFlight, IsCpu ? 8 : 2);
+  uint64_t SlabBytes = std::max<uint64_t>(Cache / Parts, 1);
   uint64_t Slabs = std::max<uint64_t>(divideCeil(Bytes, SlabBytes),
                                       IsCpu ? 4 * Device.compute_units : 1);
   return std::max<uint64_t>(Length / Slabs, 1);

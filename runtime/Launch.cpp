@@ -118,9 +118,13 @@ static void layOutScratch(Launch &L, weft_device &Device,
     L.ScratchBytes = saturatingAdd(Offset, Bytes);
     return Offset;
   };
-  for (uint32_t I = 0; I != L.Source->param_count; ++I)
-    if (L.Source->params[I].kind == WEFT_PARAM_LOCAL)
-      store(L, L.Source->params[I], Place(Request.args[I].size));
+  for (uint32_t I = 0; I != L.Source->param_count; ++I) {
+    if (L.Source->params[I].kind != WEFT_PARAM_LOCAL)
+      continue;
+    uint64_t Offset = Place(Request.args[I].size);
+    store(L, L.Source->params[I], Offset);
+    L.LocalExtents.push_back({I, Offset, L.ScratchBytes});
+  }
   // Even if it is empty, this tells the kernel where local memory ends.
   L.Geometry.dynamic_local_offset = Place(Request.dynamic_local_bytes);
 }

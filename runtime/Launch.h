@@ -57,6 +57,8 @@ struct Launch {
   std::vector<std::byte> Args;
   /// One for each pointer argument that is not null.
   std::vector<Extent> Extents;
+  /// One for each `local` argument, as offsets into the scratch memory.
+  std::vector<Extent> LocalExtents;
   /// The device's reservedScratch(), then the `local` arguments, then the
   /// dynamic local memory.
   uint64_t ScratchBytes = 0;

@@ -32,6 +32,8 @@ static std::vector<weft_check_bounds> getParamBounds(const Launch &L) {
             ? UnknownBounds
             : weft_check_bounds{Pointer - E.Begin, E.End - E.Begin};
   }
+  for (const Extent &E : L.LocalExtents)
+    Bounds[E.Param] = {0, E.End - E.Begin};
   return Bounds;
 }
 

@@ -98,6 +98,8 @@ void Pool::start() {
 }
 
 void Pool::offer(Job &J, unsigned Threads) noexcept {
+  if (!Current.In)
+    Where.note(0);
   {
     std::lock_guard Guard(Lock);
     ++J.Offers;
@@ -144,6 +146,7 @@ void Pool::withdraw(Job &J, uint32_t Offers) {
 void Pool::serve(unsigned Seat, const Shift &While, uint64_t Patience) {
   while (spinUntil(Patience, [&] { return HasJobs || While <= 0; }) &&
          While > 0) {
+    Where.spread(Seat);
     uint32_t Offers = 0;
     if (Ref<Job> J = take(Offers)) {
       if (J->work(Seat, While))
@@ -158,6 +161,7 @@ void Pool::runWorker(unsigned Seat) {
   Current = {this, Seat};
   for (;;) {
     serve(Seat, WorkerShift, WorkerPatience);
+    Where.forget(Seat);
     int32_t Heard = Bell;
     ++Sleepers;
     if (!HasJobs || WorkerShift <= 0)

@@ -11,6 +11,7 @@
 
 #include "Ref.h"
 #include "Sync.h"
+#include "cpu/Cores.h"
 
 #include <optional>
 
@@ -38,7 +39,8 @@ private:
 class Pool {
 public:
   /// Without \p KeepSeat, seat 0 is an ordinary worker's.
-  Pool(unsigned Seats, bool KeepSeat) : Seats(Seats), KeepSeat(KeepSeat) {}
+  Pool(unsigned Seats, bool KeepSeat)
+      : Seats(Seats), KeepSeat(KeepSeat), Where(Seats) {}
   ~Pool() = delete;
 
   unsigned seats() const { return Seats; }
@@ -78,6 +80,7 @@ private:
 
   const unsigned Seats;
   const bool KeepSeat;
+  Cores Where;
   std::mutex StartLock;
   std::atomic<unsigned> Started{0};
 
