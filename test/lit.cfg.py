@@ -3,6 +3,7 @@
 
 import os
 import platform
+import shutil
 
 import lit.formats
 
@@ -16,6 +17,8 @@ config.excludes = ["Inputs"]
 config.test_source_root = f"{source}/test"
 config.test_exec_root = f"{build}/test"
 config.available_features.add(platform.machine())
+if shutil.which("ptxas"):
+    config.available_features.add("ptxas")
 
 config.environment["PATH"] = os.pathsep.join(
     [f"{build}/bin", f"{build}/test/bin", config.llvm_bin_dir, os.environ["PATH"]]

@@ -142,6 +142,12 @@ PTXOptions weft::getPTXOptions(const BuildOptions &Options) {
   return Result;
 }
 
+Error weft::mapWork(Module &M, const PTXOptions &Options) {
+  ModulePassManager Passes;
+  addWorkMapping(Passes, Options);
+  return runPasses(Passes, M);
+}
+
 Error weft::lowerForGPU(Module &M, const PTXOptions &Options) {
   ModulePassManager Passes;
   addPTXLowering(Passes, Options);

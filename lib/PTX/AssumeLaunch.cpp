@@ -143,7 +143,7 @@ void weft::markReadOnlyBuffers(Function &Kernel, const PTXOptions &Options) {
                           MDNode::get(I.getContext(), {}));
 }
 
-PreservedAnalyses AssumeLaunchPass::run(Module &M, ModuleAnalysisManager &) {
+void weft::assumeLaunch(Module &M, const PTXOptions &Options) {
   retarget(M, Options.Arch ? Options.Arch : getArch(M));
   for (Function *Kernel : getKernels(M)) {
     PTXOptions Own = getOptionsForKernel(*Kernel, Options);
@@ -157,5 +157,4 @@ PreservedAnalyses AssumeLaunchPass::run(Module &M, ModuleAnalysisManager &) {
     assumeGeometry(*Kernel, Own.Launch);
     assumeBuffers(*Kernel, Own.Launch);
   }
-  return PreservedAnalyses::none();
 }

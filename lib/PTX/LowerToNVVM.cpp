@@ -114,17 +114,12 @@ static void lowerKernel(Function &Kernel, unsigned Arch) {
   addLauncherComment(*Entry.getParent(), L);
 }
 
-PreservedAnalyses LowerToNVVMPass::run(Module &M, ModuleAnalysisManager &) {
+void weft::lowerToNVVM(Module &M) {
   SmallVector<Function *> Kernels = getKernels(M);
   if (Kernels.empty())
-    return PreservedAnalyses::all();
-  for (Function *Kernel : Kernels)
-    if (!getLauncher(*Kernel)) {
-      reportError(*Kernel, "a kernel must be mapped before it is lowered");
-      return PreservedAnalyses::none();
-    }
-
-  unsigned Arch = Options.Arch ? Options.Arch : getArch(M);
+    return;
+  bool AreTasks = getLauncher(*Kernels.front())->Task;
+  unsigned Arch = getArch(M);
   for (Function *Kernel : Kernels)
     lowerKernel(*Kernel, Arch);
   lowerPrintf(M);
@@ -143,9 +138,8 @@ PreservedAnalyses LowerToNVVMPass::run(Module &M, ModuleAnalysisManager &) {
   }
   // Several modules of tasks are linked together.
   for (GlobalValue &GV : M.global_values())
-    if (Options.Task && !GV.isDeclaration() && !GV.hasAppendingLinkage() &&
+    if (AreTasks && !GV.isDeclaration() && !GV.hasAppendingLinkage() &&
         !GV.getName().starts_with(WEFT_GPU_TASK_PREFIX))
       GV.setLinkage(GlobalValue::InternalLinkage);
   retarget(M, Arch);
-  return PreservedAnalyses::none();
 }

@@ -382,10 +382,9 @@ static void mapKernel(Function &Source, const PTXOptions &Options,
     jam(*Map.Copy, Plan.Copies);
 }
 
-PreservedAnalyses MapWorkPass::run(Module &M, ModuleAnalysisManager &AM) {
-  auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+void weft::mapKernels(Module &M, const PTXOptions &Options,
+                      FunctionAnalysisManager &FAM) {
   for (Function *Kernel : getKernels(M))
     if (!getLauncher(*Kernel))
       mapKernel(*Kernel, Options, FAM);
-  return PreservedAnalyses::none();
 }

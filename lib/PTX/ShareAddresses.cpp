@@ -95,10 +95,9 @@ void Sum::addPointer(Value *Pointer, const DataLayout &DL) {
   Terms[{Pointer, false}] = 1;
 }
 
-PreservedAnalyses ShareAddressesPass::run(Function &F,
-                                          FunctionAnalysisManager &AM) {
+void weft::shareAddresses(Function &F) {
   const DataLayout &DL = F.getDataLayout();
-  auto &DT = AM.getResult<DominatorTreeAnalysis>(F);
+  DominatorTree DT(F);
   struct Leader {
     Instruction *Access;
     uint64_t Constant;
@@ -123,5 +122,4 @@ PreservedAnalyses ShareAddressesPass::run(Function &F,
                    Distance ? B.CreatePtrAdd(Shared, B.getInt64(Distance))
                             : Shared);
     }
-  return PreservedAnalyses::allInSet<CFGAnalyses>();
 }

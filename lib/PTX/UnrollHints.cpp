@@ -30,15 +30,15 @@ static unsigned chooseCount(const Loop &L, ScalarEvolution &SE) {
   return std::min(bit_floor(PartialBudget / Size), MaxPartialCount);
 }
 
-PreservedAnalyses UnrollHintsPass::run(Function &F,
-                                       FunctionAnalysisManager &AM) {
-  auto &SE = AM.getResult<ScalarEvolutionAnalysis>(F);
-  for (Loop *L : AM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
+void weft::hintUnrolling(Function &F, Unrolling How,
+                         FunctionAnalysisManager &FAM) {
+  auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+  for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
     if (!L->isInnermost() || hasUnrollTransformation(L) != TM_Unspecified)
       continue;
     unsigned Count = chooseCount(*L, SE);
-    if (Count > 1 && (!OnlyFull || Count == SE.getSmallConstantTripCount(L)))
+    if (Count > 1 &&
+        (How != Unrolling::Full || Count == SE.getSmallConstantTripCount(L)))
       addStringMetadataToLoop(L, "llvm.loop.unroll.count", Count);
   }
-  return PreservedAnalyses::all();
 }

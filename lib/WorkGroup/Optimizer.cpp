@@ -41,6 +41,15 @@ void Optimizer::run(Function &F, const Twine &Pipeline) {
   forget();
 }
 
+void Optimizer::run(Module &M, const Twine &Pipeline) {
+  ModulePassManager Passes;
+  cantFail(State->Builder.parsePassPipeline(Passes, Pipeline.str()));
+  forget();
+  Passes.run(M, State->Modules);
+  State->Modules.clear();
+  forget();
+}
+
 FunctionAnalysisManager &Optimizer::getAnalyses() { return State->Functions; }
 
 void Optimizer::forget() { State->Functions.clear(); }

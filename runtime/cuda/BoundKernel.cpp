@@ -81,6 +81,11 @@ BoundKernel::BoundKernel(const Gpu &Device, KernelCache &Cache, const Launch &L,
       Resident(
           Loaded->residentBlocks(volume(Block), Bound.DynamicSharedBytes)) {}
 
+void BoundKernel::refine(weft_kernel_usage &Usage) const {
+  Usage = {Loaded->registers(), volume(Block),
+           uint64_t(Loaded->staticSharedBytes()) + Bound.Code->arena_bytes};
+}
+
 void BoundKernel::enqueue(const weft_group_range &Groups,
                           const uint64_t *WorksetData) const {
   weft_geometry Geometry = Bound.Geometry;

@@ -32,6 +32,8 @@ public:
   void enqueue(const weft_group_range &Groups,
                const uint64_t *WorksetData = nullptr) const;
 
+  void refine(weft_kernel_usage &Usage) const override;
+
 private:
   const weft_kernel &Descriptor;
   Binding Bound;

@@ -18,6 +18,10 @@ class Kernel {
 public:
   Kernel(const Gpu &Device, std::shared_ptr<CUmod_st> Module, const char *Name);
 
+  Function handle() const { return Handle; }
+  uint32_t registers() const { return Registers; }
+  uint32_t staticSharedBytes() const { return StaticSharedBytes; }
+
   /// The blocks that the whole device holds at once. Throws if that is none.
   uint32_t residentBlocks(uint32_t Threads, uint64_t DynamicSharedBytes) const;
   /// Needs the device's context to be current.

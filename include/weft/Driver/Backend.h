@@ -40,6 +40,9 @@ emitCPUCode(llvm::Module &M, const CPUOptions &Options, CodeKind Kind);
 /// The settings of the PTX pipeline that build options decide.
 PTXOptions getPTXOptions(const BuildOptions &Options);
 
+/// Takes the kernel form to mapped kernels, which are in that form too.
+llvm::Error mapWork(llvm::Module &M, const PTXOptions &Options);
+
 /// Takes the kernel form for a GPU to NVVM IR, or on to PTX.
 llvm::Error lowerForGPU(llvm::Module &M, const PTXOptions &Options);
 llvm::Expected<std::string> compileToPTX(llvm::Module &M,

@@ -17,6 +17,7 @@ public:
 
   /// \p Pipeline is in the syntax of `opt -passes`.
   void run(llvm::Function &F, const llvm::Twine &Pipeline);
+  void run(llvm::Module &M, const llvm::Twine &Pipeline);
 
   /// Valid until run() or forget().
   llvm::FunctionAnalysisManager &getAnalyses();

@@ -1,0 +1,10 @@
+// An earlier task of the schedule may have written `in`.
+// RUN: %to-ir %s | %weft-opt -passes='weft-ptx<task;facts=393231>' | llc -mcpu=sm_90 \
+// RUN:   | FileCheck %s --implicit-check-not .nc --implicit-check-not ctaid
+
+// CHECK: .visible .func weft_task_twice(
+// CHECK: ld.global.v4
+// CHECK: st.global.v4
+kernel void twice(global int *out, global const int *in) {
+  out[get_global_id(0)] = 2 * in[get_global_id(0)];
+}
