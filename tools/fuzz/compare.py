@@ -70,5 +70,8 @@ class Comparison:
                 kind, _, detail = verdict.removeprefix("+").partition(": ")
                 if kind != "ok" and case.name not in failed:
                     failed.add(case.name)
+                    # Checked mode prints its reports, which name the kernel.
+                    if kind == "refused" and f"'{case.name}'" in done.stderr:
+                        detail += "\n" + done.stderr[:1000]
                     yield Failure(case, launch, kind, detail)
             pending = [job for job in pending[len(verdicts) :] if job[0].name not in failed]

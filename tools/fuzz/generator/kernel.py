@@ -32,7 +32,7 @@ FEATURES = {
     "records": 0.1,
     "aliases": 0.25,
 }
-STATEMENT_COUNTS = [2, 3, 3, 4, 4, 5, 5, 6, 7, 8, 10, 14]
+STATEMENT_COUNTS = [2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 5, 6, 8, 13]
 # Where in `sums` each item leaves a digest of its variables.
 DIGESTS = 4 * MAX_ITEMS
 WORD = re.compile(r"\w+")
