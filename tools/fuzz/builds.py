@@ -8,6 +8,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 CLANG = ["clang-22", "-cl-std=CL3.0", "-w", "-fPIC"]
 WIDTHS = [1, 2, 4, 8, 16, 32, 64]
+MAPPINGS = ["direct", "grid-stride", "chunked", "hybrid"]
 COMPILE_SECONDS = 600
 
 
@@ -59,18 +60,26 @@ class Build:
 
 class JustInTime(Build):
     def prepare(self, weft: Path, source: Path) -> list[str]:
-        return [str(source), " ".join(["-cl-std=CL3.0", "-w", *self.options])]
+        return ["build", str(source), " ".join(["-cl-std=CL3.0", "-w", *self.options])]
 
     def launch_count(self) -> int:
         # Each launch would be compiled anew, and a new kernel is a better use of that time.
         return 1
 
 
+class Mapped(JustInTime):
+    """A GPU's work mapping, run on the CPU."""
+
+    def prepare(self, weft: Path, source: Path) -> list[str]:
+        mode, parameters = self.options
+        return [mode, str(source), parameters]
+
+
 class ClangPlugin(Build):
     def prepare(self, weft: Path, source: Path) -> list[str]:
         code, plugin = source.with_suffix(".o"), f"-fpass-plugin={weft}/lib/WeftPlugin.so"
         run_tool(*CLANG, plugin, *self.options, "-c", source, "-o", code)
-        return [str(link(code))]
+        return ["load", str(link(code))]
 
 
 class OptPipeline(Build):
@@ -83,18 +92,21 @@ class OptPipeline(Build):
         plugin = f"-load-pass-plugin={weft}/lib/WeftPlugin.so"
         run_tool("opt-22", plugin, "-verify-each", *self.options, before, "-o", after)
         run_tool("llc-22", "-relocation-model=pic", "-filetype=obj", after, "-o", code)
-        return [str(link(code))]
+        return ["load", str(link(code))]
 
 
 def all_builds() -> dict[str, Build]:
     builds = [
         JustInTime("jit", 24),
-        *(JustInTime(f"jit-width-{w}", 1 if w > 16 else 3, (f"-weft-width={w}",)) for w in WIDTHS),
+        *(JustInTime(f"jit-width-{w}", 1 if w > 16 else 2, (f"-weft-width={w}",)) for w in WIDTHS),
         JustInTime("jit-O0", 3, ("-cl-opt-disable",)),
         JustInTime("jit-check", 1, ("-weft-check",)),
         ClangPlugin("aot", 2, ("-O2", "-march=native")),
-        ClangPlugin("aot-O0", 3, ("-O0",)),
+        ClangPlugin("aot-O0", 2, ("-O0",)),
         OptPipeline("opt", 1, ("-passes=weft-cpu",)),
+        *(Mapped(f"ptx-{name}", 1, ("map", f"mapping={name}")) for name in MAPPINGS),
+        Mapped("ptx-auto", 2, ("map-known", "mapping=auto")),
+        Mapped("ptx-jammed", 1, ("map-known", "mapping=grid-stride;tile=2x2")),
     ]
     if platform.machine() == "x86_64" and "avx2" in Path("/proc/cpuinfo").read_text():
         builds.append(ClangPlugin("aot-avx2", 1, ("-O2", "-march=x86-64-v3")))

@@ -6,11 +6,14 @@
 #include "protocol.h"
 
 #include <algorithm>
+#include <array>
 #include <csetjmp>
 #include <span>
 #include <ucontext.h>
 
 using namespace weft::fuzz;
+
+using Size3 = std::array<uint64_t, 3>;
 
 namespace {
 
@@ -33,7 +36,7 @@ static std::array<Fiber, 256> Fibers;
 static jmp_buf Scheduler;
 static Fiber *Current;
 static const std::function<void()> *ItemBody;
-static Range TheRange;
+static weft_range TheRange;
 static Size3 Group, GroupSize;
 static unsigned Lanes;
 
@@ -65,17 +68,19 @@ static void resume(Fiber &F) {
   setcontext(&Context);
 }
 
-extern "C" uint64_t oracle_query(int What, uint32_t Dim) {
+extern "C" [[gnu::visibility("default")]] uint64_t oracle_query(int What,
+                                                                uint32_t Dim) {
   if (What == SubGroupSize)
     return Lanes;
   // In the order of Query.
-  const Size3 *Tables[] = {&Current->Id,    &Group,           &GroupSize,
-                           &TheRange.Local, &TheRange.Global, &TheRange.Offset};
-  return Tables[What]->at(Dim);
+  const uint64_t *Tables[] = {Current->Id.data(), Group.data(),
+                              GroupSize.data(),   TheRange.local,
+                              TheRange.global,    TheRange.offset};
+  return Tables[What][Dim];
 }
 
-extern "C" int64_t oracle_meet(int SubGroup, int Operation, int64_t Value,
-                               int64_t Argument) {
+extern "C" [[gnu::visibility("default")]] int64_t
+oracle_meet(int SubGroup, int Operation, int64_t Value, int64_t Argument) {
   Current->State = SubGroup ? Fiber::AwaitsSubGroup : Fiber::AwaitsGroup;
   Current->Caller = __builtin_return_address(0);
   Current->Operation = Operation;
@@ -156,18 +161,19 @@ static bool runGroup(bool Backwards) {
   return std::ranges::all_of(Items, &Fiber::Started);
 }
 
-bool weft::fuzz::runOracle(const std::function<void()> &Item, const Range &R,
-                           unsigned SubGroupSize, bool Backwards) {
+bool weft::fuzz::runOracle(const std::function<void()> &Item,
+                           const weft_range &R, unsigned SubGroupSize,
+                           bool Backwards) {
   ItemBody = &Item;
   TheRange = R;
   Lanes = SubGroupSize;
   Size3 Groups;
   for (int D = 0; D < 3; ++D)
-    Groups[D] = (R.Global[D] - 1) / R.Local[D] + 1;
+    Groups[D] = (R.global[D] - 1) / R.local[D] + 1;
   for (uint64_t I = 0, Count = volume(Groups); I < Count; ++I) {
     Group = unflatten(Backwards ? Count - 1 - I : I, Groups);
     for (int D = 0; D < 3; ++D)
-      GroupSize[D] = std::min(R.Local[D], R.Global[D] - Group[D] * R.Local[D]);
+      GroupSize[D] = std::min(R.local[D], R.global[D] - Group[D] * R.local[D]);
     if (!runGroup(Backwards))
       return false;
   }
