@@ -10,7 +10,10 @@ from pathlib import Path
 
 PEERS = Path(os.environ.get("WEFT_PEERS", Path.home() / ".cache/weft-peers"))
 CONDA_PACKAGES = {"intel": "intel-opencl-rt=2026.2.0", "pocl": "pocl-cpu=7.1"}
-SYSTEM_LIBRARIES = {"nvidia": "libnvidia-opencl.so.1"}
+SYSTEM_LIBRARIES = {
+    "nvidia": "libnvidia-opencl.so.1",
+    "oclgrind": "/usr/lib/oclgrind/liboclgrind-rt-icd.so",
+}
 VENDORS = "etc/OpenCL/vendors"
 
 
