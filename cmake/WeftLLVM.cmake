@@ -1,6 +1,7 @@
 # Finds LLVM and defines how the libraries under lib/ are built against it.
 
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+list(APPEND CMAKE_INSTALL_RPATH ${LLVM_LIBRARY_DIR})
 
 add_library(WeftLLVM INTERFACE)
 target_include_directories(WeftLLVM SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})

@@ -41,8 +41,9 @@ set(CPACK_INSTALL_PREFIX /usr)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 if(WEFT_BUILD_COMPILER)
-  # weft-nvcc runs Clang. All libraries are found by dpkg-shlibdeps.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, ocl-icd-libopencl1 | libopencl1")
+  # weft-nvcc runs Clang. dpkg-shlibdeps finds all libraries but LLVM's.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS
+      "clang-22, libllvm22 (>= 1:${LLVM_PACKAGE_VERSION}), ocl-icd-libopencl1 | libopencl1")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "llvm-22, mlir-22-tools")
   set(CPACK_DEBIAN_PACKAGE_PROVIDES opencl-icd)
   file(CONFIGURE OUTPUT conffiles CONTENT "/etc/OpenCL/vendors/weft.icd\n")

@@ -31,5 +31,5 @@ target_include_directories(WeftCompiler INTERFACE
 # until the process ends, so it is never unloaded.
 target_link_options(WeftCompiler PRIVATE LINKER:-z,nodelete,-z,defs
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
-set_target_properties(WeftCompiler PROPERTIES OUTPUT_NAME weft-compiler
+set_target_properties(WeftCompiler PROPERTIES OUTPUT_NAME weft-compiler SOVERSION 0
                       EXPORT_NAME compiler CXX_VISIBILITY_PRESET hidden)
