@@ -24,7 +24,12 @@ static Value *createFirstActiveLane(BuiltinCall &C) {
 static Value *createShuffle(BuiltinCall &C, Value *V, Value *Lane) {
   Lane = C.CreateZExtOrTrunc(Lane, C.getInt32Ty());
   return C.mapComponents(V->getType(), [&](unsigned I) {
-    return createMarker(C, Marker::Shuffle, {C.getComponent(V, I), Lane});
+    // LLVM fails to select some permutations of 16-bit lanes on x86.
+    Value *Part = C.getComponent(V, I);
+    Type *Ty = Part->getType();
+    if (Ty->isIntegerTy() && Ty->getIntegerBitWidth() < 32)
+      Part = C.CreateZExt(Part, C.getInt32Ty());
+    return C.CreateTrunc(createMarker(C, Marker::Shuffle, {Part, Lane}), Ty);
   });
 }
 
@@ -148,21 +153,16 @@ namespace {
 enum class Lanes { All, Equal, Less, LessEqual, Greater, GreaterEqual };
 } // namespace
 
-/// The lanes that the sub-group has, which are fewer in a group's last one.
-static Value *createExistingLanes(BuiltinCall &C) {
-  Value *Id = createLinearId(C);
-  Value *First = C.CreateSub(Id, createLaneId(C));
-  Value *Remaining = C.CreateSub(createItemCount(C), First);
-  Value *Count = C.CreateBinaryIntrinsic(Intrinsic::umin, Remaining,
-                                         createMarker(C, Marker::SubGroupSize));
-  return C.CreateLShr(
-      C.getInt64(-1),
-      C.CreateZExt(C.CreateSub(C.getInt32(64), Count), C.getInt64Ty()));
+/// The lanes of a whole sub-group, even in one that is not full.
+static Value *createAllLanes(BuiltinCall &C) {
+  Value *Unused =
+      C.CreateSub(C.getInt32(64), createMarker(C, Marker::SubGroupSize));
+  return C.CreateLShr(C.getInt64(-1), C.CreateZExt(Unused, C.getInt64Ty()));
 }
 
 static Value *createLaneMask(BuiltinCall &C, Lanes Which) {
   if (Which == Lanes::All)
-    return createExistingLanes(C);
+    return createAllLanes(C);
   Value *Own = createLaneBit(C, createLaneId(C));
   if (Which == Lanes::Equal)
     return Own;
@@ -171,7 +171,7 @@ static Value *createLaneMask(BuiltinCall &C, Lanes Which) {
     Lower = C.CreateOr(Lower, Own);
   if (Which == Lanes::Less || Which == Lanes::LessEqual)
     return Lower;
-  return C.CreateXor(Lower, createExistingLanes(C));
+  return C.CreateXor(Lower, createAllLanes(C));
 }
 
 /// The ballot in the first argument, without the bits outside \p Mask.
@@ -204,7 +204,7 @@ static Value *emitBitExtract(BuiltinCall &C) {
 
 template <Intrinsic::ID Count> static Value *emitFindBit(BuiltinCall &C) {
   Value *Zeros = C.CreateBinaryIntrinsic(
-      Count, readBallot(C, createExistingLanes(C)), C.getFalse());
+      Count, readBallot(C, createAllLanes(C)), C.getFalse());
   return toInt(C, Count == Intrinsic::cttz ? Zeros : C.CreateXor(Zeros, 63));
 }
 

@@ -11,6 +11,7 @@
 
 #include "weft/Vectorize/Vectorize.h"
 #include "Widen.h"
+#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/ProfDataUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
@@ -20,6 +21,8 @@ using namespace weft;
 
 /// Up to this size a block costs less to run without lanes than to test for.
 static constexpr unsigned MaxUnguardedSize = 16;
+/// At longer odds than this, even a whole step seldom takes a branch.
+static constexpr unsigned RareOdds = 1000;
 
 namespace {
 class Linearizer {
@@ -125,12 +128,28 @@ void Linearizer::continueAt(unsigned Node, bool HasLanes) {
   B.CreateBr(Heads[Node]);
 }
 
+/// Whether the one branch to \p BB is marked as very unlikely to go there.
+static bool isRare(const BasicBlock &BB) {
+  const BasicBlock *From = BB.getSinglePredecessor();
+  uint64_t Own, Other;
+  if (!From || !isa<BranchInst>(From->getTerminator()) ||
+      !extractBranchWeights(*From->getTerminator(), Own, Other))
+    return false;
+  if (From->getTerminator()->getSuccessor(0) != &BB)
+    std::swap(Own, Other);
+  return Own * RareOdds < Other;
+}
+
 /// Leaves the builder where \p Node is known to have lanes.
 void Linearizer::skipIfEmpty(unsigned Node) {
   if (!MayBeEmpty[Node])
     return;
   BasicBlock *Skip = B.createBlock("skip"), *Run = B.createBlock("run");
-  B.CreateCondBr(B.createAny(B.Masks), Run, Skip);
+  BasicBlock *BB = Nodes[Node].Block;
+  B.CreateCondBr(B.createAny(B.Masks), Run, Skip,
+                 BB && isRare(*BB)
+                     ? MDBuilder(B.getContext()).createUnlikelyBranchWeights()
+                     : nullptr);
   B.SetInsertPoint(Skip);
   continueAt(Nodes[Node].Frontier.front(), /*HasLanes=*/false);
   B.SetInsertPoint(Run);
@@ -226,7 +245,7 @@ void Linearizer::emitBlock(unsigned Node) {
       Value *V = take(Variable, PoisonValue::get(Variable->getAllocatedType()));
       F == Scalar ? B.setScalar(&Phi, Part, V) : B.setVector(&Phi, Part, V);
     });
-  if (MayBeEmpty[Node] && !canRunEmpty(BB))
+  if (MayBeEmpty[Node] && (isRare(BB) || !canRunEmpty(BB)))
     skipIfEmpty(Node);
   for (Instruction &I : make_range(BB.getFirstNonPHIIt(), BB.end())) {
     B.SetCurrentDebugLocation(I.getDebugLoc());

@@ -6,6 +6,7 @@ weft_add_library(WeftWorkGroup
   Building.cpp
   CleanUp.cpp
   Debugging.cpp Entry.cpp
+  FloatingPoint.cpp
   Inductions.cpp
   ItemLoops.cpp
   Optimizer.cpp

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "FloatingPoint.h"
 #include "weft/WorkGroup/Stages.h"
 
 using namespace llvm;
@@ -18,5 +19,6 @@ void weft::cleanUpEntries(Module &M, const Lowering &With) {
                        "loop-mssa(licm<allowspeculation>),loop(indvars),"
                        "early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,"
                        "simplifycfg");
+    cheapenFloatingPoint(F, With.Machine);
   }
 }

@@ -110,6 +110,7 @@ const std::vector<MathCase> &getMathCases() {
       BINARY(remainder, 0),
       CASE("sqrt(x)", 3, 0.501, sqrtl(X)),
       CASE("rsqrt(x)", 2, 2, 1 / sqrtl(X)),
+      CASE("y / sqrt(x)", 5.5, 2, Y / sqrtl(X)),
       CASE("acospi(x)", 5, 5, acosl(X) / Pi),
       CASE("asinpi(x)", 5, 5, asinl(X) / Pi),
       CASE("atanpi(x)", 5, 5, atanl(X) / Pi),

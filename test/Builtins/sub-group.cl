@@ -9,7 +9,9 @@
 ulong bits(uint4 ballot) { return upsample(ballot.y, ballot.x); }
 
 kernel void test(void) {
+  local short3 copies[75];
   int lane = get_sub_group_local_id(), size = get_sub_group_size();
+  int whole = get_max_sub_group_size();
   ulong everyone = ~0UL >> (64 - size), lower = (1UL << lane) - 1;
 
   EXPECT(sub_group_reduce_add(lane) == size * (size - 1) / 2);
@@ -19,6 +21,10 @@ kernel void test(void) {
   EXPECT(sub_group_any(lane == size - 1));
   EXPECT_ALL(sub_group_broadcast((short3)lane, size - 1) == (short)(size - 1));
   EXPECT(sub_group_shuffle((double)lane, size - 1 - lane) == size - 1 - lane);
+  copies[get_local_id(0)] =
+      sub_group_broadcast((short3)(lane, 1, -lane), sub_group_reduce_max(lane));
+  barrier(CLK_LOCAL_MEM_FENCE);
+  EXPECT(copies[get_local_id(0)].z == 1 - size);
   int above = sub_group_shuffle_up(lane, 1);
   EXPECT(lane == 0 || above == lane - 1);
 
@@ -26,9 +32,9 @@ kernel void test(void) {
   EXPECT(bits(odd) == (0xAAAAAAAAAAAAAAAA & everyone));
   EXPECT(sub_group_ballot_exclusive_scan(odd) == lane / 2);
   EXPECT(sub_group_inverse_ballot(odd) == (lane & 1));
-  EXPECT(sub_group_ballot_bit_count((uint4)~0u) == size);
-  EXPECT(sub_group_ballot_find_msb((uint4)~0u) == size - 1);
-  EXPECT(bits(get_sub_group_ge_mask()) == (everyone & ~lower));
+  EXPECT(sub_group_ballot_bit_count((uint4)~0u) == whole);
+  EXPECT(sub_group_ballot_find_msb((uint4)~0u) == whole - 1);
+  EXPECT(bits(get_sub_group_ge_mask()) == (~0UL >> (64 - whole) & ~lower));
 
   if (lane & 1) {
     EXPECT(sub_group_elect() == (lane == 1));
