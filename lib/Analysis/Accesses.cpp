@@ -1,9 +1,9 @@
 //===- Accesses.cpp - How the lanes of a step reach memory ----------------===//
 
 #include "weft/Analysis/Accesses.h"
+#include "weft/Analysis/Addresses.h"
 #include "weft/Analysis/Objects.h"
 #include "llvm/Analysis/ScopedNoAliasAA.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include <map>
 
 using namespace llvm;
@@ -61,47 +61,63 @@ namespace {
 /// that they could not be moved past.
 struct Run {
   Access Kind;
-  /// An address is Base, plus Index steps of some size, plus the offset.
-  std::tuple<const Value *, const Value *, Type *, Type *, bool> Key;
+  /// The first access, and its address.
+  Instruction *First;
+  Sum Address;
   std::map<int64_t, Instruction *> ByOffset;
+  /// For loads, the offsets and sizes of the stores that end up after the
+  /// first.
+  SmallVector<std::pair<int64_t, unsigned>, 0> Overwritten;
 };
 } // namespace
 
-/// Starts a run with \p I, looking through `base[index + constant]`.
-static Run startRun(Instruction &I, const Access &Kind) {
-  const DataLayout &DL = I.getDataLayout();
-  int64_t Offset = 0;
-  const Value *Base = GetPointerBaseWithConstantOffset(
-      getLoadStorePointerOperand(&I), Offset, DL);
-  const Value *Index = nullptr;
-  Type *Element = nullptr;
-  if (const auto *GEP = dyn_cast<GetElementPtrInst>(Base);
-      GEP && GEP->getNumIndices() == 1) {
-    Base = GEP->getPointerOperand();
-    Index = GEP->getOperand(1);
-    Element = GEP->getSourceElementType();
-    // Within a small object, 32 bits decide an address.
-    if (isa<SExtInst, ZExtInst>(Index) && Kind.Object &&
-        cast<CastInst>(Index)->getSrcTy()->isIntegerTy(32))
-      Index = cast<CastInst>(Index)->getOperand(0);
-    const auto *Sum = dyn_cast<BinaryOperator>(Index);
-    const auto *Or = dyn_cast<PossiblyDisjointInst>(Index);
-    if (Sum &&
-        (Sum->getOpcode() == Instruction::Add || (Or && Or->isDisjoint())))
-      if (const auto *C = dyn_cast<ConstantInt>(Sum->getOperand(1));
-          C && C->getValue().isSignedIntN(20) &&
-          (Kind.Object || C->getBitWidth() == 64)) {
-        Offset += C->getSExtValue() * DL.getTypeAllocSize(Element);
-        Index = Sum->getOperand(0);
-      }
+static bool overlap(int64_t First, unsigned FirstSize, int64_t Second,
+                    unsigned SecondSize) {
+  uint64_t Distance = uint64_t(Second) - First;
+  return Distance < FirstSize || -Distance < SecondSize;
+}
+
+namespace {
+enum class Meeting { Joins, Passes, Ends };
+} // namespace
+
+/// Offers \p R an access that has the same terms in its address.
+static Meeting offer(Run &R, Run &Own) {
+  int64_t Offset = Own.Address.Constant;
+  unsigned Size = Own.Kind.Size;
+  bool IsStore = isa<StoreInst>(Own.First);
+  auto Overlaps = [&](int64_t Other, unsigned OtherSize) {
+    return overlap(Offset, Size, Other, OtherSize);
+  };
+  // Loads move up to the first, so only later ones can miss a store.
+  if (isa<LoadInst>(R.First) && IsStore) {
+    R.Overwritten.emplace_back(Offset, Size);
+    return Meeting::Passes;
   }
-  return {Kind,
-          {Base, Index, Element, getLoadStoreType(&I), isa<StoreInst>(I)},
-          {{Offset, &I}}};
+  if (any_of(make_first_range(R.ByOffset),
+             [&](int64_t Other) { return Overlaps(Other, R.Kind.Size); }))
+    return Meeting::Ends;
+  if (Own.First->getOpcode() == R.First->getOpcode() && Own.Kind == R.Kind &&
+      getLoadStoreType(Own.First) == getLoadStoreType(R.First) &&
+      (uint64_t(Offset) - R.Address.Constant) % Size == 0) {
+    if (any_of(R.Overwritten, [&](auto &Store) {
+          return Overlaps(Store.first, Store.second);
+        }))
+      return Meeting::Ends;
+    R.ByOffset[Offset] = Own.First;
+    return Meeting::Joins;
+  }
+  // These stores may yet move down past this load, so the loads that join it
+  // must not need them.
+  if (isa<StoreInst>(R.First))
+    for (int64_t Stored : make_first_range(R.ByOffset))
+      Own.Overwritten.emplace_back(Stored, R.Kind.Size);
+  // Of two runs of stores, either might be moved past the other's members.
+  return IsStore ? Meeting::Ends : Meeting::Passes;
 }
 
 static bool conflicts(const Instruction &I, const Run &R) {
-  const Instruction &Member = *R.ByOffset.begin()->second;
+  const Instruction &Member = *R.First;
   if (!(isa<StoreInst>(Member) ? I.mayReadOrWriteMemory()
                                : I.mayWriteToMemory()))
     return false;
@@ -152,25 +168,24 @@ void AccessGroups::findInBlock(BasicBlock &BB, const Shapes &S) {
     std::optional<Run> Own;
     if (isa<LoadInst, StoreInst>(I) && !I.isAtomic() && !I.isVolatile())
       if (Access A = classifyAccess(I, S);
-          A.Kind == Access::Strided || A.Kind == Access::Gather)
-        Own = startRun(I, A);
-    erase_if(Open, [&](Run &R) {
-      if (Own && Own->Key == R.Key && Own->Kind == R.Kind) {
-        auto [Offset, Member] = *Own->ByOffset.begin();
-        bool Overlaps = (Offset - R.ByOffset.begin()->first) % R.Kind.Size ||
-                        !R.ByOffset.try_emplace(Offset, Member).second;
-        if (!Overlaps) {
-          Own.reset();
-          return false;
-        }
-      } else if (!conflicts(I, R)) {
-        return false;
+          A.Kind == Access::Strided || A.Kind == Access::Gather) {
+        Own = {A, &I, decomposeAddress(I, A)};
+        Own->ByOffset[Own->Address.Constant] = &I;
       }
-      Close(R);
-      return true;
+    bool Joined = false;
+    erase_if(Open, [&](Run &R) {
+      bool IsNear = Own && Own->Kind.Object == R.Kind.Object &&
+                    Own->Address.hasTermsOf(R.Address);
+      Meeting Outcome = IsNear            ? offer(R, *Own)
+                        : conflicts(I, R) ? Meeting::Ends
+                                          : Meeting::Passes;
+      Joined |= Outcome == Meeting::Joins;
+      if (Outcome == Meeting::Ends)
+        Close(R);
+      return Outcome == Meeting::Ends;
     });
     // Bounds the work in blocks with thousands of unrelated loads.
-    if (Own && Open.size() < 64)
+    if (Own && !Joined && Open.size() < 64)
       Open.push_back(std::move(*Own));
   }
   for_each(Open, Close);

@@ -1,5 +1,6 @@
 weft_add_library(WeftAnalysis
   Accesses.cpp
+  Addresses.cpp
   Context.cpp
   Frontiers.cpp
   Guards.cpp

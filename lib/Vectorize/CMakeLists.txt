@@ -2,7 +2,9 @@ weft_add_library(WeftVectorize
   Collectives.cpp
   Interleave.cpp
   Memory.cpp
+  Permute.cpp
   Replicate.cpp
+  Scattered.cpp
   StepBuilder.cpp
   Vectorize.cpp
   Widen.cpp

@@ -1,5 +1,6 @@
 //===- Collectives.cpp - Operations across the lanes of a vector ----------===//
 
+#include "Permute.h"
 #include "Widen.h"
 
 using namespace llvm;
@@ -39,16 +40,9 @@ static Value *emitShuffle(StepBuilder &B, CallInst &Call) {
   if (B.isLaneUniform(From))
     return B.CreateExtractElement(
         Source, B.CreateAnd(B.getScalar(From, 0), B.T.Width - 1));
-  // Code generators know this pattern as a permutation.
-  Value *Lanes =
-      B.CreateAnd(B.CreateFreeze(B.getVector(From, 0)), B.T.Width - 1);
-  Value *Result = PoisonValue::get(Source->getType());
-  for (unsigned Lane : seq(B.T.Width))
-    Result = B.CreateInsertElement(
-        Result,
-        B.CreateExtractElement(Source, B.CreateExtractElement(Lanes, Lane)),
-        Lane);
-  return Result;
+  return createPermute(
+      B, Source,
+      B.CreateAnd(B.CreateFreeze(B.getVector(From, 0)), B.T.Width - 1));
 }
 
 static Value *emitSubGroupOperation(StepBuilder &B, CallInst &Call,

@@ -2,11 +2,13 @@
 //
 // Only shuffles of two vectors are used, since targets lower those well. An
 // even number of elements splits into the even and the odd ones, which takes
-// N log N shuffles in all.
+// N log N shuffles in all. Bytes and shorts are shuffled as the words that they
+// make up, and come apart with shifts.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Interleave.h"
+#include "llvm/Analysis/VectorUtils.h"
 
 using namespace llvm;
 using namespace weft;
@@ -32,7 +34,62 @@ static Value *pick(IRBuilderBase &B, ArrayRef<Value *> Sources, unsigned Width,
   return Result;
 }
 
+/// How many of a lane's elements to treat as one word. In wide vectors, words
+/// would take too many registers.
+static unsigned getElementsPerWord(const Vectors &Of) {
+  unsigned Bits = Of.front()->getType()->getScalarSizeInBits();
+  bool Fits = (Bits == 8 || Bits == 16) && Of.size() * Bits % 32 == 0;
+  return Fits && getWidth(Of) <= 16 ? 32 / Bits : 1;
+}
+
+static Vectors deinterleaveWords(IRBuilderBase &B, ArrayRef<Value *> InMemory,
+                                 unsigned PerWord) {
+  Type *Ty = InMemory.front()->getType();
+  unsigned Bits = Ty->getScalarSizeInBits();
+  Vectors Words, Elements;
+  for (; !InMemory.empty(); InMemory = InMemory.drop_front(PerWord)) {
+    // Poison in a gap must not spread to the rest of its word.
+    Value *Whole =
+        B.CreateFreeze(concatenateVectors(B, InMemory.take_front(PerWord)));
+    Words.push_back(B.CreateBitCast(Whole, Ty->getWithNewType(B.getInt32Ty())));
+  }
+  for (Value *Word : deinterleave(B, Words))
+    for (unsigned Index : seq(PerWord))
+      Elements.push_back(
+          B.CreateBitCast(B.CreateTrunc(B.CreateLShr(Word, Index * Bits),
+                                        Ty->getWithNewType(B.getIntNTy(Bits))),
+                          Ty));
+  return Elements;
+}
+
+static Vectors interleaveWords(IRBuilderBase &B, ArrayRef<Value *> Elements,
+                               unsigned PerWord) {
+  auto *Ty = cast<FixedVectorType>(Elements.front()->getType());
+  unsigned Bits = Ty->getScalarSizeInBits(), Width = Ty->getNumElements();
+  Type *WordTy = Ty->getWithNewType(B.getInt32Ty());
+  Vectors Words(Elements.size() / PerWord, Constant::getNullValue(WordTy));
+  for (auto [Index, Element] : enumerate(Elements)) {
+    // Poison in one element must not spread to the rest of its word.
+    Value *Piece = B.CreateBitCast(B.CreateFreeze(Element),
+                                   Ty->getWithNewType(B.getIntNTy(Bits)));
+    Value *&Word = Words[Index / PerWord];
+    Word = B.CreateOr(
+        B.CreateShl(B.CreateZExt(Piece, WordTy), Index % PerWord * Bits), Word);
+  }
+  Vectors InMemory;
+  for (Value *Word : interleave(B, Words)) {
+    Value *Whole = B.CreateBitCast(
+        Word, FixedVectorType::get(Ty->getElementType(), PerWord * Width));
+    for (unsigned Piece : seq(PerWord))
+      InMemory.push_back(B.CreateShuffleVector(
+          Whole, createSequentialMask(Piece * Width, Width, 0)));
+  }
+  return InMemory;
+}
+
 Vectors weft::deinterleave(IRBuilderBase &B, const Vectors &InMemory) {
+  if (unsigned PerWord = getElementsPerWord(InMemory); PerWord > 1)
+    return deinterleaveWords(B, InMemory, PerWord);
   unsigned Count = InMemory.size(), Width = getWidth(InMemory);
   Vectors Elements(Count);
   if (Count % 2) {
@@ -54,6 +111,8 @@ Vectors weft::deinterleave(IRBuilderBase &B, const Vectors &InMemory) {
 }
 
 Vectors weft::interleave(IRBuilderBase &B, const Vectors &Elements) {
+  if (unsigned PerWord = getElementsPerWord(Elements); PerWord > 1)
+    return interleaveWords(B, Elements, PerWord);
   unsigned Count = Elements.size(), Width = getWidth(Elements);
   Vectors InMemory;
   auto Zip = [&](ArrayRef<Value *> Sources) {

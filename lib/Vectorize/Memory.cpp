@@ -1,57 +1,10 @@
 //===- Memory.cpp - Loads and stores for a whole step ---------------------===//
 
-#include "Interleave.h"
+#include "AccessWidener.h"
 #include "Widen.h"
-#include "llvm/Analysis/VectorUtils.h"
 
 using namespace llvm;
 using namespace weft;
-
-namespace {
-/// Emits one group of accesses. The emit functions handle one part, and return
-/// what was loaded, by element, or nothing for stores.
-class AccessWidener {
-public:
-  AccessWidener(StepBuilder &B, const Access &A, const AccessGroup &Group)
-      : B(B), A(A), Group(Group), I(*Group.Leader),
-        Ptr(getLoadStorePointerOperand(&I)), Ty(getLoadStoreType(&I)),
-        WideTy(B.getWideType(Ty)), IsLoad(isa<LoadInst>(I)),
-        Parts(IsLoad || Group.size() == 1 ? B.getOwners(&I)
-                                          : to_vector<4>(seq(B.T.getParts()))) {
-  }
-  void emit();
-
-private:
-  Value *getMask(unsigned Part) {
-    return IsLoad || Group.size() == 1 ? B.getMask(&I, Part) : B.Masks[Part];
-  }
-  Value *getStored(Instruction *Member, unsigned Part) {
-    return Member ? B.getVector(Member->getOperand(0), Part)
-                  : PoisonValue::get(WideTy);
-  }
-  Value *anchor(Value *Address);
-  Value *getFirstAddress(unsigned Part);
-  Value *rewindToGroup(Value *LeaderAddress);
-  Value *tag(Instruction *New);
-  Value *move(Type *MovedTy, Value *Address, Value *Mask, Value *Stored);
-
-  Value *emitUniform(unsigned Part, Value *Address);
-  Value *emitContiguous(unsigned Part, Value *Address);
-  Value *emitGather(unsigned Part);
-  Vectors emitDense(unsigned Part);
-  Vectors emitChunks(unsigned Part);
-  PartValues emitGuessed();
-
-  StepBuilder &B;
-  const Access &A;
-  const AccessGroup &Group;
-  Instruction &I;
-  Value *Ptr;
-  Type *Ty, *WideTy;
-  bool IsLoad;
-  SmallVector<unsigned, 4> Parts;
-};
-} // namespace
 
 /// An inactive first lane may have wrapped where the active ones have not. Its
 /// distance from the object is still right in the low 32 bits.
@@ -147,16 +100,6 @@ Value *AccessWidener::emitContiguous(unsigned Part, Value *Address) {
                     IsLoad ? nullptr : Order(getStored(&I, Part))));
 }
 
-Value *AccessWidener::emitGather(unsigned Part) {
-  Value *Addresses = B.getVector(Ptr, Part), *Mask = getMask(Part);
-  Align Alignment = getLoadStoreAlignment(&I);
-  if (IsLoad)
-    return tag(B.CreateMaskedGather(WideTy, Addresses, Alignment, Mask,
-                                    Constant::getNullValue(WideTy)));
-  tag(B.CreateMaskedScatter(getStored(&I, Part), Addresses, Alignment, Mask));
-  return nullptr;
-}
-
 /// Moves the whole span that the lanes cover, as whole vectors.
 Vectors AccessWidener::emitDense(unsigned Part) {
   unsigned Count = A.Step / A.Size, Width = B.T.Width;
@@ -187,60 +130,6 @@ Vectors AccessWidener::emitDense(unsigned Part) {
              Mask, InMemory[Piece]);
   }
   return IsLoad ? deinterleave(B, InMemory) : Vectors();
-}
-
-/// Moves each lane's elements as one short vector.
-Vectors AccessWidener::emitChunks(unsigned Part) {
-  unsigned Used = Group.Members.size(), Count = PowerOf2Ceil(Used);
-  unsigned Width = B.T.Width;
-  auto *ChunkTy = FixedVectorType::get(Ty, Used);
-  Value *Mask = getMask(Part), *Addresses = nullptr;
-  if (Mask) {
-    // Inactive lanes get somewhere harmless to go.
-    AllocaInst *Spare = B.createVariable(ChunkTy, "spare");
-    Addresses = B.CreateSelect(Mask, rewindToGroup(B.getVector(Ptr, Part)),
-                               B.createSplat(Spare));
-  }
-  Value *First = !Mask && A.isProved() ? getFirstAddress(Part) : nullptr;
-  auto GetAddress = [&](unsigned Lane) {
-    if (Addresses)
-      return B.CreateExtractElement(Addresses, Lane);
-    return rewindToGroup(First
-                             ? B.CreatePtrAdd(First, B.getInt64(Lane * A.Step))
-                             : B.getLane(Ptr, Part, B.getInt32(Lane)));
-  };
-  auto Slice = [&](Value *V, unsigned Begin, unsigned Size, unsigned Pad = 0) {
-    return B.CreateShuffleVector(V, createSequentialMask(Begin, Size, Pad));
-  };
-
-  if (!IsLoad) {
-    auto Members = Group.Members;
-    Members.resize(Count);
-    Vectors InMemory =
-        interleave(B, map_to_vector<4>(Members, [&](Instruction *M) {
-                     return getStored(M, Part);
-                   }));
-    unsigned PerLane = divideCeil(Count, Width);
-    for (unsigned Lane : seq(Width)) {
-      auto Pieces = ArrayRef(InMemory).slice(Lane * Count / Width, PerLane);
-      Value *Whole = PerLane > 1 ? concatenateVectors(B, Pieces) : Pieces[0];
-      Value *Chunk = Slice(Whole, Lane * Count % Width, Used);
-      move(ChunkTy, GetAddress(Lane), nullptr, Chunk);
-    }
-    return {};
-  }
-
-  Vectors Chunks, InMemory;
-  for (unsigned Lane : seq(Width))
-    Chunks.push_back(Slice(move(ChunkTy, GetAddress(Lane), nullptr, nullptr), 0,
-                           Used, Count - Used));
-  for (unsigned Piece : seq(Count))
-    InMemory.push_back(
-        Count >= Width
-            ? Slice(Chunks[Piece * Width / Count], Piece * Width % Count, Width)
-            : concatenateVectors(B, ArrayRef(Chunks).slice(
-                                        Piece * Width / Count, Width / Count)));
-  return deinterleave(B, InMemory);
 }
 
 /// The operand of \p V that alone differs between lanes, if a stride in it
@@ -318,6 +207,8 @@ void AccessWidener::emit() {
       B.setVector(&I, Part, Loaded);
     return;
   }
+  if (emitAcrossRows())
+    return;
   for (unsigned Part : Parts) {
     Vectors Loaded;
     if (A.Kind == Access::Uniform)
@@ -326,10 +217,8 @@ void AccessWidener::emit() {
       Loaded = {emitContiguous(Part, getFirstAddress(Part))};
     else if (A.isDense(Group.size()))
       Loaded = emitDense(Part);
-    else if (Group.size() > 1)
-      Loaded = emitChunks(Part);
     else
-      Loaded = {emitGather(Part)};
+      Loaded = emitScattered(Part);
     for (auto [Member, V] : zip(Group.Members, Loaded))
       if (Member && V)
         B.setVector(Member, Part, V);

@@ -234,6 +234,9 @@ static void wrap(IRBuilderBase &B, Function &Region, ArrayRef<Value *> Args,
   Schedule Plan = chooseSchedule(Region, getVectorUnit(With.Machine),
                                  With.getForcedWidth());
   explainSchedule(Region, Start, Plan);
+  if (With.Options.Optimize && !Assumed.Fallback &&
+      unrollRowWalks(Region, Plan.Step, With.Passes))
+    tidy(Region, With);
   for (GlobalVariable *Copies : Private)
     setSlotCount(*Copies, Plan.Step.getItems());
   for (Function *F : {&Region, Idle})

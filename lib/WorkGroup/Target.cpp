@@ -1,6 +1,7 @@
 //===- Target.cpp - The CPU that code is made for -------------------------===//
 
 #include "weft/WorkGroup/Target.h"
+#include "weft/Vectorize/Vectorize.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
@@ -112,6 +113,9 @@ void weft::retarget(Module &M, const TargetMachine &Machine) {
     if (!Machine.getTargetFeatureString().empty())
       F.addFnAttr("target-features", Machine.getTargetFeatureString());
     F.addFnAttr("prefer-vector-width", utostr(getVectorUnit(Machine).Bits));
+    if (Machine.getTargetTriple().isX86() &&
+        Machine.getMCSubtargetInfo()->checkFeatures("+avx2"))
+      F.addFnAttr(X86PermuteWords, utostr(getVectorUnit(Machine).Bits / 32));
   }
 }
 

@@ -6,12 +6,15 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "weft/Analysis/Addresses.h"
 #include "weft/Analysis/Objects.h"
+#include "weft/Analysis/Waiting.h"
 #include "weft/WorkGroup/Simplify.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/UnrollLoop.h"
 
@@ -73,6 +76,21 @@ static unsigned chooseCount(const Loop &L, ScalarEvolution &SE) {
   return Wanted ? Trips : 0;
 }
 
+static bool unroll(Loop &L, unsigned Count, FunctionAnalysisManager &AM) {
+  Function &F = *L.getHeader()->getParent();
+  auto &SE = AM.getResult<ScalarEvolutionAnalysis>(F);
+  UnrollLoopOptions Options = {};
+  Options.Count = Count;
+  Options.Runtime = SE.getSmallConstantTripCount(&L) != Count &&
+                    SE.getSmallConstantTripMultiple(&L) % Count;
+  Options.AllowExpensiveTripCount = true;
+  return UnrollLoop(&L, Options, &AM.getResult<LoopAnalysis>(F), &SE,
+                    &AM.getResult<DominatorTreeAnalysis>(F),
+                    &AM.getResult<AssumptionAnalysis>(F),
+                    &AM.getResult<TargetIRAnalysis>(F), /*ORE=*/nullptr,
+                    /*PreserveLCSSA=*/true) != LoopUnrollResult::Unmodified;
+}
+
 /// Unrolls inner loops first, and leaves their parents for the next round, by
 /// when the copies have been simplified.
 static bool unrollOnce(Function &F, FunctionAnalysisManager &AM) {
@@ -81,15 +99,8 @@ static bool unrollOnce(Function &F, FunctionAnalysisManager &AM) {
   bool Changed = false;
   SmallVector<Loop *, 4> Loops = LI.getLoopsInPreorder();
   for (Loop *L : reverse(Loops)) {
-    UnrollLoopOptions Options = {};
-    Options.Count = chooseCount(*L, SE);
-    if (!Options.Count)
-      continue;
-    UnrollLoop(L, Options, &LI, &SE, &AM.getResult<DominatorTreeAnalysis>(F),
-               &AM.getResult<AssumptionAnalysis>(F),
-               &AM.getResult<TargetIRAnalysis>(F), /*ORE=*/nullptr,
-               /*PreserveLCSSA=*/true);
-    Changed = true;
+    if (unsigned Count = chooseCount(*L, SE))
+      Changed |= unroll(*L, Count, AM);
   }
   return Changed;
 }
@@ -104,6 +115,30 @@ bool weft::unrollSmallLoops(Function &F, Optimizer &Passes) {
     if (!unrollOnce(F, Passes.getAnalyses()))
       break;
     Changed = true;
+  }
+  Passes.forget();
+  return Changed;
+}
+
+bool weft::unrollRowWalks(Function &Region, const Tile &T, Optimizer &Passes) {
+  if (T.Width == 1 || needsLockStep(Region))
+    return false;
+  Shapes S(Region, T.getSingle());
+  if (S.getLoops().empty())
+    return false;
+  AccessGroups Groups(Region, S);
+  MapVector<BasicBlock *, unsigned> Counts;
+  for (Instruction &I : instructions(Region))
+    if (isa<LoadInst, StoreInst>(I))
+      if (unsigned Count = getRowUnrolling(I, classifyAccess(I, S), S, Groups))
+        Counts[I.getParent()] = std::max(Count, Counts.lookup(I.getParent()));
+
+  bool Changed = false;
+  Passes.forget();
+  for (auto [Body, Count] : Counts) {
+    FunctionAnalysisManager &AM = Passes.getAnalyses();
+    Loop *L = AM.getResult<LoopAnalysis>(Region).getLoopFor(Body);
+    Changed |= L->isSafeToClone() && unroll(*L, Count, AM);
   }
   Passes.forget();
   return Changed;

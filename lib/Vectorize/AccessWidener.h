@@ -1,0 +1,75 @@
+//===- AccessWidener.h - One group of accesses, for a step ------*- C++ -*-===//
+//
+// Memory.cpp has the forms for lanes that lie close together, and Scattered.cpp
+// those for lanes that do not.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef WEFT_LIB_VECTORIZE_ACCESSWIDENER_H
+#define WEFT_LIB_VECTORIZE_ACCESSWIDENER_H
+
+#include "Interleave.h"
+#include "StepBuilder.h"
+#include "weft/Analysis/Addresses.h"
+
+namespace weft {
+
+/// Emits one group of accesses. The emit functions handle one part, and return
+/// what was loaded, by element, or nothing for stores.
+class AccessWidener {
+public:
+  AccessWidener(StepBuilder &B, const Access &A, const AccessGroup &Group)
+      : B(B), A(A), Group(Group), I(*Group.Leader),
+        Ptr(llvm::getLoadStorePointerOperand(&I)),
+        Ty(llvm::getLoadStoreType(&I)), WideTy(B.getWideType(Ty)),
+        IsLoad(llvm::isa<llvm::LoadInst>(I)),
+        Parts(IsLoad || Group.size() == 1
+                  ? B.getOwners(&I)
+                  : llvm::to_vector<4>(llvm::seq(B.T.getParts()))) {}
+  void emit();
+
+private:
+  llvm::Value *getMask(unsigned Part) {
+    return IsLoad || Group.size() == 1 ? B.getMask(&I, Part) : B.Masks[Part];
+  }
+  llvm::Value *getStored(llvm::Instruction *Member, unsigned Part) {
+    return Member ? B.getVector(Member->getOperand(0), Part)
+                  : llvm::PoisonValue::get(WideTy);
+  }
+  llvm::Value *anchor(llvm::Value *Address);
+  llvm::Value *getFirstAddress(unsigned Part);
+  llvm::Value *rewindToGroup(llvm::Value *LeaderAddress);
+  llvm::Value *tag(llvm::Instruction *New);
+  llvm::Value *move(llvm::Type *MovedTy, llvm::Value *Address,
+                    llvm::Value *Mask, llvm::Value *Stored);
+
+  llvm::Value *emitUniform(unsigned Part, llvm::Value *Address);
+  llvm::Value *emitContiguous(unsigned Part, llvm::Value *Address);
+  Vectors emitDense(unsigned Part);
+  PartValues emitGuessed();
+
+  llvm::Value *
+  emitOffset(const Sum &Address, unsigned Part,
+             llvm::function_ref<llvm::Value *(llvm::Value *)> Varying);
+  Vectors getEvenAddresses(unsigned Part);
+  Vectors getLaneAddresses(unsigned Part, llvm::Type *MovedTy);
+  Vectors moveChunks(unsigned Part, const Vectors &Stored);
+  llvm::Value *emitButterfly(unsigned Part, const Butterfly &Exchange);
+  llvm::Value *gatherInWords(unsigned Part);
+  llvm::Value *emitGather(unsigned Part);
+  Vectors emitScattered(unsigned Part);
+  bool emitAcrossRows();
+
+  StepBuilder &B;
+  const Access &A;
+  const AccessGroup &Group;
+  llvm::Instruction &I;
+  llvm::Value *Ptr;
+  llvm::Type *Ty, *WideTy;
+  bool IsLoad;
+  llvm::SmallVector<unsigned, 4> Parts;
+};
+
+} // namespace weft
+
+#endif // WEFT_LIB_VECTORIZE_ACCESSWIDENER_H
