@@ -222,7 +222,9 @@ cudaError_t cudaMemGetInfo(size_t *Free, size_t *Total) {
 }
 
 void weft_cuda_register_variable(void *Address, size_t Size) {
-  record(Address, {{cudaMemoryTypeDevice, Size, /*IsVariable=*/true}});
+  // A file may know an `extern` array without its length.
+  if (Size)
+    record(Address, {{cudaMemoryTypeDevice, Size, /*IsVariable=*/true}});
 }
 
 cudaError_t cudaGetSymbolAddress(void **Pointer, const void *Symbol) {

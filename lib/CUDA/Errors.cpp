@@ -13,6 +13,7 @@ extern "C" {
 __attribute__((visibility("default"))) std::atomic<int> weft_cuda_device_error;
 }
 
+static std::atomic<bool> HasFailedCheck;
 static thread_local cudaError_t LastError = cudaSuccess;
 
 cudaError_t weft::cuda::report(cudaError_t Error) {
@@ -51,11 +52,15 @@ cudaError_t weft::cuda::report(weft_result Result) {
 }
 
 cudaError_t weft::cuda::reportWait(weft_result Result) {
+  if (Result == WEFT_ERROR_CHECK)
+    HasFailedCheck = true;
   int Known = cudaSuccess;
   if (Result != WEFT_SUCCESS)
     weft_cuda_device_error.compare_exchange_strong(Known, translate(Result));
   return report(cudaError_t(weft_cuda_device_error.load()));
 }
+
+bool weft::cuda::hasFailedCheck() { return HasFailedCheck; }
 
 void weft::cuda::clearDeviceError() { weft_cuda_device_error = cudaSuccess; }
 

@@ -16,6 +16,8 @@ cudaError_t report(weft_result Result);
 /// is also the result of every later wait, until the device is reset.
 cudaError_t reportWait(weft_result Result);
 void clearDeviceError();
+/// Whether any wait has found that checked mode reported a fault.
+bool hasFailedCheck();
 
 /// Gives the caller a result through the pointer that it passed.
 template <typename T, typename U> cudaError_t answer(T *Out, const U &Value) {

@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <array>
 #include <climits>
+#include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <optional>
 #include <unordered_map>
@@ -65,10 +67,27 @@ static std::optional<Kernel> findKernel(const void *Function) {
   return Found->second;
 }
 
+/// Most programs ignore errors, so a fault must show in the exit status.
+static void failIfFaulty() {
+  cudaDeviceSynchronize();
+  if (!hasFailedCheck())
+    return;
+  std::fflush(nullptr);
+  std::_Exit(EXIT_FAILURE);
+}
+
+static void enterCheckedMode() {
+  dropMargins();
+  // The device stops at exit, by a handler that must run after this one.
+  weft_cpu_device();
+  std::atexit(failIfFaulty);
+}
+
 void weft_cuda_register_kernel(const void *Function,
                                const weft_kernel *const *Variants) {
+  static std::once_flag Once;
   if (Variants[0]->flags & WEFT_KERNEL_CHECKED)
-    dropMargins();
+    std::call_once(Once, enterCheckedMode);
   Shared<KernelTable>()->Kernels[Function] = {Variants};
 }
 

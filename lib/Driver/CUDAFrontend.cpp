@@ -3,7 +3,9 @@
 #include "weft/Driver/CUDAFrontend.h"
 #include "weft/Driver/Backend.h"
 #include "weft/Driver/Diagnostics.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace weft;
@@ -56,19 +58,71 @@ std::vector<std::string> weft::getCUDACommand(CUDASide Side) {
   return Command;
 }
 
-Error ClangJob::start(std::vector<std::string> Command) {
-  for (auto [Path, Remover] : {std::pair(&BitcodePath, &BitcodeRemover),
-                               std::pair(&LogPath, &LogRemover)}) {
-    if (std::error_code Code = sys::fs::createTemporaryFile("weft", "", *Path))
-      return createStringError("cannot create a temporary file: " +
-                               Code.message());
-    Remover->setFile(*Path);
+/// Editors split the chevrons of a launch into `<< <` and `>> >`, which nvcc
+/// takes and Clang does not. Joins them, and keeps all else in its column.
+static bool joinChevrons(std::string &Text) {
+  static const Regex Launch("(<< ?<)[^;]*(>> ?>)[[:space:]]*\\(");
+  bool Changed = false;
+  SmallVector<StringRef, 3> Found;
+  for (StringRef Rest = Text; Launch.match(Rest, &Found);) {
+    size_t Start = Found[0].data() - Text.data();
+    if (!StringRef(Text).take_front(Start).rtrim().ends_with("operator"))
+      for (StringRef Chevrons : drop_begin(Found))
+        if (Chevrons.size() == 4) {
+          char *Space = &Text[Chevrons.data() - Text.data() + 2];
+          std::swap(Space[0], Space[1]);
+          Changed = true;
+        }
+    Rest = StringRef(Text).substr(Start + Found[1].size());
   }
-  append_values(Command, "-c", "-emit-llvm", "-o", BitcodePath.c_str());
+  return Changed;
+}
+
+/// Clang knows of dynamic parallelism, and would suggest ways to get it.
+static std::string nameMissingFeatures(StringRef Log) {
+  std::string Result;
+  for (StringRef Line : split(Log, '\n')) {
+    if (Line.contains("error: ") &&
+        (Line.contains("kernel launch from __device__") ||
+         Line.contains("identifier cudaLaunchDevice")))
+      Result += (Line.split("error: ").first +
+                 "error: Weft does not support dynamic parallelism")
+                    .str();
+    else
+      Result += Line;
+    Result += '\n';
+  }
+  Result.pop_back();
+  return Result;
+}
+
+ClangJob::~ClangJob() {
+  if (!Folder.empty())
+    (void)sys::fs::remove_directories(Folder);
+}
+
+Error ClangJob::start(std::vector<std::string> Command, StringRef Source) {
+  if (std::error_code Code = sys::fs::createUniqueDirectory("weft", Folder))
+    return createStringError("cannot create a temporary folder: " +
+                             Code.message());
+  auto File = MemoryBuffer::getFile(Source);
+  if (!File)
+    return createFileError(Source, File.getError());
+  if (std::string Text = (*File)->getBuffer().str(); joinChevrons(Text)) {
+    std::string Copy = getPath("source");
+    if (Error Err = writeToOutput(Copy, [&](raw_ostream &OS) {
+          OS << Text;
+          return Error::success();
+        }))
+      return Err;
+    append_values(Command, "-Xclang", "-remap-file", "-Xclang",
+                  (Source + ";" + Copy).str());
+  }
+  append_values(Command, "-c", "-emit-llvm", "-o", getPath("bitcode"));
   if (errs().has_colors())
     Command.emplace_back("-fcolor-diagnostics");
 
-  std::string Message;
+  std::string LogPath = getPath("log"), Message;
   bool Failed = false;
   Process = sys::ExecuteNoWait(Command[0], to_vector_of<StringRef>(Command),
                                std::nullopt, {std::nullopt, LogPath, LogPath},
@@ -82,15 +136,15 @@ Expected<std::unique_ptr<Module>> ClangJob::finish(LLVMContext &Context,
                                                    raw_ostream &Log) {
   std::string Message;
   int Status = sys::Wait(Process, std::nullopt, &Message).ReturnCode;
-  if (auto Diagnostics = MemoryBuffer::getFile(LogPath))
-    Log << (*Diagnostics)->getBuffer();
+  if (auto Diagnostics = MemoryBuffer::getFile(getPath("log")))
+    Log << nameMissingFeatures((*Diagnostics)->getBuffer());
   if (Status < 0)
     return createStringError("Clang failed: " + Message);
   if (Status > 0)
     return make_error<LoggedError>();
-  auto Bitcode = MemoryBuffer::getFile(BitcodePath);
+  auto Bitcode = MemoryBuffer::getFile(getPath("bitcode"));
   if (!Bitcode)
-    return createFileError(BitcodePath, Bitcode.getError());
+    return createFileError(getPath("bitcode"), Bitcode.getError());
   return readIR(**Bitcode, Context);
 }
 
@@ -104,7 +158,7 @@ Expected<std::unique_ptr<Module>> weft::compileCUDA(StringRef Path,
   append_range(Command, Options.FrontendArgs);
   Command.push_back(Path.str());
   ClangJob Job;
-  if (Error Err = Job.start(std::move(Command)))
+  if (Error Err = Job.start(std::move(Command), Path))
     return Err;
   return Job.finish(Context, Log);
 }

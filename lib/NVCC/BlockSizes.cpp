@@ -94,7 +94,7 @@ static void simplify(Module &M) {
   ModulePassManager Passes;
   cantFail(PB.parsePassPipeline(
       Passes, "function(sroa),cgscc(inline,function(sroa,early-cse<memssa>)),"
-              "globalopt,ipsccp,function(instsimplify)"));
+              "globalopt,ipsccp,function(instcombine<no-verify-fixpoint>)"));
   Passes.run(M, MAM);
 }
 

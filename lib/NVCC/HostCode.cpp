@@ -5,6 +5,7 @@
 #include "DeviceCode.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
 
 using namespace llvm;
 using namespace weft;
@@ -35,6 +36,20 @@ static SmallVector<Counterparts> findRegistered(Module &Host, Module &Device,
   return Found;
 }
 
+/// Clang leaves an `extern` variable to the file that defines it, but the
+/// linker may find no reason to take that file from its archive.
+static SmallVector<Counterparts> findExternVariables(Module &Host,
+                                                     Module &Device) {
+  SmallVector<Counterparts> Found;
+  for (GlobalVariable &Variable : Device.globals())
+    if (GlobalVariable *Shadow = Host.getNamedGlobal(Variable.getName());
+        Shadow && Variable.isDeclaration() && Variable.hasExternalLinkage() &&
+        Variable.getAddressSpace() != NVPTXAS::ADDRESS_SPACE_SHARED &&
+        !Variable.getName().starts_with("_ZL"))
+      Found.push_back({Shadow, &Variable});
+  return Found;
+}
+
 /// Makes \p Shadow, the host's stand-in for a variable, the variable itself.
 static void shareVariable(GlobalVariable &Shadow, GlobalValue &Variable) {
   Shadow.setInitializer(nullptr);
@@ -47,12 +62,24 @@ static void shareVariable(GlobalVariable &Shadow, GlobalValue &Variable) {
     Variable.setLinkage(GlobalValue::WeakODRLinkage);
 }
 
+/// In relocatable code, Clang renames a static variable once it sees the host
+/// use it, and leaves earlier uses with a declaration of the old name.
+static void resolveOldName(GlobalValue &Variable) {
+  StringRef OldName = Variable.getName().split("__static__").first;
+  GlobalValue *Old = Variable.getParent()->getNamedValue(OldName);
+  if (Old && Old != &Variable && Old->isDeclaration()) {
+    Old->replaceAllUsesWith(&Variable);
+    Old->eraseFromParent();
+  }
+}
+
 void nvcc::connectSides(Module &Host, Module &Device) {
   Function *Constructor = Host.getFunction("__cuda_module_ctor");
   if (!Constructor)
     return;
   auto Kernels = findRegistered(Host, Device, "__cudaRegisterFunction");
   auto Variables = findRegistered(Host, Device, "__cudaRegisterVar");
+  Variables.append(findExternVariables(Host, Device));
   for (const KnownLaunch &Launch : findKnownLaunches(Host))
     for (const Counterparts &Kernel : Kernels)
       if (Kernel.OnHost->getName() == Launch.Stub)
@@ -74,6 +101,7 @@ void nvcc::connectSides(Module &Host, Module &Device) {
              Host.getOrInsertGlobal(getVariantsName(Kernel->getName()),
                                     B.getPtrTy()));
   for (auto [Shadow, Variable] : Variables) {
+    resolveOldName(*Variable);
     shareVariable(*cast<GlobalVariable>(Shadow), *Variable);
     Register("weft_cuda_register_variable", Shadow,
              B.getInt64(Host.getDataLayout().getTypeAllocSize(

@@ -76,7 +76,7 @@ Error nvcc::compileCUDAFile(const Job &J, const Input &In, StringRef Object) {
                              std::pair(&DeviceJob, CUDASide::Device)}) {
     Arguments Command = getCompileCommand(J, In, Side, Object);
     announce(J, Command);
-    if (Error Err = Clang->start(std::move(Command)))
+    if (Error Err = Clang->start(std::move(Command), In.Path))
       return Err;
   }
 

@@ -40,7 +40,9 @@ private:
 } // namespace
 
 Type *Flattener::flatten(Type *Ty) {
-  if (Ty->isPointerTy())
+  // SPIR's events and samplers are pointers on every other target.
+  if (Ty->isPointerTy() ||
+      (Ty->isTargetExtTy() && Ty->getTargetExtName().starts_with("spirv.")))
     return PointerType::get(Ty->getContext(), 0);
   auto Parts = map_to_vector(Ty->subtypes(),
                              [&](Type *Part) { return remapType(Part); });

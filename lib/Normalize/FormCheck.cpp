@@ -36,6 +36,8 @@ static std::string describeUndefined(const GlobalValue &GV) {
     return "pipes are not supported";
   if (StringRef(Name).starts_with("__enqueue_kernel"))
     return "device-side enqueue is not supported";
+  if (StringRef Math = Name; Math.consume_front("__nv_"))
+    return ("the math function '" + Math + "' is not supported").str();
   return "undefined function '" + Name + "'";
 }
 

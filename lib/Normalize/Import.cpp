@@ -36,7 +36,8 @@ static void checkKernel(const Function &Kernel, const Signature &Sig) {
     StringRef Type = Param.TypeName;
     bool IsImage = Type.starts_with("image") && Type.ends_with("_t") &&
                    Param.Kind != WEFT_PARAM_VALUE;
-    if (IsImage || Type == "sampler_t" || Type == "queue_t")
+    // A sampler can do nothing without an image, so it is only a value.
+    if (IsImage || Type == "queue_t")
       reportError(Kernel, "parameter '" + Param.Name + "' has type " + Type +
                               ", which is not supported");
   }
@@ -90,6 +91,11 @@ static void importVariable(GlobalVariable &GV, bool IsOpenCL) {
     if (!GV.hasName())
       GV.setName("local");
     return makeLocalVariable(GV, Dynamic);
+  }
+  // Clang's `threadIdx` and its kin are empty objects that nothing defines.
+  if (GV.hasExternalWeakLinkage() && !IsOpenCL) {
+    GV.setInitializer(Constant::getNullValue(GV.getValueType()));
+    GV.setLinkage(GlobalValue::InternalLinkage);
   }
   // The host may read or write any other variable, by its name.
   if (GV.isConstant() && GV.hasInitializer() && !GV.isExternallyInitialized()) {

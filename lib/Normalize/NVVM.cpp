@@ -6,6 +6,7 @@
 #include "weft/IR/Markers.h"
 #include "weft/Normalize/Stages.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace weft;
@@ -127,7 +128,21 @@ static Value *lowerIntrinsic(IRBuilderBase &B, StringRef Name, CallInst &Call) {
   return lowerWarpIntrinsic(B, Name, Call);
 }
 
+/// To LLVM, a negative number has no unsigned value. A GPU gives 0, and image
+/// code in particular relies on that.
+static void clampConversions(Function &F) {
+  for (Instruction &I : instructions(F))
+    if (isa<FPToUIInst>(I) && I.getType()->getScalarSizeInBits() > 1) {
+      IRBuilder<> B(&I);
+      Value *X = I.getOperand(0), *Zero = Constant::getNullValue(X->getType());
+      I.setOperand(0, B.CreateSelect(B.CreateFCmpOGT(X, Zero), X, Zero));
+    }
+}
+
 void weft::lowerNVVMIntrinsics(Module &M) {
+  if (M.getTargetTriple().isNVPTX() &&
+      !M.getNamedMetadata("opencl.ocl.version"))
+    for_each(M, clampConversions);
   for (Function &F : make_early_inc_range(M))
     if (StringRef Name = F.getName(); Name.consume_front("llvm.nvvm."))
       replaceCalls(F, [&](IRBuilderBase &B, CallInst &Call) {

@@ -10,7 +10,6 @@
 
 #include "weft/Driver/BuildOptions.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Program.h"
 
 namespace weft {
@@ -27,16 +26,24 @@ std::vector<std::string> getCUDACommand(CUDASide Side);
 /// One run of Clang, which goes on while the caller does other work.
 class ClangJob {
 public:
-  /// \p Command gets the options that make it write bitcode.
-  llvm::Error start(std::vector<std::string> Command);
+  ClangJob() = default;
+  ClangJob(const ClangJob &) = delete;
+  ClangJob &operator=(const ClangJob &) = delete;
+  ~ClangJob();
+
+  /// \p Command, which reads \p Source, gets the options that write bitcode.
+  llvm::Error start(std::vector<std::string> Command, llvm::StringRef Source);
   /// Waits, and writes Clang's diagnostics to \p Log.
   llvm::Expected<std::unique_ptr<llvm::Module>>
   finish(llvm::LLVMContext &Context, llvm::raw_ostream &Log);
 
 private:
+  std::string getPath(llvm::StringRef Name) const {
+    return (Folder + "/" + Name).str();
+  }
+
   llvm::sys::ProcessInfo Process;
-  llvm::SmallString<64> BitcodePath, LogPath;
-  llvm::FileRemover BitcodeRemover, LogRemover;
+  llvm::SmallString<64> Folder;
 };
 
 /// The NVVM IR of the kernels in the file at \p Path. Its debug info gives the

@@ -31,6 +31,9 @@
 #include <assert.h>
 #include <cmath>
 #include <cstdlib>
+#if __cplusplus >= 201103L
+#include <initializer_list>
+#endif
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -49,7 +52,11 @@
 #include <__clang_cuda_device_functions.h>
 #undef __trap
 
+#define min __weft_unused_min
+#define max __weft_unused_max
 #include <__clang_cuda_math.h>
+#undef min
+#undef max
 
 #include "libdevice.h"
 #include "math_overloads.h"

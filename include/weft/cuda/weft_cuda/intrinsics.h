@@ -5,8 +5,11 @@
 
 /* --- Accesses with a hint for a GPU's caches ----------------------------- */
 
+/* Programs for older GPUs define templates of `const T *` by these names. */
 #define WEFT_CUDA_LOAD(name)                                                   \
-  template <class _Tp> __device__ _Tp name(const _Tp *__p) { return *__p; }
+  template <class _Ptr> __device__ __typeof_unqual__(*_Ptr()) name(_Ptr __p) { \
+    return *__p;                                                               \
+  }
 #define WEFT_CUDA_STORE(name)                                                  \
   template <class _Tp, class _Up> __device__ void name(_Tp *__p, _Up __v) {    \
     *__p = __v;                                                                \

@@ -4,26 +4,26 @@
 #define WEFT_CUDA_MATH_OVERLOADS_H
 
 #define WEFT_CUDA_ON_DEVICE static __device__ __forceinline__
-#define WEFT_CUDA_ON_HOST static inline
 #define WEFT_CUDA_ON_BOTH static __host__ __device__ __forceinline__
 
 /* --- min and max --------------------------------------------------------- */
 
-#define WEFT_CUDA_MIN_MAX(where, Result, A, B)                                 \
-  where Result min(A __a, B __b) {                                             \
+/* As templates, they give way to a program's own, and still win over std's. */
+#define WEFT_CUDA_MIN_MAX(Result, A, B)                                        \
+  template <int = 0> __host__ __device__ Result min(A __a, B __b) {            \
     return __builtin_elementwise_min((Result)__a, (Result)__b);                \
   }                                                                            \
-  where Result max(A __a, B __b) {                                             \
+  template <int = 0> __host__ __device__ Result max(A __a, B __b) {            \
     return __builtin_elementwise_max((Result)__a, (Result)__b);                \
   }
 #define WEFT_CUDA_MIXED_MIN_MAX(Result, Other)                                 \
-  WEFT_CUDA_MIN_MAX(WEFT_CUDA_ON_BOTH, Result, Result, Result)                 \
-  WEFT_CUDA_MIN_MAX(WEFT_CUDA_ON_BOTH, Result, Result, Other)                  \
-  WEFT_CUDA_MIN_MAX(WEFT_CUDA_ON_BOTH, Result, Other, Result)
-WEFT_CUDA_MIN_MAX(WEFT_CUDA_ON_HOST, int, int, int)
-WEFT_CUDA_MIN_MAX(WEFT_CUDA_ON_BOTH, long, long, long)
-WEFT_CUDA_MIN_MAX(WEFT_CUDA_ON_BOTH, long long, long long, long long)
-WEFT_CUDA_MIN_MAX(WEFT_CUDA_ON_BOTH, float, float, float)
+  WEFT_CUDA_MIN_MAX(Result, Result, Result)                                    \
+  WEFT_CUDA_MIN_MAX(Result, Result, Other)                                     \
+  WEFT_CUDA_MIN_MAX(Result, Other, Result)
+WEFT_CUDA_MIN_MAX(int, int, int)
+WEFT_CUDA_MIN_MAX(long, long, long)
+WEFT_CUDA_MIN_MAX(long long, long long, long long)
+WEFT_CUDA_MIN_MAX(float, float, float)
 WEFT_CUDA_MIXED_MIN_MAX(unsigned, int)
 WEFT_CUDA_MIXED_MIN_MAX(unsigned long, long)
 WEFT_CUDA_MIXED_MIN_MAX(unsigned long long, long long)
@@ -95,7 +95,9 @@ WEFT_CUDA_ON_BOTH void sincos(float __a, float *__sin, float *__cos) {
 WEFT_CUDA_ON_DEVICE void sincospi(float __a, float *__sin, float *__cos) {
   sincospif(__a, __sin, __cos);
 }
-WEFT_CUDA_ON_DEVICE float saturate(float __a) { return __saturatef(__a); }
+template <int = 0> __device__ float saturate(float __a) {
+  return __saturatef(__a);
+}
 WEFT_CUDA_ON_DEVICE float nanf(const char *) { return __builtin_nanf(""); }
 WEFT_CUDA_ON_DEVICE double nan(const char *) { return __builtin_nan(""); }
 
@@ -113,7 +115,6 @@ WEFT_CUDA_FALLBACK(normcdf, erfc(-__a *M_SQRT1_2) / 2)
 #undef WEFT_CUDA_FALLBACK
 
 #undef WEFT_CUDA_ON_BOTH
-#undef WEFT_CUDA_ON_HOST
 #undef WEFT_CUDA_ON_DEVICE
 
 #endif /* WEFT_CUDA_MATH_OVERLOADS_H */

@@ -1,0 +1,4 @@
+#ifdef __cplusplus
+extern "C"
+#endif
+    void scale(int *data, int count);

@@ -1,0 +1,19 @@
+// Kernels get code for the block sizes that the host names, with -O or without.
+// RUN: weft-nvcc -c %s -o %t.o && llvm-nm %t.o | grep ' weft_kernel_' | FileCheck %s --implicit-check-not=weft_kernel
+// RUN: weft-nvcc -c -O2 %s -o %t.o && llvm-nm %t.o | grep ' weft_kernel_' | FileCheck %s --implicit-check-not=weft_kernel
+
+// CHECK-DAG: weft_kernel_tiles{{$}}
+// CHECK-DAG: weft_kernel_tiles.16x8x1
+__global__ void tiles() {}
+// CHECK-DAG: weft_kernel_capped{{$}}
+// CHECK-DAG: weft_kernel_capped.512x1x1
+__global__ void capped() {}
+// CHECK-DAG: weft_kernel_unknown{{$}}
+__global__ void unknown() {}
+
+void launch(int n) {
+  dim3 block(16, 8);
+  tiles<<<n, block>>>();
+  capped<<<1, n < 512 ? n : 512>>>();
+  unknown<<<1, n>>>();
+}

@@ -1,0 +1,29 @@
+// RUN: not weft-nvcc -c -DTEXTURE %s -o %t.o 2>&1 | FileCheck %s --check-prefix=TEXTURE
+// RUN: not weft-nvcc -c -DNESTED %s -o %t.o 2>&1 | FileCheck %s --check-prefix=NESTED
+// RUN: not weft-nvcc -dc -DNESTED %s -o %t.o 2>&1 | FileCheck %s --check-prefix=NESTED
+// RUN: not weft-nvcc -c -DLATE %s -o %t.o 2>&1 | FileCheck %s --check-prefix=LATE
+
+#ifdef TEXTURE
+// TEXTURE: unsupported.cu:[[#@LINE+1]]:{{.*}} Weft does not support textures
+texture<float, 2> image;
+// TEXTURE: unsupported.cu:[[#@LINE+1]]:{{.*}} Weft does not support textures
+__global__ void sample(float *out, cudaTextureObject_t object) {}
+#endif
+
+#ifdef NESTED
+__global__ void child() {}
+// NESTED: unsupported.cu:[[#@LINE+1]]:{{.*}} Weft does not support dynamic parallelism
+__global__ void parent() { child<<<1, 1>>>(); }
+#endif
+
+#ifdef LATE
+__device__ int elsewhere(int);
+__global__ void late(unsigned *out, double x) {
+  // LATE-DAG: unsupported.cu:[[#@LINE+1]]:{{.*}} inline assembly, such as PTX, is not supported
+  asm("mov.u32 %0, %%smid;" : "=r"(out[0]));
+  // LATE-DAG: unsupported.cu:[[#@LINE+1]]:{{.*}} undefined function 'elsewhere(int)'
+  out[1] = elsewhere(1);
+  // LATE-DAG: unsupported.cu:[[#@LINE+1]]:{{.*}} the math function 'j0' is not supported
+  out[2] = j0(x);
+}
+#endif
