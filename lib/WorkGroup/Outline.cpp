@@ -264,6 +264,12 @@ OutlinedRegion Outliner::run() {
   copyBlocks();
   resolveOperands();
   dropRedundantStores();
+  // Anywhere else, an alloca would take more stack for every item.
+  BasicBlock &Top = Result.Body->front();
+  for (Instruction &I :
+       make_early_inc_range(*cast<BasicBlock>(Copies[&R.getEntry()])))
+    if (isa<AllocaInst>(I))
+      I.moveBefore(Top.begin());
   for (BasicBlock &BB : *Result.Body)
     for (Instruction &I : BB)
       for (DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange()))
