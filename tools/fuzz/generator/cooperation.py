@@ -3,9 +3,10 @@
 from . import indices
 from .expressions import condition, integer, value
 from .launches import MAX_GROUP_ITEMS, MAX_ITEMS
+from .idioms import IdiomaticStatements
 from .scope import Place, Scope
-from .statements import Rule, Statements
-from .storage import Output, any_type, fixed_place
+from .statements import Rule
+from .storage import Input, Output, any_type, fixed_place
 from .syntax import FENCED, INTEGERS, STATEMENT, Level, Node, node
 
 # The parts of the buffer `sums`. Each of the first cells sees one commutative operation.
@@ -16,15 +17,15 @@ BY_ITEM = BY_GROUP + MAX_ITEMS
 TILES = BY_ITEM + MAX_ITEMS
 
 
-class CooperativeStatements(Statements):
+class CooperativeStatements(IdiomaticStatements):
     """Adds the statements in which items meet.
 
     They share `tile`, which has a slot for each. Outside a phase an item may touch only its own
     slot. A phase lies between two barriers, and lets items read, or update atomically, any slot.
     """
 
-    def __init__(self, scope: Scope, outputs: list[Output]) -> None:
-        super().__init__(scope, outputs)
+    def __init__(self, scope: Scope, inputs: list[Input], outputs: list[Output]) -> None:
+        super().__init__(scope, inputs, outputs)
         self.tile_type = ""
         self.fence = "CLK_LOCAL_MEM_FENCE"
         self.leader = scope.pick("l == 0", "l == 0", "l == mates - 1", "lx + ly + lz == 0")
@@ -70,12 +71,16 @@ class CooperativeStatements(Statements):
         in_step = can_start and control <= Level.SUB_GROUP and "sub_groups" in features
         return super().compound_rules() + [
             (12 * together, self.read_phase),
+            (4 * (control == Level.GROUP and "barriers" in features), self.guarded_region),
             (5 * (together and self.tile_type == "uint"), self.atomic_phase),
             (4 * in_step, self.sub_group_phase),
         ]
 
     def barrier(self) -> str:
         return f"barrier({self.fence});\n"
+
+    def guarded_region(self) -> Node:
+        return node(STATEMENT, f"{self.barrier()}${self.barrier()}", self.guarded())
 
     def any_slot(self, level: Level) -> Node:
         scope = self.scope

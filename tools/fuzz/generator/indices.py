@@ -125,3 +125,13 @@ def guard(scope: Scope, level: Level) -> str:
     )
     sides = [left, f"({type_name}){right}"]
     return f"({f' {operator} '.join(sides[:: scope.pick(1, 1, 1, -1)])})"
+
+
+def id_guard(scope: Scope) -> str:
+    """An id, plus or minus a little, against a uniform limit, mostly in their own types."""
+    ids = [index.text for index in scope.atoms if index.level == Level.ITEM]
+    left = scope.pick(*ids) + scope.pick("", "", "", " + 1", " - 1", " + m", " - m", " - n")
+    if scope.chance(0.2):
+        left = f"({scope.pick('int', 'uint', 'long')})({left})"
+    limit = scope.pick(atom(scope, Level.GROUP).text, "n", "m", "n * 4 - 7", "0", "1", "5", "20")
+    return f"({left} {scope.pick('<', '<', '<', '<=', '>', '>=', '==')} {limit})"

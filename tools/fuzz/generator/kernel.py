@@ -6,7 +6,7 @@ from random import Random
 
 from case import RETURNS_ARRIVE, Case, Launch
 
-from . import storage
+from . import indices, storage
 from .cooperation import CooperativeStatements
 from .expressions import bits, members
 from .launches import MAX_ITEMS, choose_shape
@@ -15,7 +15,8 @@ from .syntax import INTEGERS, STATEMENT, Level, Node, node
 
 # How often each feature is on. A few at a time meet each other more than all at once would.
 FEATURES = {
-    "loops": 0.6,
+    "idioms": 0.4,
+    "loops": 0.5,
     "switches": 0.15,
     "gotos": 0.2,
     "returns": 0.3,
@@ -32,6 +33,7 @@ FEATURES = {
     "records": 0.1,
     "aliases": 0.25,
 }
+SYNCHRONIZING = {"barriers", "collectives", "sub_groups"}
 STATEMENT_COUNTS = [2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 5, 6, 8, 13]
 # Where in `sums` each item leaves a digest of its variables.
 DIGESTS = 4 * MAX_ITEMS
@@ -95,19 +97,22 @@ def generate(seed: int) -> Kernel:
     scope, shape = Scope(random, features), choose_shape(random)
 
     storage.declare_ids(scope, shape)
-    input_type = storage.declare_inputs(scope)
+    inputs = storage.declare_inputs(scope)
     variables = declare_variables(scope)
     a = storage.declare_output(scope, shape, ("a", "same") if "aliases" in features else ("a",))
     b = storage.declare_output(scope, shape, ("b",))
-    statements = CooperativeStatements(scope, [a, b])
+    statements = CooperativeStatements(scope, inputs, [a, b])
 
-    deserts = "returns" in features and not features & {"collectives", "sub_groups"}
-    deserts &= "barriers" not in features or scope.chance(0.5)
+    # Whether single items may return. Past a barrier only CUDA lets them.
+    meetings = features & SYNCHRONIZING
+    deserts = not meetings or meetings == {"barriers"} and "returns" in features and scope.chance(0.5)
     if "returns" in features:
         scope.jumps = [Jump("return", Level.ITEM if deserts else Level.GROUP)]
 
     scope.budget = scope.pick(*STATEMENT_COUNTS)
     body: list[Node | str] = []
+    if deserts and scope.chance(0.35):
+        body.append(node(STATEMENT, f"if (!{indices.id_guard(scope)}) return;\n"))
     while scope.budget > 0:
         body.append(statements.statement())
     if statements.tile_type and "barriers" in features and scope.chance(0.4):
@@ -120,7 +125,7 @@ def generate(seed: int) -> Kernel:
         header += f"__attribute__((reqd_work_group_size{shape.max_local}))\n"
     header += (
         f"kernel void {name}(global {a.type} *a, global {a.type} *same, global {b.type} *b, "
-        f"global uint *sums, global const {input_type} *in, global const uint *words, "
+        f"global uint *sums, global const {inputs[0].type} *in, global const uint *words, "
         "local uint *scratch, uint n, int m, uint zero)"
     )
     return Kernel(name, header, scope.declarations, Node(STATEMENT, body), shape.launches)

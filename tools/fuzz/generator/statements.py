@@ -5,8 +5,8 @@ from collections.abc import Callable
 from . import indices
 from .expressions import condition, integer, members, value
 from .scope import Index, Jump, Place, Scope
-from .storage import Output, fixed_place
-from .syntax import FENCED, INTEGERS, STATEMENT, VECTORS, Level, Node, is_float, node
+from .storage import Input, Output, fixed_place
+from .syntax import CONDITION, FENCED, INTEGERS, STATEMENT, VECTORS, Level, Node, is_float, node
 
 MAX_DEPTH = 4
 Rule = tuple[float, Callable[[], Node]]
@@ -15,8 +15,9 @@ Rule = tuple[float, Callable[[], Node]]
 class Statements:
     """The statements of an item that never meets another."""
 
-    def __init__(self, scope: Scope, outputs: list[Output]) -> None:
+    def __init__(self, scope: Scope, inputs: list[Input], outputs: list[Output]) -> None:
         self.scope = scope
+        self.inputs = inputs
         self.outputs = outputs
 
     def simple_rules(self) -> list[Rule]:
@@ -31,7 +32,8 @@ class Statements:
     def compound_rules(self) -> list[Rule]:
         features = self.scope.features
         return [
-            (6, self.branch),
+            (5, self.branch),
+            (1, self.guarded),
             (6 * ("loops" in features), self.loop),
             (2 * ("loops" in features), self.sweep),
             (4 * ("switches" in features), self.switch),
@@ -66,7 +68,7 @@ class Statements:
         places = scope.places + scope.shared * 2
         return [place for place in places if place.writable and place.level >= scope.control]
 
-    def assignment(self, place: Place | None = None) -> Node:
+    def assignment(self, place: Place | None = None, depth: int = 3) -> Node:
         scope = self.scope
         place = place or scope.pick(*self.writable())
         target = place.spell(place.level)
@@ -75,7 +77,7 @@ class Statements:
             target = node(half, f"$.{scope.pick('lo', 'odd', 's30')}", str(target))
         elif scope.chance(0.3):
             target = scope.pick(*members(target))
-        source = value(scope, target.kind, place.level, scope.pick(0, 1, 1, 2, 2, 3))
+        source = value(scope, target.kind, place.level, min(depth, scope.pick(0, 1, 1, 2, 2, 3)))
         if is_float(target.kind):
             pattern = "$ = $ + 0;\n" if place.output else "$ = $;\n"
         elif target.kind.startswith("u"):
@@ -111,6 +113,13 @@ class Statements:
         if self.scope.chance(0.6):
             return node(STATEMENT, "if ($) {\n$}\n", test, taken)
         return node(STATEMENT, "if ($) {\n$} else {\n$}\n", test, taken, self.block(level))
+
+    def guarded(self) -> Node:
+        """Most of a region under a test of the ids, as in `if (i < n)`."""
+        scope = self.scope
+        tests = [node(CONDITION, indices.id_guard(scope)) for _ in range(scope.pick(1, 1, 2, 3))]
+        pattern = scope.pick(" && ", " && ", " && ", " || ").join("$" * len(tests))
+        return node(STATEMENT, f"if ({pattern}) {{\n$}}\n", *tests, self.block(Level.ITEM))
 
     def counter(self, level: Level, high: int) -> str:
         """A variable that only one loop changes. It stays visible after the loop."""

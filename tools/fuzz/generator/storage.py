@@ -10,6 +10,15 @@ from .syntax import FENCED, FLOATS, INTEGERS, RECORD, VECTORS, Level, Node, node
 
 
 @dataclass(frozen=True)
+class Input:
+    """A buffer that nothing writes."""
+
+    name: str
+    type: str
+    count: int
+
+
+@dataclass(frozen=True)
 class Output:
     """A buffer of which each item owns `cells` elements, `step` apart from `first`."""
 
@@ -80,7 +89,7 @@ def subscript(scope: Scope, level: Level, limit: int, indirect: float = 0.2) -> 
     return node("subscript", indices.below(scope, level, limit))
 
 
-def declare_input(scope: Scope, name: str, type_name: str, count: int) -> None:
+def declare_input(scope: Scope, name: str, type_name: str, count: int) -> Input:
     def spell(level: Level) -> Node:
         if level == Level.ITEM and count > 4 * MAX_ITEMS and scope.chance(0.1):
             # The last item reads the last element, so a load that is too wide traps.
@@ -89,16 +98,18 @@ def declare_input(scope: Scope, name: str, type_name: str, count: int) -> None:
         return node(type_name, f"{name}[$]", subscript(scope, level, count))
 
     scope.places.append(Place(type_name, Level.GROUP, spell, writable=False))
+    return Input(name, type_name, count)
 
 
-def declare_inputs(scope: Scope) -> str:
-    """Returns the element type of `in`."""
-    type_name = any_type(scope, in_memory=True)
-    declare_input(scope, "in", type_name, INPUT_BYTES // size_of(type_name))
-    declare_input(scope, "words", "uint", WORD_COUNT)
+def declare_inputs(scope: Scope) -> list[Input]:
+    """Returns the parameters `in` and `words`."""
     if scope.chance(0.15):
         declare_input(scope, "primes", "uint", 16)
-    return type_name
+    type_name = any_type(scope, in_memory=True)
+    return [
+        declare_input(scope, "in", type_name, INPUT_BYTES // size_of(type_name)),
+        declare_input(scope, "words", "uint", WORD_COUNT),
+    ]
 
 
 def fixed_place(type_name: str, text: str, level: Level, output: bool = False) -> Place:

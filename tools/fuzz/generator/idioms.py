@@ -1,0 +1,89 @@
+"""Shapes that real kernels have and random ones rarely would. Weft has fast paths for them."""
+
+from . import indices
+from .expressions import bits, cast, integer, members, value
+from .scope import Index
+from .statements import Rule, Statements
+from .storage import Input, fixed_place
+from .syntax import INTEGERS, STATEMENT, Level, Node, node
+
+
+class IdiomaticStatements(Statements):
+    def simple_rules(self) -> list[Rule]:
+        weight = 4 * ("idioms" in self.scope.features)
+        rules = [self.stencil, self.inner_product, self.fill_cells, self.iterate]
+        return super().simple_rules() + [(weight, rule) for rule in rules]
+
+    def accumulator(self) -> str:
+        places = [p for p in self.writable() if p.type == "uint" and p.level == Level.ITEM]
+        return str(self.scope.pick(*places).spell(Level.ITEM))
+
+    def read(self, source: Input, index: Index) -> Node:
+        index = indices.non_negative(index)
+        text = index.text if index.high < source.count else f"{index.text} % {source.count}"
+        element = node(source.type, f"{source.name}[{text}]")
+        return cast("uint", bits(self.scope.pick(*members(element))))
+
+    def id(self, type_name: str, *names: str) -> Index:
+        name = self.scope.pick(*names)
+        known = [index for index in self.scope.atoms if index.text == name]
+        found = known[0] if known else indices.atom(self.scope, Level.ITEM)
+        return Index(f"({type_name}){found.text}", found.low, found.high, found.level)
+
+    def stencil(self) -> Node:
+        """Loads near one another: the fields of an element, or its neighbours in a grid."""
+        scope = self.scope
+        source, type_name = scope.pick(*self.inputs), scope.pick(*indices.TYPES)
+        x, y = self.id(type_name, "gx", "gx", "g", "lx"), self.id(type_name, "gy", "gy", "ly")
+        stride, clamped = indices.constant(scope.pick(1, 1, 1, 2, 3, 4, 6, 20)), scope.chance(0.3)
+        pitch = scope.pick(indices.constant(0), indices.constant(64), self.id(type_name, "nx", "n"))
+        total = node("uint", "0u")
+        for _ in range(scope.pick(2, 3, 4, 6)):
+            column = indices.combine(x, "*", stride)
+            column = indices.combine(column, "+", indices.constant(scope.random.randrange(4)))
+            if clamped:
+                text = f"({type_name})min(max((int){column.text} - 2, 0), (int)n)"
+                column = Index(text, 0, column.high, column.level)
+            row = indices.combine(y, "+", indices.constant(scope.pick(0, 0, 1, 2)))
+            index = indices.combine(indices.combine(row, "*", pitch), "+", column)
+            total = node("uint", "($ * 3 + $)", total, self.read(source, index))
+        return node(STATEMENT, f"{self.accumulator()} += $;\n", total)
+
+    def inner_product(self) -> Node:
+        """A loop whose loads the items of a row, or of a column, share."""
+        scope = self.scope
+        type_name, target = scope.pick(*indices.TYPES), self.accumulator()
+        name = self.counter(scope.control, 64)
+        k, factors = Index(f"({type_name}){name}", 0, 64, scope.control), []
+        for axis in ("gy", "gx"):
+            ids = [self.id(type_name, axis, axis, axis, "g", "wx"), k]
+            major, minor = ids if scope.chance(0.8) == (axis == "gy") else ids[::-1]
+            row = indices.combine(major, "*", self.id(type_name, "n", "nx"))
+            factors.append(self.read(scope.pick(*self.inputs), indices.combine(row, "+", minor)))
+        header = f"{name} = 0; {name} < {scope.pick('n', 'n', '4', '19')}; {name}++"
+        return node(STATEMENT, f"for ({header}) {target} += $ * $;\n", *factors)
+
+    def fill_cells(self) -> Node:
+        """Writes several of the item's cells in a row, in any order."""
+        scope = self.scope
+        output = scope.pick(*self.outputs)
+        stores: list[Node | str] = []
+        for _ in range(output.cells + 1):
+            cell = f"{output.first} + {scope.random.randrange(output.cells)} * {output.step}"
+            lvalue = f"{scope.pick(*output.names)}[{cell}]"
+            stores.append(self.assignment(fixed_place(output.type, lvalue, Level.ITEM, True), 1))
+        return Node(STATEMENT, stores)
+
+    def iterate(self) -> Node:
+        """A long chain of dependent steps, which items may leave at different times."""
+        scope = self.scope
+        state, i = scope.fresh("x"), self.counter(Level.ITEM, 64)
+        type_name = scope.pick(*(name for name in INTEGERS if name.startswith("u")))
+        test = scope.pick("", f" && {state} % 16 != 3")
+        pattern = (
+            f"{{\n{type_name} {state} = $;\nfor ({i} = 0; {i} < n{test}; {i}++)\n"
+            f"{state} = ({state} ^ {state} >> 3) * 77u + $;\n"
+            f"{self.accumulator()} ^= {state};\n}}\n"
+        )
+        first = value(scope, type_name, Level.ITEM, 0)
+        return node(STATEMENT, pattern, first, integer(scope, "uint", Level.GROUP, 0))
