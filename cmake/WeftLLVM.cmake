@@ -8,7 +8,19 @@ target_include_directories(WeftLLVM SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_include_directories(WeftLLVM INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(WeftLLVM INTERFACE -fno-exceptions
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
-target_link_libraries(WeftLLVM INTERFACE LLVM)
+
+# Clang and LLVM are shared libraries, except to a target that has the property
+# WEFT_STATIC_LLVM. The linker then takes what it needs from all their archives.
+find_library(WEFT_CLANG_LIBRARY clang-cpp REQUIRED NO_DEFAULT_PATH
+             PATHS ${LLVM_LIBRARY_DIR})
+file(GLOB archives ${LLVM_LIBRARY_DIR}/libclang*.a ${LLVM_LIBRARY_DIR}/libLLVM*.a)
+list(JOIN archives " " archives)
+file(CONFIGURE OUTPUT StaticLLVM.ld CONTENT "GROUP(${archives} -lz -lzstd)\n")
+set(is_static $<BOOL:$<TARGET_PROPERTY:WEFT_STATIC_LLVM>>)
+target_link_libraries(WeftLLVM INTERFACE
+                      $<IF:${is_static},${PROJECT_BINARY_DIR}/StaticLLVM.ld,LLVM>)
+add_library(WeftClang INTERFACE)
+target_link_libraries(WeftClang INTERFACE $<$<NOT:${is_static}>:${WEFT_CLANG_LIBRARY}>)
 
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/WeftPrecompiled.cpp CONTENT "")
 add_library(WeftPrecompiled OBJECT ${PROJECT_BINARY_DIR}/WeftPrecompiled.cpp)

@@ -1,6 +1,3 @@
-find_library(WEFT_CLANG_LIBRARY clang-cpp REQUIRED NO_DEFAULT_PATH
-             PATHS ${LLVM_LIBRARY_DIR})
-
 file(READ ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include/opencl-c-base.h
      opencl_base)
 file(CONFIGURE OUTPUT OpenCLBase.inc @ONLY CONTENT
@@ -12,7 +9,7 @@ weft_add_library(WeftDriver
   Envelope.cpp Executable.cpp Extraction.cpp Frontend.cpp GPUVariants.cpp
   IncludedFiles.cpp Isolation.cpp KernelLimits.cpp LoadedObject.cpp Program.cpp
   ProgramBinary.cpp SourceLimits.cpp Variants.cpp
-  LINK WeftPipelines ${WEFT_CLANG_LIBRARY} ${CMAKE_DL_LIBS})
+  LINK WeftPipelines WeftClang ${CMAKE_DL_LIBS})
 target_include_directories(WeftDriver PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(CUDAFrontend.cpp PROPERTIES
   COMPILE_DEFINITIONS WEFT_CLANG_PROGRAM="${LLVM_TOOLS_BINARY_DIR}/clang")
@@ -29,7 +26,19 @@ target_include_directories(WeftCompiler INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 # Code that it has compiled, and the handlers that it gives LLVM, may be used
 # until the process ends, so it is never unloaded.
-target_link_options(WeftCompiler PRIVATE LINKER:-z,nodelete,-z,defs
+target_link_options(WeftCompiler PRIVATE LINKER:-z,nodelete,-z,defs,-Bsymbolic
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
 set_target_properties(WeftCompiler PROPERTIES OUTPUT_NAME weft-compiler SOVERSION 0
                       EXPORT_NAME compiler CXX_VISIBILITY_PRESET hidden)
+
+# With an LLVM of its own, the library loads in a quarter of the time, and shares
+# no options or handlers with a host that uses LLVM too. It is slower to link.
+set(default OFF)
+if(CMAKE_BUILD_TYPE MATCHES Rel AND EXISTS ${LLVM_LIBRARY_DIR}/libclangSema.a)
+  set(default ON)
+endif()
+option(WEFT_STATIC_LLVM "Link LLVM into libweft-compiler.so" ${default})
+if(WEFT_STATIC_LLVM)
+  set_target_properties(WeftCompiler PROPERTIES WEFT_STATIC_LLVM ON)
+  target_link_options(WeftCompiler PRIVATE LINKER:--gc-sections)
+endif()

@@ -20,6 +20,8 @@ static constexpr StringLiteral PreludeName = "/<weft>/opencl-c-base.h";
 /// Clang's own header is built in, so that no file of Clang's is needed later.
 static constexpr char Prelude[] =
 #include "OpenCLBase.inc"
+    // Clang's NAN is not a constant expression, which OpenCL requires.
+    "#undef NAN\n#define NAN __builtin_nanf(\"\")\n"
     "const __global void *weft_workset_data(void);\n";
 
 static constexpr const char *FixedArgs[] = {

@@ -100,6 +100,12 @@ TEST(Language, MacrosDescribeTheDevice) {
             300120);
 }
 
+TEST(Language, NaNIsAConstant) {
+  EXPECT_EQ(run(build("constant float t[] = {NAN};"
+                      "kernel void k(global int *out) { *out = isnan(*t); }")),
+            1);
+}
+
 TEST(Link, ObjectsLibrariesAndHeaders) {
   Program Callee = compile(
       "#include \"deep/n.h\"\nint f(void) { return N; }",
