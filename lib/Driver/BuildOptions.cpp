@@ -29,7 +29,6 @@ static constexpr StringLiteral FrontendFlags[] = {
 
 /// These permit what Weft never does, or ask for what it always does.
 static constexpr StringLiteral IgnoredFlags[] = {
-    "-cl-denorms-are-zero",
     "-cl-kernel-arg-info",
     "-cl-no-signed-zeroes",
     "-cl-no-subgroup-ifp",
@@ -87,6 +86,8 @@ Expected<BuildOptions> weft::parseBuildOptions(ArrayRef<std::string> Args) {
       Options.FrontendArgs.push_back(Value.str());
     } else if (is_contained(FrontendFlags, Arg) || isWarningOption(Arg)) {
       Options.FrontendArgs.push_back(Arg.str());
+    } else if (Arg == "-cl-denorms-are-zero") {
+      Options.FrontendArgs.push_back("-fdenormal-fp-math=preserve-sign");
     } else if (Arg == "-create-library") {
       Options.CreateLibrary = true;
     } else if (Arg == "-enable-link-options") {

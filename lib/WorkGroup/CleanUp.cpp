@@ -20,5 +20,6 @@ void weft::cleanUpEntries(Module &M, const Lowering &With) {
                        "early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,"
                        "simplifycfg");
     cheapenFloatingPoint(F, With.Machine);
+    flushSubnormals(F, With.Machine);
   }
 }

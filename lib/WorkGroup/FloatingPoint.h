@@ -13,6 +13,10 @@ namespace weft {
 void cheapenFloatingPoint(llvm::Function &F,
                           const llvm::TargetMachine &Machine);
 
+/// Has the processor flush subnormal numbers while \p Entry runs, if the
+/// function allows that for every type. They are slow on many x86 processors.
+void flushSubnormals(llvm::Function &Entry, const llvm::TargetMachine &Machine);
+
 } // namespace weft
 
 #endif // WEFT_LIB_WORKGROUP_FLOATINGPOINT_H

@@ -16,6 +16,8 @@ kernel void test(void) {
     EXPECT(log2((float)power) == exponent && exp2((float)exponent) == power);
   if (base == 10 && exponent <= 10)
     EXPECT(log10((float)power) == exponent && log10(power) == exponent);
+  if (base == 10 && exponent <= 10)
+    EXPECT(exp10((float)exponent) == power);
   if (exponent == 3)
     EXPECT(cbrt((float)power) == base && cbrt(power) == base);
   if (exponent == 0)

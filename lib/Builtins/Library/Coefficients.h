@@ -83,10 +83,10 @@ inline double exp2Poly(double X) {
 }
 
 /// (10^x - 1) / x.
-/// Adds an error of 2^-23.3.
+/// Adds an error of 2^-26.4.
 inline float exp10Poly(float X) {
-  return polynomial(X, 0x1.26bb16p+1f, 0x1.5350d2p+1f, 0x1.047436p+1f,
-                    0x1.2d819cp+0f, 0x1.12bf54p-1f);
+  return polynomial(X, 0x1.26bb1cp+1f, 0x1.53524ap+1f, 0x1.046fcap+1f,
+                    0x1.2bdad2p+0f, 0x1.153bc8p-1f, 0x1.a4739cp-3f);
 }
 
 /// (10^x - 1) / x.

@@ -84,7 +84,7 @@ def coefficients(fit: Fit, terms: int, bits: int, refits: int) -> tuple[list, mp
     return result, max(abs(v * w) for v, w in zip(values, weights))
 
 
-def exponential(name: str, base: str, log: mp.mpf, doubles: int) -> Fit:
+def exponential(name: str, base: str, log: mp.mpf, floats: int) -> Fit:
     reach = 0.3467 / log
     return Fit(
         name,
@@ -93,8 +93,8 @@ def exponential(name: str, base: str, log: mp.mpf, doubles: int) -> Fit:
         lambda x: x / mp.exp(x * log),
         -reach,
         reach,
-        5,
-        doubles,
+        floats,
+        11,
     )
 
 
@@ -125,9 +125,9 @@ def scaled_erfc(x: mp.mpf) -> mp.mpf:
 
 
 def fits() -> Iterator[Fit]:
-    yield exponential("exp", "e", mp.mpf(1), 11)
-    yield exponential("exp2", "2", mp.ln2, 11)
-    yield exponential("exp10", "10", mp.ln10, 11)
+    yield exponential("exp", "e", mp.mpf(1), 5)
+    yield exponential("exp2", "2", mp.ln2, 5)
+    yield exponential("exp10", "10", mp.ln10, 6)
     yield Fit(
         "expm1",
         "(e^x - 1 - x) / x^2",
