@@ -181,6 +181,8 @@ weft_result weft_event_on_status(weft_event *Event, weft_status Status,
                                  weft_event_callback Callback, void *Data) {
   return guarded([&] {
     required(Callback, "callback");
+    if (uint32_t(Status) > WEFT_QUEUED)
+      fail(WEFT_ERROR_INVALID_VALUE, "unknown status %d", int(Status));
     required(Event, "event").onStatus(Status, Callback, Data);
   });
 }

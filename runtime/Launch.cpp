@@ -96,6 +96,11 @@ static bool buffersAreDisjoint(const Launch &L) {
   return true;
 }
 
+static bool buffersAreSmall(const Launch &L) {
+  return std::ranges::all_of(
+      L.Extents, [](const Extent &E) { return E.End - E.Begin <= 1u << 30; });
+}
+
 static const weft_kernel *specialize(const weft_kernel &Kernel,
                                      const weft_geometry &Geometry,
                                      const weft_device &Device) {
@@ -149,6 +154,8 @@ Launch::Launch(weft_device &Device, const weft_launch &Request)
 
   if (buffersAreDisjoint(*this))
     Geometry.facts |= WEFT_FACT_DISJOINT_BUFFERS;
+  if (buffersAreSmall(*this))
+    Geometry.facts |= WEFT_FACT_SMALL_BUFFERS;
   Kernel = specialize(*Source, Geometry, Device);
   layOutScratch(*this, Device, Request);
   Device.prepare(*this);

@@ -131,7 +131,6 @@ public:
     Workers = new Pool(Info.compute_units, /*KeepSeat=*/true);
     HostTasks = new Pool(1, /*KeepSeat=*/false);
   }
-  void pause() { Workers->pause(); }
 
 private:
   void checkFeatures(const weft_kernel &Kernel);
@@ -225,6 +224,10 @@ void CpuDevice::run(Work &W, const HostTask &Task) {
 }
 
 void CpuDevice::submit(Work &W) noexcept {
+  // Kernels must not run on while exit() frees the memory that they use. The
+  // later this is registered, the more destructors it precedes.
+  [[maybe_unused]] static const int Registered = atexit(
+      [] { static_cast<CpuDevice *>(weft_cpu_device())->Workers->pause(); });
   try {
     std::visit([&](const auto &Op) { run(W, Op); }, W.Op);
   } catch (...) {
@@ -237,8 +240,6 @@ weft_device *weft_cpu_device() {
   static CpuDevice *const Device = [] {
     static CpuDevice *Made = new CpuDevice;
     pthread_atfork(nullptr, nullptr, [] { Made->makePools(); });
-    // Kernels must not run on while exit() frees the memory that they use.
-    atexit([] { Made->pause(); });
     return Made;
   }();
   return Device;

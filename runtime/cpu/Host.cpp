@@ -133,7 +133,8 @@ weft_device_info weft::rt::describeHost() {
   Info.unit_cache_bytes = cacheBytes(2, 512 << 10);
   Info.cache_bytes = cacheBytes(3, Info.unit_cache_bytes);
   Info.memory_bytes = uint64_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  Info.max_local_bytes = 1 << 20;
+  // Programs size their tiles by this, so it should fit in a core's cache.
+  Info.max_local_bytes = 256 << 10;
   Info.max_group_items = WEFT_MAX_GROUP_ITEMS;
   std::ranges::fill(Info.max_local_size, WEFT_MAX_GROUP_ITEMS);
   Info.unit.warp_size = Info.vector_bytes / 4;

@@ -18,6 +18,18 @@ constexpr size_t HugePage = 2 * MiB;
 constexpr size_t LargeBuffer = 1 * MiB;
 constexpr size_t MaxStagger = 128 * KiB;
 
+/// Not null if the program runs under AddressSanitizer.
+extern "C" [[gnu::weak, gnu::visibility("default")]] void __asan_init();
+
+/// The sanitizer can only guard what comes from malloc.
+static bool comesFromMalloc(size_t Size) {
+  return Size < LargeBuffer || (__asan_init && Size < (size_t(1) << 32));
+}
+
+/// Kernels from GPUs often write a little past a buffer and get away with it,
+/// which here would corrupt the host's heap.
+static size_t slackBytes() { return __asan_init ? 0 : 256; }
+
 namespace {
 struct Mapping {
   std::byte *Base = nullptr;
@@ -98,10 +110,11 @@ static size_t nextStagger() {
 
 void *weft::rt::allocateBuffer(size_t Size) {
   void *Address = nullptr;
-  if (Size >= LargeBuffer) {
+  if (!comesFromMalloc(Size)) {
     if (std::byte *Base = mapHugePages(mappedBytes(Size)))
       Address = Base + nextStagger();
-  } else if (posix_memalign(&Address, WEFT_BUFFER_ALIGNMENT, Size)) {
+  } else if (posix_memalign(&Address, WEFT_BUFFER_ALIGNMENT,
+                            Size + slackBytes())) {
     Address = nullptr;
   }
   if (!Address)
@@ -111,7 +124,7 @@ void *weft::rt::allocateBuffer(size_t Size) {
 }
 
 void weft::rt::deallocateBuffer(void *Address, size_t Size) noexcept {
-  if (Size < LargeBuffer)
+  if (comesFromMalloc(Size))
     return free(Address);
   Mapping Freed{static_cast<std::byte *>(Address) -
                     uintptr_t(Address) % HugePage,

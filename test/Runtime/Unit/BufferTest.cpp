@@ -9,6 +9,7 @@
 using namespace weft;
 
 TEST(Buffer, LargeOnesAreAlignedAndStaggered) {
+  SKIP_IF_SANITIZED();
   std::vector<Buffer> Buffers;
   std::set<uintptr_t> PageOffsets;
   for (int I = 0; I != 4; ++I) {

@@ -10,19 +10,7 @@
 
 using namespace weft;
 
-// Sanitizers replace the allocator, reserve address space, and do not support
-// threads in the child of a fork.
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define SANITIZED
-#endif
-#endif
-#if defined(SANITIZED) || defined(__SANITIZE_ADDRESS__) ||                     \
-    defined(__SANITIZE_THREAD__)
-#define SKIP_IF_SANITIZED() GTEST_SKIP() << "cannot run under a sanitizer"
-#else
-#define SKIP_IF_SANITIZED()
-
+#ifndef SANITIZED
 /// How many more allocations this thread may make, or -1 for any number.
 static thread_local int AllocationsLeft = -1;
 

@@ -11,6 +11,15 @@
 #include <gtest/gtest.h>
 #include <thread>
 
+// Sanitizers replace the allocator, reserve address space, and do not support
+// threads in the child of a fork.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define SANITIZED
+#define SKIP_IF_SANITIZED() GTEST_SKIP() << "cannot run under a sanitizer"
+#else
+#define SKIP_IF_SANITIZED()
+#endif
+
 /// One call of the entry.
 struct Call {
   /// The argument at \p Index, not counting the kernel's hidden first one.

@@ -72,6 +72,19 @@ TEST_F(LaunchTest, BuffersAreDisjointUnlessAWrittenOneIsShared) {
   EXPECT_FALSE(disjoint(A, Buffer(Cpu, A.address<char>() + 255, 1), B));
 }
 
+TEST_F(LaunchTest, BuffersAreSmallOnlyIfTheirSizesAreKnownToBe) {
+  Kernel.param(WEFT_PARAM_GLOBAL).param(WEFT_PARAM_CONSTANT);
+  auto Small = [&](const auto &Argument) {
+    return run({1}, nullptr, Argument).facts & WEFT_FACT_SMALL_BUFFERS;
+  };
+  // The kernel touches nothing, so the memory need not be there.
+  char Byte;
+  EXPECT_TRUE(Small(Buffer(Cpu, &Byte, 1 << 30)));
+  EXPECT_FALSE(Small(Buffer(Cpu, &Byte, (1 << 30) + 1)));
+  EXPECT_TRUE(Small(Buffer(Cpu, 8).address()));
+  EXPECT_FALSE(Small(&Byte));
+}
+
 TEST_F(LaunchTest, ConstInTheSourceDoesNotProveNeverWritten) {
   Kernel.param(WEFT_PARAM_GLOBAL, WEFT_PARAM_CONST)
       .param(WEFT_PARAM_GLOBAL, WEFT_PARAM_CONST);
