@@ -11,6 +11,7 @@ weft_add_library(WeftNormalize
   Normalize.cpp
   Printf.cpp
   Signatures.cpp
+  StructCopies.cpp
   StructParameters.cpp
   ThreadIdioms.cpp
   Warps.cpp

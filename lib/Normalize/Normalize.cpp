@@ -49,6 +49,8 @@ PreservedAnalyses NormalizePass::run(Module &M, ModuleAnalysisManager &) {
   foldThreadIdioms(M);
   lowerPrintf(M);
   shareStructParameters(M);
+  if (Options.Optimize)
+    splitStructCopies(M);
   stripNoAlias(M);
   checkKernelForm(M, Options.ForGPU);
   return PreservedAnalyses::none();

@@ -54,6 +54,9 @@ void lowerPrintf(llvm::Module &M);
 /// change it.
 void shareStructParameters(llvm::Module &M);
 
+/// Replaces small copies in kernels with loads and stores of their fields.
+void splitStructCopies(llvm::Module &M);
+
 /// Drops `noalias` from the functions in which another item's stores may become
 /// visible.
 void stripNoAlias(llvm::Module &M);
