@@ -56,6 +56,9 @@ static cl_int run(Program &P, const std::vector<Build *> &Builds,
   for (Build *B : Builds) {
     B->Status = CL_BUILD_IN_PROGRESS;
     B->Latest = nullptr;
+    // Programs count on the information when they give no options at all.
+    B->OffersArgInfo = !P.Source || !Given ||
+                       Options.find("-cl-kernel-arg-info") != Options.npos;
   }
 
   cl_int Error = CL_SUCCESS;

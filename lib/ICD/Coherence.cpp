@@ -34,6 +34,8 @@ void Coherence::fetch(Command &Cmd, Device &To, Extent Part, Holders &Current) {
 }
 
 void Coherence::acquire(Command &Cmd, Device &On, Extent Part, Access How) {
+  if (!Part.Size)
+    return;
   std::lock_guard Guard(Lock);
   auto End = splitAt(Part.end());
   auto Begin = splitAt(Part.Offset);

@@ -106,6 +106,7 @@ static void setKernelArg(cl_kernel Handle, cl_uint Index, size_t Size,
   case WEFT_PARAM_VALUE:
     require(Value, CL_INVALID_ARG_VALUE);
     require(Size == Param.size, CL_INVALID_ARG_SIZE);
+    require(std::strcmp(Param.type_name, "sampler_t"), CL_INVALID_SAMPLER);
     std::memcpy(K.Values.data() + Param.offset, Value, Size);
     K.Arguments[Index].Arg = weft_value_arg(nullptr, Size);
     return;

@@ -41,7 +41,11 @@ static cl_kernel_arg_address_qualifier addressQualifier(const weft_param &P) {
 
 static void getArgInfo(Answer Out, cl_kernel Handle, cl_uint Index,
                        cl_kernel_arg_info Name) {
-  const weft_param &P = Kernel::from(Handle).param(Index);
+  const Kernel &K = Kernel::from(Handle);
+  const weft_param &P = K.param(Index);
+  // No build can run while the kernel exists, so this needs no lock.
+  require(std::ranges::all_of(K.Owner->Builds, &Build::OffersArgInfo),
+          CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
   switch (Name) {
   case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
     return Out.value<cl_kernel_arg_address_qualifier>(addressQualifier(P));

@@ -99,8 +99,7 @@ weft_buffer *Memory::useReplica(Command &Cmd, Device &On, Extent Part,
 }
 
 void Memory::checkExtent(Extent Part) const {
-  require(Part.Size && Part.Offset <= Span.Size &&
-              Part.Size <= Span.Size - Part.Offset,
+  require(Part.Offset <= Span.Size && Part.Size <= Span.Size - Part.Offset,
           CL_INVALID_VALUE);
 }
 

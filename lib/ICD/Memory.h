@@ -40,7 +40,7 @@ public:
 
   bool isReplicated() const { return Ctx->Devices.size() > 1; }
   Memory &root() { return Parent ? *Parent : *this; }
-  /// Fails unless \p Part is a non-empty part of the buffer.
+  /// Fails unless \p Part lies in the buffer. It may be empty.
   void checkExtent(Extent Part) const;
 
   /// The buffer that will hold \p Part on \p On when \p Cmd runs.

@@ -18,6 +18,8 @@ struct Build {
   Ref<Binary> Latest;
   cl_build_status Status = CL_BUILD_NONE;
   std::string Options;
+  /// Whether clGetKernelArgInfo may answer.
+  bool OffersArgInfo = true;
 
   weft_program_kind kind() const {
     return Latest ? Latest->kind() : WEFT_PROGRAM_NONE;

@@ -162,6 +162,7 @@ static void *enqueueMap(Command &Cmd, cl_mem Buffer, cl_bool Blocking,
                         cl_map_flags Flags, size_t Offset, size_t Size) {
   Memory &M = Cmd.memory(Buffer);
   Memory::Mapping Map{nullptr, {Offset, Size}, 0};
+  require(Size, CL_INVALID_VALUE);
   M.checkExtent(Map.Part);
   checkMapFlags(Flags);
   if (Flags & CL_MAP_READ)

@@ -101,7 +101,20 @@ TEST_F(KernelTest, ManyArgumentsArrive) {
   EXPECT_EQ(read(B), iota(Count));
 }
 
-TEST_F(KernelTest, ArgumentsAreDescribed) {
+TEST_F(KernelTest, UnusedSamplerBuildsButCannotBeSet) {
+  Kernel K = makeKernel("kernel void k(sampler_t s) {}");
+  cl_sampler None = nullptr;
+  EXPECT_EQ(clSetKernelArg(K, 0, sizeof(cl_sampler), &None),
+            CL_INVALID_SAMPLER);
+}
+
+TEST_F(KernelTest, ArgumentsAreDescribedOnRequest) {
+  EXPECT_EQ(clGetKernelArgInfo(makeKernel(Reverse), 0, CL_KERNEL_ARG_NAME, 0,
+                               nullptr, nullptr),
+            CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
+  EXPECT_EQ(queryText(clGetKernelArgInfo, makeKernel(Reverse, nullptr), 0,
+                      CL_KERNEL_ARG_NAME),
+            "p");
   Kernel K = makeKernel(Reverse, "-cl-kernel-arg-info");
   EXPECT_EQ(queryText(clGetKernelArgInfo, K, 1, CL_KERNEL_ARG_NAME), "scratch");
   EXPECT_EQ(queryText(clGetKernelArgInfo, K, 0, CL_KERNEL_ARG_TYPE_NAME),

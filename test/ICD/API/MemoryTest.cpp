@@ -63,6 +63,16 @@ TEST_F(MemoryTest, SubBufferCannotWidenAccess) {
             CL_INVALID_OPERATION);
 }
 
+TEST_F(MemoryTest, EmptyTransfersDoNothing) {
+  Buffer B = makeBuffer({1});
+  int Word = 2;
+  EXPECT_CL(
+      clEnqueueWriteBuffer(Q, B, CL_TRUE, 4, 0, &Word, 0, nullptr, nullptr));
+  EXPECT_CL(clEnqueueCopyBuffer(Q, B, B, 0, 0, 0, 0, nullptr, nullptr));
+  EXPECT_CL(clEnqueueFillBuffer(Q, B, &Word, 4, 0, 0, 0, nullptr, nullptr));
+  EXPECT_EQ(read(B), Ints{1});
+}
+
 TEST_F(MemoryTest, OffsetsThatWrapAreRefused) {
   Buffer B = makeBuffer(iota(4));
   int Words[4];

@@ -80,6 +80,21 @@ TEST_F(PlatformTest, AbsentFeaturesGiveTheirErrors) {
             CL_INVALID_QUEUE_PROPERTIES);
 }
 
+TEST_F(PlatformTest, QueuePropertiesAreFixed) {
+  EXPECT_EQ(
+      clSetCommandQueueProperty(Q, CL_QUEUE_PROFILING_ENABLE, CL_TRUE, nullptr),
+      CL_INVALID_OPERATION);
+}
+
+TEST_F(PlatformTest, DoublesHaveWhatTheExtensionRequires) {
+  constexpr cl_device_fp_config Required =
+      CL_FP_FMA | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO |
+      CL_FP_ROUND_TO_INF | CL_FP_INF_NAN | CL_FP_DENORM;
+  EXPECT_EQ(query<cl_device_fp_config>(clGetDeviceInfo, Device,
+                                       CL_DEVICE_DOUBLE_FP_CONFIG),
+            Required);
+}
+
 TEST_F(PlatformTest, HandleOfAnotherTypeIsRefused) {
   EXPECT_EQ(clFinish(reinterpret_cast<cl_command_queue>(Ctx.get())),
             CL_INVALID_COMMAND_QUEUE);

@@ -46,7 +46,7 @@ np.testing.assert_array_equal(ordered.get(), np.sort(host))
 ordered, _ = BitonicSort(context)(upload(host[:256].astype(np.float32)))
 np.testing.assert_array_equal(ordered.get(), np.sort(host[:256]))
 
-generator = cl.clrandom.PhiloxGenerator(context, key=[7], counter=[1, 2, 3])
+generator = cl.clrandom.PhiloxGenerator(context, key=[7], counter=[0, 1, 2, 3])
 uniform = generator.uniform(queue, 1 << 16, np.float32).get()
 np.testing.assert_allclose(uniform[:4], np.array(philox([0, 1, 2, 3], [0, 7])) / 2**32, rtol=1e-6)
 assert abs(uniform.mean() - 0.5) < 0.01
