@@ -9,6 +9,7 @@
 #include "Schedule.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 #include <set>
 
@@ -31,19 +32,29 @@ static uint64_t footprint(std::span<weft_worker_grid *const> Grids) {
   return Bytes;
 }
 
-static uint64_t slabSizeForCache(const weft_device_info &Device,
-                                 uint64_t Length, uint64_t Bytes,
-                                 uint64_t SlabsInFlight) {
-  // Each CPU core works through slabs of its own, whereas all the units of a
-  // GPU share one slab and one cache.
-  bool IsCpu = Device.kind == WEFT_DEVICE_CPU;
-  uint64_t Cache = IsCpu ? Device.unit_cache_bytes : Device.cache_bytes;
+/// Each core takes a slab of its own through all the stages.
+static uint64_t countCpuSlabs(const weft_device_info &Device,
+                              std::span<weft_worker_grid *const> Grids,
+                              uint64_t SlabsInFlight) {
   // A core's cache also serves its other thread and its prefetcher.
-  uint64_t Parts = std::max<uint64_t>(2 * SlabsInFlight, IsCpu ? 8 : 2);
-  uint64_t SlabBytes = std::max<uint64_t>(Cache / Parts, 1);
-  uint64_t Slabs = std::max<uint64_t>(divideCeil(Bytes, SlabBytes),
-                                      IsCpu ? 4 * Device.compute_units : 1);
-  return std::max<uint64_t>(Length / Slabs, 1);
+  uint64_t Parts = std::max<uint64_t>(2 * SlabsInFlight, 8);
+  uint64_t SlabBytes = std::max<uint64_t>(Device.unit_cache_bytes / Parts, 1);
+  return std::max<uint64_t>(divideCeil(footprint(Grids), SlabBytes),
+                            4 * Device.compute_units);
+}
+
+/// So does each resident block of a GPU. They share one cache, which need hold
+/// only what one stage leaves for the next.
+static uint64_t countGpuSlabs(const weft_device_info &Device,
+                              std::span<weft_worker_grid *const> Grids,
+                              bool HasHalos) {
+  constexpr uint64_t BlocksPerUnit = 8;
+  uint64_t Share = Device.cache_bytes / Device.compute_units / BlocksPerUnit;
+  // Waiting for its neighbours costs a small slab more than misses do.
+  uint64_t SlabBytes = std::bit_floor(HasHalos ? Share : Share / 2), Bytes = 1;
+  for (size_t I = 0; I != Grids.size(); ++I)
+    Bytes = std::max(Bytes, footprint(Grids.subspan(I, 1)));
+  return divideCeil(Bytes, SlabBytes);
 }
 
 static void checkSameRange(const weft_geometry &First, const weft_geometry &G,
@@ -76,9 +87,13 @@ static void addChain(weft_schedule &Schedule,
   }
   if (Grids[0]->Launch->empty())
     return;
-  if (!SlabSize)
-    SlabSize = slabSizeForCache(Schedule.Device.Info, Length, footprint(Grids),
-                                SlabsInFlight);
+  if (!SlabSize) {
+    const weft_device_info &Device = Schedule.Device.Info;
+    uint64_t Wanted = Device.kind == WEFT_DEVICE_CPU
+                          ? countCpuSlabs(Device, Grids, SlabsInFlight)
+                          : countGpuSlabs(Device, Grids, SlabsInFlight > 1);
+    SlabSize = std::max<uint64_t>(Length / Wanted, 1);
+  }
   SlabSize = std::min(roundUp(SlabSize, Quantum), Length);
   uint64_t Slabs = divideCeil(Length, SlabSize);
 

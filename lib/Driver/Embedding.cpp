@@ -15,7 +15,7 @@ using namespace weft;
 static constexpr unsigned UsualFacts =
     unsigned(WEFT_FACT_WHOLE_GROUPS | WEFT_FACT_ZERO_OFFSET |
              WEFT_FACT_SMALL_IDS | WEFT_FACT_DISJOINT_BUFFERS) |
-    WEFT_GPU_FACT_ALIGNED_BUFFERS;
+    WEFT_GPU_FACT_ALIGNED_BUFFERS | WEFT_GPU_FACT_ALIGNED_GROUPS;
 
 /// Mirrors weft_gpu_code, field for field.
 static Constant *emitCode(IRBuilderBase &B, Module &Host,
@@ -53,7 +53,7 @@ Error weft::embedPTX(Module &Host, const Module &Kernels,
   // The runtime takes the first that suits, and each goes in front of the last.
   const std::pair<bool, unsigned> Forms[] = {
       {true, 0},
-      {true, UsualFacts | WEFT_GPU_FACT_ALIGNED_GROUPS},
+      {true, UsualFacts},
       {false, 0},
       {false, UsualFacts | WEFT_GPU_FACT_WHOLE_RANGE}};
   StringMap<Constant *> Heads;

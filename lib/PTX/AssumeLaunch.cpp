@@ -19,6 +19,10 @@ PTXOptions weft::getOptionsForKernel(const Function &Kernel,
     Options.Launch.LocalSize = Sig.RequiredLocalSize;
   if (Sig.WholeGroups)
     Options.Launch.Facts |= WEFT_FACT_WHOLE_GROUPS;
+  KnownInteger &Width = Options.Launch.GlobalSize[0];
+  if (Options.Launch.has(WEFT_FACT_WHOLE_GROUPS) && !Width.Exact)
+    Width.Value = std::max(Width.Value,
+                           MinAlign(Options.Launch.getLocalSizeFactor(0), 0));
   return Options;
 }
 
@@ -81,9 +85,13 @@ static void assumeGeometry(Function &Kernel, const LaunchKnowledge &Launch) {
         if (!hasDimension(Kind))
           return nullptr;
         if (Kind > Marker::GroupId) {
-          std::optional<uint64_t> Size =
-              getKnownSize(Kind, getDimension(Call), Launch);
-          return Size ? B.getInt64(*Size) : nullptr;
+          unsigned Dim = getDimension(Call);
+          if (std::optional<uint64_t> Size = getKnownSize(Kind, Dim, Launch))
+            return B.getInt64(*Size);
+          if (Kind != Marker::GlobalSize || Launch.GlobalSize[Dim].Value == 1)
+            return nullptr;
+          return B.CreateAnd(createMarker(B, Kind, Dim),
+                             -Launch.GlobalSize[Dim].Value);
         }
         uint64_t Bound = getIdBound(Kind, getDimension(Call), Launch);
         if (Bound == 1)

@@ -122,7 +122,7 @@ void weft::lowerToNVVM(Module &M) {
   unsigned Arch = getArch(M);
   for (Function *Kernel : Kernels)
     lowerKernel(*Kernel, Arch);
-  lowerPrintf(M);
+  lowerToVPrintf(M);
   for (Function &F : make_early_inc_range(M)) {
     if (getMarker(F) && F.use_empty()) {
       F.eraseFromParent();

@@ -23,7 +23,7 @@ llvm::Function &createEntry(llvm::Function &Kernel, const Launcher &L);
 void selectMath(llvm::Function &F);
 
 /// Turns calls of `printf` into calls of the driver's `vprintf`.
-void lowerPrintf(llvm::Module &M);
+void lowerToVPrintf(llvm::Module &M);
 
 } // namespace weft
 

@@ -15,7 +15,7 @@ static constexpr unsigned WideBytes = 16;
 /// A large GPU needs about this many threads to hide its latencies.
 static constexpr uint64_t EnoughThreads = 1 << 17;
 /// What all the items of one thread may take together.
-static constexpr unsigned RegisterBudget = 48;
+static constexpr unsigned RegisterBudget = 96;
 static constexpr unsigned InstructionBudget = 4096;
 static constexpr unsigned MaxCopies = 32;
 
@@ -38,11 +38,16 @@ private:
   void planGroups();
   bool trySpread();
   Size3 chooseTile();
+  std::optional<Size3> chooseBlock() const;
   unsigned chooseTileWidth() const;
   unsigned chooseGroupCopies();
   unsigned getAffordableCopies() const;
   unsigned countCarriedRegisters() const;
   bool hasDivergentLoop() const;
+  bool hasLoopOverBuffers() const {
+    return any_of(Accesses, [](const BufferAccess &A) { return A.InLoop; });
+  }
+  bool hasBriefGroups() const;
 
   Function &Kernel;
   const PTXOptions &Options;
@@ -90,7 +95,7 @@ bool Planner::hasDivergentLoop() const {
 
 unsigned Planner::getAffordableCopies() const {
   bool HasPrivateMemory = any_of(instructions(Kernel), IsaPred<AllocaInst>);
-  if (!CanJam || HasPrivateMemory)
+  if (!CanJam || HasPrivateMemory || hasDivergentLoop())
     return 1;
   uint64_t Copies =
       std::min<uint64_t>({MaxCopies, Known.Items / EnoughThreads,
@@ -124,21 +129,26 @@ unsigned Planner::chooseTileWidth() const {
 }
 
 Size3 Planner::chooseTile() {
-  unsigned Room = hasDivergentLoop() ? 1 : getAffordableCopies();
-  bool HasRows = any_of(Accesses, [](auto &A) { return A.Varies[1]; }) &&
+  // The time of a loop that only computes is not the copies' to share.
+  unsigned Room =
+      Loops.empty() || hasLoopOverBuffers() ? getAffordableCopies() : 1;
+  // The range of a task is often too thin for a tile of several rows.
+  bool HasRows = !Options.Task &&
+                 any_of(Accesses, [](auto &A) { return A.Varies[1]; }) &&
                  Known.GlobalSize[1] != KnownInteger{1, true};
   bool RowsShareLoads = HasRows && any_of(Accesses, [](const BufferAccess &A) {
                           return A.InLoop && A.Varies[0] && !A.Varies[1];
                         });
-  unsigned Width = std::min(chooseTileWidth(), Room);
+  unsigned Width = std::min({chooseTileWidth(), HasRows ? 4 : Room, Room});
   unsigned Rows = std::min(RowsShareLoads ? 8u
-                           : HasRows      ? 2u
+                           : HasRows      ? 4u
                                           : 1u,
                            Room / Width);
   Plan.Reason = RowsShareLoads && Rows > 1 ? "rows share what they load"
                 : Width > 1                ? "adjacent items make wide accesses"
-                : Rows > 1 ? "more loads are in flight"
-                           : "more items to a thread would not pay";
+                : Rows > 1
+                    ? "neighbouring rows have their loads in flight together"
+                    : "more items to a thread would not pay";
   return {Width, Rows, 1};
 }
 
@@ -155,6 +165,22 @@ bool Planner::trySpread() {
   Plan.Spread = std::move(Found);
   Plan.Reason = "lanes that share an item's loop coalesce its accesses";
   return true;
+}
+
+/// The runtime's own choice suits all but two kinds of large launch.
+std::optional<Size3> Planner::chooseBlock() const {
+  auto [Width, Height, Depth] = Known.GlobalSize;
+  if (Known.Items < EnoughThreads || !Height.Exact)
+    return std::nullopt;
+  // A block holds its place until its slowest warp is done.
+  if (hasDivergentLoop() && Height.Value == 1 && Depth == Height)
+    return Size3{128, 1, 1};
+  // A square of items loads the least, and their threads take many registers.
+  constexpr unsigned Side = 64;
+  if (Plan.Copies == MaxCopies && Width.Exact &&
+      std::min(Width.Value, Height.Value) >= Side)
+    return Size3{16, 8, 1};
+  return std::nullopt;
 }
 
 void Planner::planFreeItems() {
@@ -176,6 +202,8 @@ void Planner::planFreeItems() {
   else if (Options.Mapping == WEFT_MAPPING_DIRECT && Known.LocalSize &&
            (*Known.LocalSize)[2] <= MaxBlockDepth)
     L.Block = Known.LocalSize;
+  else if (!Options.Mapping && !L.Block)
+    L.Block = chooseBlock();
 }
 
 /// Fewer threads have less to wait for at a barrier, and share more of what
@@ -188,6 +216,18 @@ unsigned Planner::chooseGroupCopies() {
   if (Copies > 1)
     Plan.Reason = "fewer warps meet at each barrier";
   return Copies;
+}
+
+/// Whether a group moves so little memory that the GPU could not start blocks
+/// fast enough to keep its memory busy.
+bool Planner::hasBriefGroups() const {
+  constexpr uint64_t BytesPerBlockStart = 2048;
+  uint64_t Bytes = 0;
+  for (const BufferAccess &A : Accesses)
+    if (A.Varies[0] || A.Varies[1])
+      Bytes += uint64_t(A.Bytes) * getVolume(*Known.LocalSize);
+  return !hasLoopOverBuffers() && !hasDivergentLoop() &&
+         Bytes < BytesPerBlockStart && Known.Items >= EnoughThreads;
 }
 
 void Planner::planGroups() {
@@ -207,6 +247,14 @@ void Planner::planGroups() {
       Plan.Run = std::gcd((*Options.Tile)[0], Plan.Copies);
     } else if (!Options.Mapping) {
       Plan.Copies = chooseGroupCopies();
+      // A thread with a block of a tile reuses along both its sides. In a row,
+      // adjacent items would only contend for the banks of local memory.
+      if ((*Known.LocalSize)[1] > 1 && hasLoopOverBuffers() && Plan.Copies >= 4)
+        Plan.Run = std::gcd(2u, (*Known.LocalSize)[0]);
+      if (hasBriefGroups()) {
+        L.Mapping = WEFT_MAPPING_GRID_STRIDE;
+        Plan.Reason = "a group is too brief to start a block for";
+      }
     }
   }
   L.Block = {GroupItems / Plan.Copies, 1, 1};

@@ -22,7 +22,7 @@ static Value *packArguments(IRBuilderBase &B, CallInst &Call) {
   return Packed;
 }
 
-void weft::lowerPrintf(Module &M) {
+void weft::lowerToVPrintf(Module &M) {
   Function *Printf = M.getFunction("printf");
   if (!Printf || !Printf->isDeclaration())
     return;

@@ -44,7 +44,6 @@ static void optimize(Module &M, Optimizer &LLVM) {
     unroll(F, Unrolling::FullOrPartial, LLVM);
     LLVM.run(F, "infer-address-spaces,infer-alignment");
     shareAddresses(F);
-    LLVM.run(F, "early-cse<memssa>,load-store-vectorizer,adce");
   }
 }
 
@@ -67,6 +66,9 @@ struct PTXLoweringPass : PassInfoMixin<PTXLoweringPass> {
     lowerToNVVM(M);
     if (Options.Optimize && !hasErrors(M))
       optimize(M, LLVM);
+    avoidBackendFaults(M);
+    if (Options.Optimize)
+      LLVM.run(M, "function(early-cse<memssa>,load-store-vectorizer,adce)");
     return PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }

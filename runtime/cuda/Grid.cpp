@@ -12,6 +12,8 @@ static constexpr uint64_t MaxGrid[3] = {0x7fffffff, 0xffff, 0xffff};
 static constexpr uint32_t BlockThreads = 256;
 /// With fewer, some units would have much more to do than others.
 static constexpr uint32_t BlocksPerUnit = 8;
+/// A launch too small for the device gains by spreading, even in half warps.
+static constexpr uint32_t FewestThreads = 16;
 static constexpr uint32_t MaxBlockDepth = 64;
 
 static bool hasFreeItems(const weft_gpu_code &Code) {
@@ -77,14 +79,14 @@ Shape chooseBlock(const weft_gpu_code &Code, const weft_geometry &Geometry,
     Needed =
         saturatingMultiply(Needed, countTiles(Code, Geometry, Groups, Dim));
   uint32_t Threads = std::bit_floor(std::clamp<uint64_t>(
-      Needed / Units / BlocksPerUnit, WEFT_GPU_WARP_SIZE, BlockThreads));
+      Needed / Units / BlocksPerUnit, FewestThreads, BlockThreads));
   auto Fit = [&](int Dim, uint64_t Most) {
     return uint32_t(
         std::bit_ceil(std::min(countTiles(Code, Geometry, Groups, Dim), Most)));
   };
   // A warp lies along a row, and the rows of a block are neighbours, which in a
   // stencil or a matrix product read the same memory.
-  uint32_t Warp = Fit(0, WEFT_GPU_WARP_SIZE);
+  uint32_t Warp = Fit(0, std::min<uint32_t>(Threads, WEFT_GPU_WARP_SIZE));
   uint32_t Y = Fit(1, Threads / Warp);
   uint32_t X = Fit(0, Threads / Y);
   return {X, Y, Fit(2, std::min(Threads / (X * Y), MaxBlockDepth))};

@@ -15,5 +15,5 @@ kernel void math(global float *f, global double *d) {
 }
 
 // CHECK-LABEL: .entry say(
-// CHECK: vprintf
+// CHECK: call{{.*}} vprintf,
 kernel void say(int n) { printf("%d %f\n", n, 2.0f); }

@@ -25,7 +25,7 @@ void lowerToNVVM(llvm::Module &M);
 
 enum class Unrolling { Full, FullOrPartial };
 
-/// Asks for innermost loops to be unrolled further than LLVM would. A thread
+/// Asks for loops to be unrolled further than LLVM would. A thread
 /// then has more loads in flight, and adjacent ones can merge.
 void hintUnrolling(llvm::Function &F, Unrolling How,
                    llvm::FunctionAnalysisManager &FAM);
@@ -34,6 +34,10 @@ void hintUnrolling(llvm::Function &F, Unrolling How,
 /// one. The copies in a jammed or unrolled body then visibly access the same or
 /// adjacent memory, which LLVM cannot tell through 32-bit index arithmetic.
 void shareAddresses(llvm::Function &F);
+
+/// Rewrites the forms that LLVM's code generator, or its load and store
+/// vectorizer, would miscompile. Only those two may follow it.
+void avoidBackendFaults(llvm::Module &M);
 
 } // namespace weft
 

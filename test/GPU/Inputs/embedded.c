@@ -22,8 +22,8 @@ int main(void) {
         weft_queue_create(device, 0, &queue) ||
         weft_buffer_wrap(device, sum, sizeof sum, &a) ||
         weft_buffer_wrap(device, terms, sizeof terms, &b) ||
-        launch_add(queue, weft_range_1d(N, 100), a, b, NULL, NULL) ||
-        launch_add(queue, weft_range_1d(N, 100), a, a, NULL, NULL) ||
+        launch_add(queue, weft_range_1d(N, 80), a, b, NULL, NULL) ||
+        launch_add(queue, weft_range_1d(N, 80), a, a, NULL, NULL) ||
         weft_enqueue_map(queue, a, 0, sizeof sum, WEFT_MAP_READ, &mapped, NULL,
                          NULL) ||
         weft_queue_finish(queue))

@@ -44,7 +44,7 @@ TEST(Grid, BlocksFollowTheShapeOfTheRange) {
   EXPECT_EQ(Choose({4096, 4096, 1}), (Shape{32, 8, 1}));
   EXPECT_EQ(Choose({2, 1 << 20, 1}), (Shape{2, 128, 1}));
   EXPECT_EQ(Choose({1, 1, 1 << 20}), (Shape{1, 1, 64}));
-  EXPECT_EQ(Choose({9600, 1, 1}), (Shape{32, 1, 1}));
+  EXPECT_EQ(Choose({9600, 1, 1}), (Shape{16, 1, 1}));
 }
 
 TEST(Grid, AGroupIsARowOfThreads) {
