@@ -88,6 +88,8 @@ Expected<BuildOptions> weft::parseBuildOptions(ArrayRef<std::string> Args) {
       Options.FrontendArgs.push_back(Arg.str());
     } else if (Arg == "-cl-denorms-are-zero") {
       Options.FrontendArgs.push_back("-fdenormal-fp-math=preserve-sign");
+    } else if (Arg == "-weft-edge-groups") {
+      Options.EdgeGroups = true;
     } else if (Arg == "-create-library") {
       Options.CreateLibrary = true;
     } else if (Arg == "-enable-link-options") {

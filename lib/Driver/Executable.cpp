@@ -99,6 +99,14 @@ getObject(const CacheKey &Key,
   return createStringError(StringRef(Messages).rtrim());
 }
 
+/// The code runs here, whatever machine the program's IR was made for.
+static CPUOptions getHostOptions(const BuildOptions &Options) {
+  CPUOptions Result = getCPUOptions(Options);
+  Result.Triple = sys::getProcessTriple();
+  Result.CPU = "native";
+  return Result;
+}
+
 Error Executable::loadVariables() {
   std::lock_guard Lock(Mutex);
   if (Variables || !VariableBytes)
@@ -108,7 +116,7 @@ Error Executable::loadVariables() {
         auto M = extractVariables(Bitcode, Context);
         if (!M)
           return M.takeError();
-        return emitCPUCode(**M, getCPUOptions(Options), CodeKind::Object);
+        return emitCPUCode(**M, getHostOptions(Options), CodeKind::Object);
       });
   if (!Object)
     return Object.takeError();
@@ -129,7 +137,7 @@ Executable::compileForCPU(const Kernel &K, const LaunchShape &Shape) {
         auto M = extractKernel(Bitcode, K.Sig.Name, Context);
         if (!M)
           return M.takeError();
-        CPUOptions Lowering = getCPUOptions(Options);
+        CPUOptions Lowering = getHostOptions(Options);
         Lowering.LocalSize = Shape.LocalSize;
         Lowering.Facts = Shape.Facts;
         if (Error Err = lowerForCPU(**M, Lowering))

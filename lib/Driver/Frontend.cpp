@@ -4,6 +4,7 @@
 #include "weft/Driver/Diagnostics.h"
 #include "weft/Driver/Limits.h"
 #include "weft/compiler.h"
+#include "clang/Basic/DiagnosticParse.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -42,6 +43,8 @@ static constexpr const char *FixedArgs[] = {
     // Older compilers only warned of these, and libraries rely on that.
     "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",
     "-Wno-error=implicit-int",
+    // See LogPrinter.
+    "-Wno-error=ignored-pragmas",
     // SPIR is only the intermediate form, not the device.
     "-U__SPIR__", "-U__SPIR64__", "-U__IMAGE_SUPPORT__",
     "-D__OPENCL_VERSION__=300", "-D__WEFT__=1"};
@@ -144,6 +147,23 @@ private:
   std::unique_ptr<Module> Result;
 };
 
+/// Clang warns of a pragma that enables an extension which is newer than the
+/// language version or needs no pragma. Programs that work have those.
+class LogPrinter : public clang::TextDiagnosticPrinter {
+public:
+  using TextDiagnosticPrinter::TextDiagnosticPrinter;
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
+                        const clang::Diagnostic &Info) override {
+    bool IsAboutExtension =
+        Info.getID() == clang::diag::warn_pragma_unknown_extension ||
+        Info.getID() == clang::diag::warn_pragma_unsupported_extension;
+    if (!IsAboutExtension || !is_contained(split(WEFT_OPENCL_C_EXTENSIONS, ' '),
+                                           Info.getArgIdentifier(0)->getName()))
+      TextDiagnosticPrinter::HandleDiagnostic(Level, Info);
+  }
+};
+
 } // namespace
 
 static Error configure(clang::CompilerInvocation &Invocation,
@@ -186,8 +206,7 @@ weft::compileOpenCL(const Source &Main, ArrayRef<Source> Headers,
   Clang.getPreprocessorOpts().addRemappedFile(Main.Name, Text->release());
   Clang.getCodeGenOpts().MainFileName = sys::path::filename(Main.Name);
   Clang.setVirtualFileSystem(*Overlay);
-  Clang.createDiagnostics(
-      new clang::TextDiagnosticPrinter(Log, Clang.getDiagnosticOpts()));
+  Clang.createDiagnostics(new LogPrinter(Log, Clang.getDiagnosticOpts()));
   Clang.setVerboseOutputStream(std::make_unique<raw_null_ostream>());
 
   EmitModuleAction Action(Context);
@@ -198,10 +217,13 @@ weft::compileOpenCL(const Source &Main, ArrayRef<Source> Headers,
   if (!Succeeded || !M)
     return make_error<LoggedError>();
 
-  // C99 expects another file to define an `inline` function too. Kernels never
-  // do, so this definition has to serve.
-  for (Function &F : *M)
+  for (Function &F : *M) {
+    // C99 expects another file to define an `inline` function too. Kernels
+    // never do, so this definition has to serve.
     if (F.hasAvailableExternallyLinkage())
       F.setLinkage(GlobalValue::LinkOnceODRLinkage);
+    if (Options.EdgeGroups)
+      F.removeFnAttr("uniform-work-group-size");
+  }
   return M;
 }

@@ -2,6 +2,7 @@
 
 #include "weft/compiler.h"
 #include "weft/weft.h"
+#include <cstring>
 #include <fstream>
 #include <gtest/gtest.h>
 #include <set>
@@ -104,6 +105,17 @@ TEST(Language, NaNIsAConstant) {
   EXPECT_EQ(run(build("constant float t[] = {NAN};"
                       "kernel void k(global int *out) { *out = isnan(*t); }")),
             1);
+}
+
+TEST(Language, OnlyAnAbsentExtensionIsWarnedOf) {
+  std::string Pragmas;
+  std::istringstream Names(WEFT_OPENCL_C_EXTENSIONS);
+  for (std::string Name; Names >> Name;)
+    Pragmas += "#pragma OPENCL EXTENSION " + Name + " : enable\n";
+  EXPECT_EQ(run(build(Pragmas + std::string(LocalSize), "-Werror")), 1);
+
+  Program P = build("#pragma OPENCL EXTENSION cl_khr_mipmap_image : enable");
+  EXPECT_TRUE(std::strstr(weft_program_log(P.get()), "cl_khr_mipmap_image"));
 }
 
 TEST(Link, ObjectsLibrariesAndHeaders) {

@@ -21,7 +21,7 @@ Command weft::CompileCommand("compile", "Compile kernels ahead of time",
                              compile);
 
 namespace {
-enum class Product { Object, Assembly, IR };
+enum class Product { Object, Assembly, IR, Bitcode };
 enum class CodeFor { CPU, PTX, Both };
 } // namespace
 
@@ -43,8 +43,14 @@ static cl::opt<Product> Emit(
     "emit", cl::desc("What to write (default: by the output's suffix)"),
     cl::values(clEnumValN(Product::Object, "object", "An object file (.o)"),
                clEnumValN(Product::Assembly, "asm", "Assembly (.s)"),
-               clEnumValN(Product::IR, "ir", "LLVM IR (.ll)")),
+               clEnumValN(Product::IR, "ir", "LLVM IR (.ll)"),
+               clEnumValN(Product::Bitcode, "bitcode", "LLVM bitcode (.bc)")),
     cl::sub(CompileCommand));
+static cl::opt<bool> AsAssembly("S", cl::desc("The same as --emit asm"),
+                                cl::callback([](const bool &) {
+                                  Emit.addOccurrence(0, "emit", "asm");
+                                }),
+                                cl::sub(CompileCommand));
 static cl::opt<std::string>
     HeaderPath("header",
                cl::desc("Also write a C header with a launch function for each "
@@ -55,7 +61,7 @@ static cl::opt<std::string> DepfilePath(
     cl::value_desc("file"), cl::sub(CompileCommand));
 
 /// Indexed by Product.
-static constexpr StringLiteral Suffixes[] = {".o", ".s", ".ll"};
+static constexpr StringLiteral Suffixes[] = {".o", ".s", ".ll", ".bc"};
 
 static Product getProduct() {
   const StringLiteral *Suffix =
@@ -65,16 +71,22 @@ static Product getProduct() {
   return Product(Suffix - Suffixes);
 }
 
+static bool wantsIR() {
+  return is_contained({Product::IR, Product::Bitcode}, getProduct());
+}
+
 static std::string getOutputPath() {
   if (!OutputPath.empty())
     return OutputPath;
-  bool IsPTX = Targets == CodeFor::PTX && getProduct() != Product::IR;
+  bool IsPTX = Targets == CodeFor::PTX && !wantsIR();
   return (sys::path::stem(Input.getPath()) +
           (IsPTX ? ".ptx" : Suffixes[int(getProduct())]))
       .str();
 }
 
 static std::string printIR(const Module &M) {
+  if (getProduct() == Product::Bitcode)
+    return writeBitcode(M);
   std::string Text;
   raw_string_ostream(Text) << M;
   return Text;
@@ -85,7 +97,7 @@ static Expected<std::string> generatePTX(Module &M,
   Expected<PTXOptions> Lowering = GPU.get(Options, Machine);
   if (!Lowering)
     return Lowering.takeError();
-  if (getProduct() != Product::IR)
+  if (!wantsIR())
     return compileToPTX(M, *Lowering);
   if (Error Err = lowerForGPU(M, *Lowering))
     return Err;
@@ -114,7 +126,7 @@ static Expected<std::string> generateCode(Module &M, Module *ForGPU,
   if (ForGPU)
     if (Error Err = addPTX(M, *ForGPU, Options))
       return Err;
-  if (getProduct() != Product::IR)
+  if (!wantsIR())
     return emitCPUCode(M, Lowering,
                        getProduct() == Product::Object ? CodeKind::Object
                                                        : CodeKind::Assembly);
@@ -161,6 +173,8 @@ static Error writeOutputs(StringRef Code, ArrayRef<Signature> Kernels) {
 static Error checkTargets() {
   if (Targets == CodeFor::CPU && GPU.isGiven())
     return createStringError("options for a GPU need --target ptx or cpu+ptx");
+  if (Targets != CodeFor::PTX && sys::path::extension(OutputPath) == ".ptx")
+    return createStringError("a .ptx file needs --target ptx");
   bool WantsObject =
       getProduct() == Product::Object &&
       (Emit.getNumOccurrences() || sys::path::extension(OutputPath) == ".o");

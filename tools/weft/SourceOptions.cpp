@@ -9,7 +9,8 @@
 using namespace llvm;
 using namespace weft;
 
-SourceOptions::SourceOptions(cl::SubCommand &Command, cl::NumOccurrencesFlag FileIs)
+SourceOptions::SourceOptions(cl::SubCommand &Command,
+                             cl::NumOccurrencesFlag FileIs)
     : Path(cl::Positional, FileIs, cl::desc("<file.cl|.cu|.ll|.bc>"),
            cl::sub(Command)),
       Defines("D", cl::Prefix, cl::desc("Define a macro"),
@@ -71,6 +72,8 @@ Expected<Source> SourceOptions::readFile() {
   if (!File)
     return createFileError(Path, File.getError());
   Contents = std::move(*File);
+  if (Contents->getBuffer().starts_with("\177ELF"))
+    return createStringError("'" + Path + "' is compiled code, not source");
   return Source{Contents->getBufferIdentifier(), Contents->getBuffer()};
 }
 
@@ -112,7 +115,14 @@ Expected<Program> SourceOptions::buildProgram(unsigned GPUArch) {
     File->Text = Bitcode = writeBitcode(**Kernels);
   }
   auto *Build = isIR(*File) ? Program::loadIR : Program::build;
-  Program Built = Build(*File, getArguments(), GPUArch);
+  std::vector<std::string> Args = getArguments();
+  // Only a user who names a language version gets its rule on edge groups.
+  if (none_of(Language, [](StringRef Option) {
+        return Option.starts_with("std=") ||
+               Option == "uniform-work-group-size";
+      }))
+    Args.push_back("-weft-edge-groups");
+  Program Built = Build(*File, Args, GPUArch);
   errs() << Built.getLog();
   if (Built.getStatus() != WEFT_PROGRAM_OK)
     return make_error<LoggedError>();

@@ -23,6 +23,8 @@ struct BuildOptions {
   bool Debug = false;
   bool Check = false;
 
+  /// The last group may be smaller, whatever the language version.
+  bool EdgeGroups = false;
   bool CreateLibrary = false;
   bool EnableLinkOptions = false;
 };
