@@ -21,8 +21,8 @@ PTXOptions weft::getOptionsForKernel(const Function &Kernel,
     Options.Launch.Facts |= WEFT_FACT_WHOLE_GROUPS;
   KnownInteger &Width = Options.Launch.GlobalSize[0];
   if (Options.Launch.has(WEFT_FACT_WHOLE_GROUPS) && !Width.Exact)
-    Width.Value = std::max(Width.Value,
-                           MinAlign(Options.Launch.getLocalSizeFactor(0), 0));
+    Width.Value = std::max<uint64_t>(
+        Width.Value, MinAlign(Options.Launch.getLocalSizeFactor(0), 0));
   return Options;
 }
 
