@@ -11,7 +11,7 @@ from .syntax import INTEGERS, STATEMENT, Level, Node, node
 class IdiomaticStatements(Statements):
     def simple_rules(self) -> list[Rule]:
         weight = 4 * ("idioms" in self.scope.features)
-        rules = [self.stencil, self.inner_product, self.fill_cells, self.iterate]
+        rules = [self.stencil, self.inner_product, self.fill_cells, self.iterate, self.walk]
         return super().simple_rules() + [(weight, rule) for rule in rules]
 
     def accumulator(self) -> str:
@@ -87,3 +87,17 @@ class IdiomaticStatements(Statements):
         )
         first = value(scope, type_name, Level.ITEM, 0)
         return node(STATEMENT, pattern, first, integer(scope, "uint", Level.GROUP, 0))
+
+    def walk(self) -> Node:
+        """Pointers that step, and are compared and subtracted."""
+        scope = self.scope
+        row, at = scope.fresh("row"), scope.fresh("at")
+        start, limit = (indices.below(scope, Level.ITEM, 40) for _ in range(2))
+        step = scope.pick("1", "3", "m + 7", "nx")
+        pattern = (
+            f"{{\nglobal const uint *{row} = words + {indices.natural(scope, scope.any_level()).text};\n"
+            f"global const uint *{at} = {row} + {start};\n"
+            f"{scope.pick('while', 'if')} ({at} < {row} + {limit}) {{\n$ += *{at};\n{at} += {step};\n}}\n"
+            f"$ ^= {at} - {row};\n}}\n"
+        )
+        return node(STATEMENT, pattern, self.accumulator(), self.accumulator())
