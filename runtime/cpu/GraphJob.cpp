@@ -166,8 +166,9 @@ bool GraphJob::run(Claim C, unsigned Seat, const Shift &While) {
     }
   }
   if (Shared) {
-    Threads.offer(*Shared, Shared->width() - 1);
-    Shared->work(Seat, While);
+    uint32_t Offers = Threads.offer(*Shared, Shared->width() - 1);
+    if (Shared->work(Seat, While))
+      Threads.withdraw(*Shared, Offers);
     return false;
   }
   Run.run(Geometry, S.Groups, Seat);

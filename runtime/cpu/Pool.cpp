@@ -97,24 +97,25 @@ void Pool::start() {
   }
 }
 
-void Pool::offer(Job &J, unsigned Threads) noexcept {
+uint32_t Pool::offer(Job &J, unsigned Threads) noexcept {
   if (!Current.In)
     Where.note(0);
-  {
-    std::lock_guard Guard(Lock);
-    ++J.Offers;
-    if (!std::exchange(J.Listed, true)) {
-      J.retain();
-      J.Next = nullptr;
-      *std::exchange(End, &J.Next) = &J;
-      HasJobs = true;
-    }
+  std::unique_lock Guard(Lock);
+  uint32_t Offers = ++J.Offers;
+  if (!J.Link) {
+    J.retain();
+    J.Next = nullptr;
+    J.Link = std::exchange(End, &J.Next);
+    *J.Link = &J;
+    HasJobs = true;
   }
+  Guard.unlock();
   if (Sleepers) {
     ++Bell;
     wakeSleepers(Bell, Threads);
   }
   alertDeputy();
+  return Offers;
 }
 
 void Pool::alertDeputy() {
@@ -129,17 +130,15 @@ Ref<Job> Pool::take(uint32_t &Offers) {
   return Ref(First);
 }
 
-/// Unlists a job that had no work left, unless it has been offered again since.
 void Pool::withdraw(Job &J, uint32_t Offers) {
   std::lock_guard Guard(Lock);
-  // A job that was first and is still listed is still first.
-  if (First != &J || J.Offers != Offers)
+  if (!J.Link || J.Offers != Offers)
     return;
-  J.Listed = false;
-  if (!(First = J.Next)) {
-    End = &First;
+  *J.Link = J.Next;
+  (J.Next ? J.Next->Link : End) = J.Link;
+  J.Link = nullptr;
+  if (!First)
     HasJobs = false;
-  }
   J.release(); // The caller holds another reference.
 }
 

@@ -31,7 +31,8 @@ private:
   friend class Pool;
   // The pool's lock guards these.
   Job *Next = nullptr;
-  bool Listed = false;
+  /// What points to it, while it is listed.
+  Job **Link = nullptr;
   uint32_t Offers = 0;
 };
 
@@ -48,7 +49,11 @@ public:
   void start();
   /// Says that \p J has work to claim, for about \p Threads threads. Jobs are
   /// served in the order of their offers.
-  void offer(Job &J, unsigned Threads) noexcept;
+  /// Returns a count of the job's offers, for withdraw().
+  uint32_t offer(Job &J, unsigned Threads) noexcept;
+  /// Unlists a job that has no work left, unless it has been offered again. The
+  /// pool does so itself for a job that it has had a thread work on.
+  void withdraw(Job &J, uint32_t Offers);
   /// Works in the caller's seat until the shift ends or work runs out.
   void assist(const Shift &While) noexcept;
   /// Has the threads put down their work until the next assist(), and gives
@@ -74,7 +79,6 @@ private:
   void runDeputy();
   void serve(unsigned Seat, const Shift &While, uint64_t Patience);
   Ref<Job> take(uint32_t &Offers);
-  void withdraw(Job &J, uint32_t Offers);
   void alertDeputy();
   void resume();
 

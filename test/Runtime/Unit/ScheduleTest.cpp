@@ -269,8 +269,7 @@ TEST(Chain, SlabsFitTheCache) {
 
 TEST(Schedule, AMillionSubgridsTakeLinearMemory) {
   auto Heap = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
-  if (!Heap())
-    GTEST_SKIP() << "the allocator keeps no statistics";
+  SKIP_IF_SANITIZED();
   constexpr uint64_t Count = 1'000'000;
   std::atomic<uint64_t> Runs{0};
   HostKernel Kernel([&](const Call &) { ++Runs; });
@@ -282,4 +281,23 @@ TEST(Schedule, AMillionSubgridsTakeLinearMemory) {
   EXPECT_LT(Heap() - Before, 250 * Count);
   Queue().launch(G).wait();
   EXPECT_EQ(Runs, Count);
+}
+
+TEST(Schedule, ASerialChainOfSharedSubgridsRunsInFlatMemory) {
+  SKIP_IF_SANITIZED();
+  constexpr uint64_t Count = 20'000;
+  std::atomic<size_t> AtFirst{0}, AtLast{0};
+  HostKernel Kernel([&](const Call &C) {
+    if (C.Groups.begin[0] == 0)
+      AtFirst = mallinfo2().uordblks;
+    if (C.Groups.end[0] == 2 * Count)
+      AtLast = mallinfo2().uordblks;
+  });
+  Schedule S;
+  Workset Set = S.addGrid(Kernel.over({2 * Count, 1})).addWorkset();
+  Subgrid Last = Set.addSubgrid(0, 2);
+  for (uint64_t I = 1; I != Count; ++I)
+    Last = Set.addSubgrid(2 * I, 2 * I + 2, {Last});
+  Queue().launch(S.instantiate()).wait();
+  EXPECT_LT(AtLast, AtFirst + (256 << 10));
 }
