@@ -15,11 +15,12 @@ static constexpr StringLiteral ReplacedLibraries[] = {
     "-lcuda", "-lcudadevrt", "-lcudart", "-lcudart_static", "-lnvToolsExt"};
 
 /// Makefiles pass GCC's options through -Xcompiler, but the host side of a .cu
-/// file is Clang's. These only tune GCC, and Clang would refuse them.
+/// file is Clang's. It would refuse these, or with -Werror, code that GCC
+/// does not warn of.
 static constexpr StringLiteral GCCOnlyPrefixes[] = {
     "-fgraphite",   "-fipa-",     "-floop-", "-fno-ipa-",
     "-fno-tree-",   "-fopt-info", "-ftree-", "-flto",
-    "-fpredictive", "-mfpmath=",  "-Wl,"};
+    "-fpredictive", "-mfpmath=",  "-Wl,",    "-Werror"};
 
 /// Clang's OpenMP code needs LLVM's library, which also serves GCC's.
 static constexpr StringLiteral OpenMPLibrary = WEFT_OPENMP_LIBRARY;

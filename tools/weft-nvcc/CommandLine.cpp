@@ -27,6 +27,7 @@ struct State : CommandLine {
   unsigned Arch = 0;
   /// In the terms of parseBuildOptions.
   Arguments KernelArgs;
+  bool NamesText = false;
   std::string Complaint;
 };
 
@@ -105,6 +106,7 @@ static constexpr Option Options[] = {
   {"shared", "shared", "", "Make a shared library", DO(add(S.Work.LinkArgs, "-shared"))},
   {"run", "run", "", "Run the program", DO(S.WantsRun = true)},
   {"E", "preprocess", "", "Only preprocess the host side", DO(askForText(S, "-E"))},
+  {"cuda", "cuda", "", "The same, into <file>.cpp.ii", DO(askForText(S, "-E"); S.NamesText = true)},
   {"M", "generate-dependencies", "", "Only print a rule for make", DO(askForText(S, "-M"))},
   {"MM", "generate-nonsystem-dependencies", "", "The same, without system headers", DO(askForText(S, "-MM"))},
   {"MD", "generate-dependencies-with-compile", "", "Also write a rule for make", DO(add(S.Work.DependencyArgs, "-MD"))},
@@ -273,6 +275,9 @@ Expected<CommandLine> nvcc::parseCommandLine(ArrayRef<const char *> Given) {
     if (S.Forced &&
         !is_contained({".o", ".a", ".so"}, sys::path::extension(In.Path)))
       In.Kind = *S.Forced;
+  if (S.NamesText && S.Work.Output.empty() && !S.Work.Inputs.empty())
+    S.Work.Output =
+        (sys::path::filename(S.Work.Inputs[0].Path) + ".cpp.ii").str();
   if (S.Arch)
     add(S.Work.DeviceArgs, "-D__WEFT_CUDA_ARCH__=" + Twine(S.Arch));
   if (Error Err = parseBuildOptions(S.KernelArgs).moveInto(S.Work.Kernels))

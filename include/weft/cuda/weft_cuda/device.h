@@ -48,15 +48,18 @@
 
 #include <__clang_cuda_libdevice_declares.h>
 
+/* Names that Weft defines otherwise, or that CUDA leaves to programs. */
 #define __trap __weft_unused_trap
 #include <__clang_cuda_device_functions.h>
 #undef __trap
 
 #define min __weft_unused_min
 #define max __weft_unused_max
+#define powi __weft_unused_powi
 #include <__clang_cuda_math.h>
 #undef min
 #undef max
+#undef powi
 
 #include "libdevice.h"
 #include "math_overloads.h"
