@@ -56,6 +56,7 @@ class CooperativeStatements(IdiomaticStatements):
         return super().simple_rules() + [
             (5 * together, lambda: node(STATEMENT, self.barrier())),
             (2 * foldable, self.fold),
+            (5 * foldable, self.exchange),
             (7 * (control == Level.GROUP and "collectives" in features), self.group_collective),
             (9 * (control <= Level.SUB_GROUP and "sub_groups" in features), self.sub_collective),
             (6 * ("atomics" in features), self.global_atomic),
@@ -131,6 +132,16 @@ class CooperativeStatements(IdiomaticStatements):
             f"{barrier}tile[l] ^= left * 3;\n}}\n",
         )
         return node(STATEMENT, text)
+
+    def exchange(self) -> Node:
+        """Keeps what another item's slot held, which that item then overwrites."""
+        barrier, kept = self.barrier(), self.scope.fresh("kept")
+        slot, new = self.any_slot(Level.ITEM), value(self.scope, self.tile_type, Level.ITEM, 1)
+        pattern = (
+            f"{{\n{barrier}{self.tile_type} {kept} = {slot};\n{barrier}tile[l] = $;\n"
+            f"{barrier * self.scope.pick(0, 1)}{self.accumulator()} += {kept};\n}}\n"
+        )
+        return node(STATEMENT, pattern, new)
 
     def tile_atomic(self) -> Node:
         slot = self.any_slot(self.scope.pick(Level.GROUP, Level.ITEM, Level.ITEM))

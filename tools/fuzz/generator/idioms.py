@@ -12,7 +12,8 @@ class IdiomaticStatements(Statements):
     def simple_rules(self) -> list[Rule]:
         weight = 4 * ("idioms" in self.scope.features)
         rules = [self.stencil, self.inner_product, self.fill_cells, self.iterate, self.walk]
-        return super().simple_rules() + [(weight, rule) for rule in rules]
+        aliased = (6 * ("aliases" in self.scope.features), self.fill_cells)
+        return [*super().simple_rules(), aliased, *((weight, rule) for rule in rules)]
 
     def accumulator(self) -> str:
         places = [p for p in self.writable() if p.type == "uint" and p.level == Level.ITEM]
@@ -72,6 +73,10 @@ class IdiomaticStatements(Statements):
             cell = f"{output.first} + {scope.random.randrange(output.cells)} * {output.step}"
             lvalue = f"{scope.pick(*output.names)}[{cell}]"
             stores.append(self.assignment(fixed_place(output.type, lvalue, Level.ITEM, True), 1))
+            if len(output.names) > 1:
+                again = fixed_place(output.type, f"{scope.pick(*output.names)}[{cell}]", Level.ITEM)
+                seen = bits(members(again.spell(Level.ITEM))[0])
+                stores.append(node(STATEMENT, f"{self.accumulator()} += $;\n", cast("uint", seen)))
         return Node(STATEMENT, stores)
 
     def iterate(self) -> Node:
