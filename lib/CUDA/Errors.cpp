@@ -9,7 +9,6 @@ using namespace weft::cuda;
 
 extern "C" {
 /// Kernels store to this when an assertion fails.
-// NOLINTNEXTLINE(readability-identifier-naming,misc-use-internal-linkage)
 __attribute__((visibility("default"))) std::atomic<int> weft_cuda_device_error;
 }
 

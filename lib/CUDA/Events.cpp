@@ -37,7 +37,6 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *Handle, unsigned Flags) {
   if (!Handle || Flags > (cudaEventBlockingSync | cudaEventDisableTiming))
     return report(cudaErrorInvalidValue);
   Shared<EventTable> Table;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
   *Handle = reinterpret_cast<cudaEvent_t>(Table->NextHandle++);
   Table->Events[*Handle].Flags = Flags;
   return cudaSuccess;

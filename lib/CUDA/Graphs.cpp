@@ -4,7 +4,6 @@
 
 using namespace weft::cuda;
 
-// NOLINTNEXTLINE(readability-identifier-naming,misc-use-internal-linkage)
 struct CUgraph_st {
   std::vector<Command> Commands;
 };

@@ -6,7 +6,6 @@
 #include "Streams.h"
 
 /// What a cudaGraphExec_t points to.
-// NOLINTNEXTLINE(readability-identifier-naming)
 struct CUgraphExec_st {
   std::vector<weft::cuda::Command> Commands;
 };

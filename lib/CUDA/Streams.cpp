@@ -152,7 +152,6 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t *Handle, unsigned Flags) {
   if (!Commands)
     return report(cudaErrorMemoryAllocation);
   Shared<StreamTable> Table;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
   *Handle = reinterpret_cast<cudaStream_t>(Table->NextHandle++);
   Table->Streams[*Handle] = {Commands, Flags};
   return cudaSuccess;

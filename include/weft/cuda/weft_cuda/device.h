@@ -59,12 +59,13 @@
 #include <__clang_cuda_math.h>
 #undef min
 #undef max
-#undef powi
 
 #include "libdevice.h"
 #include "math_overloads.h"
 
 #include <__clang_cuda_cmath.h>
+#undef powi
+
 #include <__clang_cuda_complex_builtins.h>
 
 #include "atomics.h"
