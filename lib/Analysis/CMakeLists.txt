@@ -2,8 +2,10 @@ weft_add_library(WeftAnalysis
   Accesses.cpp
   Addresses.cpp
   Context.cpp
+  Costs.cpp
   Frontiers.cpp
   Guards.cpp
+  LoopWalks.cpp
   Objects.cpp
   Regions.cpp
   Schedule.cpp

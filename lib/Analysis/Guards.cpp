@@ -188,6 +188,25 @@ Guards weft::findGuards(Function &F, const Shapes &S) {
   return GuardFinder(F, S).run();
 }
 
+Size3 Guards::estimateExtents() const {
+  Size3 Extents = {~0u, ~0u, ~0u};
+  for (auto [Index, Limit] : enumerate(Bounds)) {
+    if (!Limit.IsUpper)
+      continue;
+    unsigned &Extent = Extents[getDimension(*Limit.Id)];
+    const Bound *Lower = Index ? &Bounds[Index - 1] : nullptr;
+    if (Lower && !Lower->IsUpper && Lower->Id == Limit.Id &&
+        Lower->Terms == Limit.Terms)
+      Extent = std::clamp<int64_t>(Limit.Constant - Lower->Constant, 1, Extent);
+    else if (Limit.Terms.empty())
+      Extent = std::clamp<int64_t>(Limit.Constant, 1, Extent);
+    // A limit on the local id that changes is mostly that of a tree.
+    else if (isMarkerCall(Limit.Id, Marker::LocalId))
+      Extent = std::min(Extent, 24u);
+  }
+  return Extents;
+}
+
 void Guards::print(raw_ostream &OS) const {
   for (const Bound &B : Bounds) {
     B.Id->printAsOperand(OS, /*PrintType=*/false);

@@ -7,6 +7,7 @@
 
 #include "Bounds.h"
 #include "Building.h"
+#include "CleanUp.h"
 #include "PrivateMemory.h"
 #include "Remarks.h"
 #include "weft/Analysis/Waiting.h"
@@ -222,6 +223,7 @@ static void wrap(IRBuilderBase &B, Function &Region, ArrayRef<Value *> Args,
         }))
       HasItems = B.CreateAnd(
           B.CreateICmpULT(Ranges[Dim].Begin, Ranges[Dim].End), HasItems);
+  Size3 Expected = Found.estimateExtents();
   Function *Idle = nullptr;
   if (!Found.Decided.empty()) {
     if (HasItems != B.getTrue() && any_of(instructions(Region), isCommit))
@@ -232,7 +234,9 @@ static void wrap(IRBuilderBase &B, Function &Region, ArrayRef<Value *> Args,
   }
 
   Schedule Plan = chooseSchedule(Region, getVectorUnit(With.Machine),
-                                 With.getForcedWidth());
+                                 With.getForcedWidth(), Expected);
+  if (Plan.VectorizeInside)
+    offerLoopsToVectorizer(Region);
   explainSchedule(Region, Start, Plan);
   if (With.Options.Optimize && !Assumed.Fallback &&
       unrollRowWalks(Region, Plan.Step, With.Passes))

@@ -17,6 +17,7 @@ struct GuardTerm {
   llvm::Value *V;
   bool IsSigned;
   bool IsNegated;
+  bool operator==(const GuardTerm &) const = default;
 };
 
 /// Only items with `Id >= Limit`, or `Id < Limit`, do any work. Limit is the
@@ -36,6 +37,8 @@ struct Guards {
   /// successor that has no work.
   llvm::SmallVector<std::pair<llvm::BranchInst *, unsigned>, 2> Branches;
 
+  /// How many items the bounds are likely to leave in each dimension.
+  Size3 estimateExtents() const;
   void print(llvm::raw_ostream &OS) const;
 };
 

@@ -22,14 +22,18 @@ struct Schedule {
   std::array<bool, 3> Loops = {};
   /// Completes "because ...".
   llvm::StringRef Reason;
+  /// The region's own loops are left to LLVM's vectorizer.
+  bool VectorizeInside = false;
 
   void print(llvm::raw_ostream &OS) const;
 };
 
 /// Picks the tile that should run \p Region fastest. \p ForcedWidth is 0 or the
-/// width to use wherever the region's meaning allows it. Changes no IR.
+/// width to use wherever the region's meaning allows it. \p AtMost is how many
+/// items are expected to have work, where guards leave only some. Changes no
+/// IR.
 Schedule chooseSchedule(llvm::Function &Region, const VectorUnit &Unit,
-                        unsigned ForcedWidth);
+                        unsigned ForcedWidth, Size3 AtMost = {~0u, ~0u, ~0u});
 
 } // namespace weft
 

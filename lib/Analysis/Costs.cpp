@@ -1,0 +1,279 @@
+//===- Costs.cpp - What a step of some tile would take --------------------===//
+
+#include "Costs.h"
+#include "LoopWalks.h"
+#include "weft/Analysis/Objects.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/ProfDataUtils.h"
+
+using namespace llvm;
+using namespace weft;
+
+static constexpr double ScalarOp = 0.25;
+static constexpr double VectorOp = 0.6;
+static constexpr double Mispredict = 4;
+static constexpr double Spill = 1.5;
+/// For a loop whose count is not a constant.
+static constexpr unsigned AssumedTrips = 32;
+
+static bool isRootOrQuotient(const Instruction &I) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  return I.getOpcode() == Instruction::FDiv ||
+         (Call && Call->getIntrinsicID() == Intrinsic::sqrt) ||
+         (I.isIntDivRem() && !isa<Constant>(I.getOperand(1)));
+}
+
+static double getLatency(const Instruction &I, bool IsVector) {
+  if (isa<PHINode, FreezeInst, BitCastInst, GetElementPtrInst>(I))
+    return 0;
+  if (isRootOrQuotient(I))
+    return 14;
+  if (isa<LoadInst>(I))
+    return IsVector ? 9 : 5;
+  if (I.getType()->isFloatingPointTy() || isa<FCmpInst>(I) ||
+      I.getOpcode() == Instruction::Mul)
+    return isa<SelectInst>(I) ? 2 : 4;
+  return !IsVector ? 1 : isa<ICmpInst>(I) ? 3 : 1.5;
+}
+
+static bool isUnlikely(const BasicBlock &BB) {
+  const BasicBlock *Pred = BB.getSinglePredecessor();
+  uint64_t Weights[2];
+  if (!Pred || !isa<BranchInst>(Pred->getTerminator()) ||
+      !extractBranchWeights(*Pred->getTerminator(), Weights[0], Weights[1]))
+    return false;
+  bool IsSecond = Pred->getTerminator()->getSuccessor(1) == &BB;
+  return Weights[IsSecond] * 100 < Weights[!IsSecond];
+}
+
+CostModel::Operation CostModel::describe(Instruction &I,
+                                         const AccessGroups &Groups) const {
+  Shape Of = S[&I];
+  Stride Lanes = Of[LaneAxis];
+  Operation Op = {&I, !Of[VectorAxis].isUniform(), !Of[RowAxis].isUniform()};
+  // An index with a known stride is rarely needed as a vector.
+  Op.IsVector = !Lanes.isLinear() || Lanes.Bits < 32;
+  Type *Ty =
+      isa<StoreInst, CmpInst>(I) ? I.getOperand(0)->getType() : I.getType();
+  Op.Bits = Ty->isSized() && !isa<GetElementPtrInst>(I)
+                ? std::max<unsigned>(8, I.getDataLayout().getTypeSizeInBits(Ty))
+                : 8;
+  if (isa<LoadInst, StoreInst>(I))
+    if (AccessGroup Group = Groups[I]; Group.Leader == &I) {
+      Op.Moves = classifyAccess(I, S);
+      Op.Members = Group.size();
+    }
+  return Op;
+}
+
+CostModel::CostModel(Function &Region, const Tile &Probe,
+                     const VectorUnit &Unit)
+    : Unit(Unit), S(Region, Probe) {
+  AccessGroups Groups(Region, S);
+  DenseMap<const BasicBlock *, double> Chances;
+  for (const Frontiers::Node &N : S.getFrontiers().nodes()) {
+    if (!N.Block)
+      continue;
+    const Loop *L = S.getLoops().getLoopFor(N.Block);
+    const DomTreeNode *Above = S.getDominators()[N.Block]->getIDom();
+    double Chance = Chances[N.Block] =
+        (Above ? Chances[Above->getBlock()] : 1) *
+        (isUnlikely(*N.Block) ? 0.001 : 1);
+    if (L && L->getHeader() == N.Block) {
+      double Runs = Bodies[L->getParentLoop()].Runs *
+                    getConstantTrips(*L).value_or(AssumedTrips);
+      Bodies[L].L = L;
+      Bodies[L].Runs = Runs;
+      if (walksContiguously(*L, S.getVariant(), Unit.HasMasks))
+        Vectorizable.insert(L);
+    }
+    Body &Own = Bodies[L];
+    Own.Diverges |= N.Diverges && L && L->isLoopExiting(N.Block);
+    for (Instruction &I : *N.Block)
+      Own.Operations.emplace_back(describe(I, Groups), Chance);
+  }
+  for (Body &Of : make_second_range(Bodies)) {
+    measureChains(Of);
+    measurePressure(Of);
+  }
+}
+
+void CostModel::measureChains(Body &Of) const {
+  // When each value is ready: from the start, and from the loop's own phis.
+  DenseMap<const Value *, std::pair<double, double>> Ready;
+  constexpr double Never = -1e9;
+  for (auto &[Op, Chance] : Of.Operations) {
+    const Instruction &I = *Op.I;
+    double Any = 0, Carried = Never;
+    if (isa<PHINode>(I) && Of.L && I.getParent() == Of.L->getHeader())
+      Carried = Op.IsVector ? 0 : Never;
+    else
+      for (const Value *Operand : I.operands())
+        if (auto Found = Ready.find(Operand); Found != Ready.end()) {
+          Any = std::max(Any, Found->second.first);
+          Carried = std::max(Carried, Found->second.second);
+        }
+    double Latency = Chance < 1 ? 0 : getLatency(I, Op.IsVector);
+    if (Op.Moves && Op.Moves->Kind == Access::Gather)
+      Latency *= 3;
+    Ready[&I] = {Any + Latency, Carried + Latency};
+    Of.Depth = std::max(Of.Depth, Any + Latency);
+    // The next run needs the mask that an exit leaves.
+    if (Of.Diverges && I.isTerminator())
+      Of.Recurrence = std::max(Of.Recurrence, Carried + 4);
+  }
+  if (Of.L)
+    for (const PHINode &Phi : Of.L->getHeader()->phis())
+      Of.Recurrence = std::max(
+          Of.Recurrence,
+          Ready.lookup(Phi.getIncomingValueForBlock(Of.L->getLoopLatch()))
+              .second);
+}
+
+void CostModel::measurePressure(Body &Of) const {
+  // A value with one user is scheduled beside it, and hardly counts.
+  DenseMap<const Value *, unsigned> Positions;
+  for (auto [Position, Entry] : enumerate(Of.Operations))
+    Positions[Entry.first.I] = Position;
+  unsigned End = Of.Operations.size();
+  std::vector<std::array<int, 4>> Changes(End + 1);
+  for (auto [Position, Entry] : enumerate(Of.Operations)) {
+    const Operation &Op = Entry.first;
+    bool IsCarried =
+        isa<PHINode>(Op.I) && Of.L && Op.I->getParent() == Of.L->getHeader();
+    if (!Op.IsVector || Op.I->getType()->isIntegerTy(1) || Op.I->use_empty() ||
+        (Op.I->hasOneUser() && !IsCarried))
+      continue;
+    unsigned Last = IsCarried ? End : Position;
+    for (const User *U : Op.I->users())
+      Last = std::max(Last, Positions.lookup(U));
+    unsigned Class = Op.PerVector + 2 * Op.PerRow;
+    Changes[Position][Class] += Op.Bits;
+    Changes[Last][Class] -= Op.Bits;
+  }
+  std::array<int, 4> Live = {};
+  for (const std::array<int, 4> &Change : Changes)
+    for (unsigned Class : seq(4))
+      Of.LiveBits[Class] =
+          std::max<int>(Of.LiveBits[Class], Live[Class] += Change[Class]);
+}
+
+double CostModel::getAccessCycles(const Operation &Op, unsigned Width) const {
+  const Access &A = *Op.Moves;
+  bool IsStore = isa<StoreInst>(Op.I);
+  double Element = IsStore ? 0.7 : 0.4;
+  if (Width == 1 || A.Kind == Access::Uniform)
+    return Element * Op.Members;
+  double Registers = std::max(0.5, 8.0 * A.Size * Width / Unit.Bits);
+  double Whole = Registers * (IsStore ? 1.6 : 1);
+  if (!Unit.HasMasks && !S.getFrontiers().hasAllItems(*Op.I->getParent()))
+    Whole = A.Size < 4 || Unit.Bits < 256 ? 2.0 * Width
+                                          : Whole * (IsStore ? 3 : 1.5);
+  if (A.Kind == Access::Contiguous)
+    return Whole;
+  if (A.Kind == Access::Guessed)
+    return Whole + 2;
+  if (A.isDense(Op.Members)) {
+    double Count = A.Step / A.Size;
+    return Count * (Whole + Registers * std::log2(1 + Op.Members));
+  }
+  if (Op.Members > 1)
+    return Width * 1.5 + Op.Members * Registers * std::log2(Op.Members);
+  return Width * (A.Kind == Access::PerLane ? 2 : IsStore ? 2.2 : 1.5);
+}
+
+double CostModel::getCycles(const Operation &Op, unsigned Width) const {
+  const Instruction &I = *Op.I;
+  if (isa<LoadInst, StoreInst>(I))
+    return Op.Moves ? getAccessCycles(Op, Width) : 0;
+  if (isa<PHINode>(I))
+    return Width > 1 && S.getFrontiers()[*I.getParent()].IsJoin ? VectorOp : 0;
+  if (I.isTerminator()) {
+    if (!S.getFrontiers()[*I.getParent()].Diverges)
+      return I.getNumSuccessors() > 1 ? 0.5 : 0;
+    return Width > 1 ? (Unit.HasMasks ? 1 : 2) : 1;
+  }
+  if (isa<BitCastInst, FreezeInst>(I) || getCalledMarker(&I))
+    return 0;
+  if (auto *RMW = dyn_cast<AtomicRMWInst>(&I)) {
+    double Once = RMW->getSyncScopeID() == SyncScope::SingleThread ? 1.2 : 10;
+    return Width == 1                              ? Once
+           : S.isUniform(RMW->getPointerOperand()) ? Once + 4
+                                                   : Width * (Once + 0.8);
+  }
+  if (I.isAtomic() || (isa<CallInst>(I) && !isa<IntrinsicInst>(I)))
+    return (Op.IsVector ? Width : 1) * (Width > 1 ? 24 : 20);
+
+  double Slow = isRootOrQuotient(I) ? 10 : I.isIntDivRem() ? 5 : 1;
+  if (Width == 1 || !Op.IsVector) {
+    bool IsFree = isa<GetElementPtrInst, ZExtInst, SExtInst, TruncInst>(I);
+    return IsFree ? 0.05
+                  : Slow * (I.getType()->isFloatingPointTy() ? 0.4 : ScalarOp);
+  }
+  if (I.isIntDivRem() && Op.Bits > 32)
+    return Width * 8;
+  double Registers = double(Op.Bits) * Width / Unit.Bits;
+  // A value in several registers has to be split and joined now and then.
+  return Slow * VectorOp *
+         (Registers > 1 ? 1.1 * Registers : std::max(0.55, Registers));
+}
+
+static unsigned getCopies(bool PerVector, bool PerRow, const Tile &T) {
+  return (PerVector ? T.Vectors : 1) * (PerRow ? T.Rows : 1);
+}
+
+double CostModel::getCycles(const Body &Of, const Tile &T) const {
+  double Work = 0;
+  bool IsInner = T.getItems() == 1 && Vectorizable.contains(Of.L);
+  for (auto &[Op, Chance] : Of.Operations) {
+    double Cycles =
+        getCycles(Op, T.Width) * getCopies(Op.PerVector, Op.PerRow, T);
+    // Each run of a loop starts on new cache lines, however many it then takes.
+    if (Of.L && T.Width > 1 && Op.Moves &&
+        Op.Moves->Kind == Access::Contiguous &&
+        !pointsIntoGroup(getLoadStorePointerOperand(Op.I)))
+      Cycles += 3.0 * getCopies(false, Op.PerRow, T);
+    Work += Chance * Cycles;
+  }
+  if (IsInner)
+    return Work * 2.5 / (Unit.Bits / 32);
+
+  if (T.Width > 1) {
+    double Registers = 4;
+    for (unsigned Class : seq(4))
+      Registers += getCopies(Class & 1, Class & 2, T) *
+                   double(Of.LiveBits[Class]) *
+                   std::max(T.Width, Unit.Bits / 32) / Unit.Bits;
+    Work += Spill * std::max(0.0, Registers - Unit.Registers);
+  }
+  // Later runs overlap with this one as far as the core looks ahead.
+  double Exposed = std::min(0.6, Of.Operations.size() / 200.0);
+  double Latency = T.Width > 1 ? Of.Recurrence : Of.Recurrence / 2;
+  double Cycles =
+      std::max(Work + Exposed * std::max(0.0, Of.Depth - Work), Latency);
+  if (!Of.Diverges)
+    return Cycles;
+  // A step lasts until its last item leaves.
+  return T.Width == 1 ? Cycles + Mispredict / 8
+                      : Cycles * (1 + 0.15 * Log2_32(T.getItems()));
+}
+
+double CostModel::getCycles(const Tile &T) const {
+  double Cycles = 1;
+  for (const Body &Of : make_second_range(Bodies))
+    Cycles += Of.Runs * getCycles(Of, T);
+  return Cycles;
+}
+
+double CostModel::getSize(const Tile &T) const {
+  double Size = 0;
+  for (const Body &Of : make_second_range(Bodies))
+    for (const Operation &Op : make_first_range(Of.Operations)) {
+      double Each = 1;
+      if (Op.Moves && T.Width > 1 && Op.Moves->Kind > Access::Contiguous)
+        Each =
+            Op.Moves->Kind == Access::Strided ? 4 * Op.Members : 8 * Op.Members;
+      Size += Each * getCopies(Op.PerVector, Op.PerRow, T);
+    }
+  return Size;
+}

@@ -1,0 +1,71 @@
+//===- Costs.h - What a step of some tile would take ------------*- C++ -*-===//
+//
+// The figures are cycles on a recent out-of-order core. They only have to rank
+// tiles: by what their parts share, by the latency that more parts hide, and by
+// the registers that they need.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef WEFT_LIB_ANALYSIS_COSTS_H
+#define WEFT_LIB_ANALYSIS_COSTS_H
+
+#include "weft/Analysis/Accesses.h"
+#include "weft/Analysis/Schedule.h"
+
+namespace weft {
+
+class CostModel {
+public:
+  /// Describes the tiles along the dimensions of \p Probe that have several
+  /// rows only if it has.
+  CostModel(llvm::Function &Region, const Tile &Probe, const VectorUnit &Unit);
+
+  /// For one whole step.
+  double getCycles(const Tile &T) const;
+  /// In instructions.
+  double getSize(const Tile &T) const;
+  bool hasDivergence() const { return S.getFrontiers().hasDivergence(); }
+  /// Whether, one item at a time, LLVM can vectorize an inner loop instead.
+  bool hasVectorizableLoop() const { return !Vectorizable.empty(); }
+
+private:
+  /// What all tiles need to know of one instruction.
+  struct Operation {
+    llvm::Instruction *I;
+    bool PerVector, PerRow;
+    /// It takes vector registers, of elements this wide.
+    bool IsVector;
+    unsigned Bits;
+    /// For the access that does the work of its group.
+    std::optional<Access> Moves;
+    unsigned Members = 0;
+  };
+  /// The blocks of a loop, or of the region, that are in no inner loop.
+  struct Body {
+    const llvm::Loop *L = nullptr;
+    double Runs = 1;
+    llvm::SmallVector<std::pair<Operation, double>, 0> Operations;
+    /// The longest chain in one run, and the longest from one run to the next.
+    double Depth = 0, Recurrence = 0;
+    /// The most registers live at once, by PerVector + 2 * PerRow, in bits per
+    /// lane.
+    std::array<unsigned, 4> LiveBits = {};
+    bool Diverges = false;
+  };
+
+  Operation describe(llvm::Instruction &I, const AccessGroups &Groups) const;
+  void measureChains(Body &Of) const;
+  void measurePressure(Body &Of) const;
+  double getAccessCycles(const Operation &Op, unsigned Width) const;
+  double getCycles(const Operation &Op, unsigned Width) const;
+  double getCycles(const Body &Of, const Tile &T) const;
+
+  const VectorUnit Unit;
+  const Shapes S;
+  llvm::MapVector<const llvm::Loop *, Body> Bodies;
+  llvm::SmallPtrSet<const llvm::Loop *, 2> Vectorizable;
+};
+
+} // namespace weft
+
+#endif // WEFT_LIB_ANALYSIS_COSTS_H
