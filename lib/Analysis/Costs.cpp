@@ -2,6 +2,7 @@
 
 #include "Costs.h"
 #include "LoopWalks.h"
+#include "weft/Analysis/Addresses.h"
 #include "weft/Analysis/Objects.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/ProfDataUtils.h"
@@ -60,8 +61,15 @@ CostModel::Operation CostModel::describe(Instruction &I,
                 : 8;
   if (isa<LoadInst, StoreInst>(I))
     if (AccessGroup Group = Groups[I]; Group.Leader == &I) {
-      Op.Moves = classifyAccess(I, S);
+      const Access &A = Op.Moves.emplace(classifyAccess(I, S));
       Op.Members = Group.size();
+      bool HasAllLanes = S.getFrontiers().hasAllItems(*I.getParent());
+      Op.IsEven =
+          HasAllLanes && (A.isProved() || !findSpacing(I, A, S).empty());
+      Op.IsButterfly = findButterfly(I, A, S, Unit.Bits / 32).has_value();
+      Op.IsTransposed =
+          HasAllLanes && Op.Members == 1 && isAdjacentAcrossRows(I, A, S);
+      Op.RowUnrolling = getRowUnrolling(I, A, S, Groups);
     }
   return Op;
 }
@@ -114,7 +122,8 @@ void CostModel::measureChains(Body &Of) const {
           Carried = std::max(Carried, Found->second.second);
         }
     double Latency = Chance < 1 ? 0 : getLatency(I, Op.IsVector);
-    if (Op.Moves && Op.Moves->Kind == Access::Gather)
+    if (Op.Moves && Op.Moves->Kind == Access::Gather && !Op.IsEven &&
+        !Op.IsButterfly)
       Latency *= 3;
     Ready[&I] = {Any + Latency, Carried + Latency};
     Of.Depth = std::max(Of.Depth, Any + Latency);
@@ -158,7 +167,25 @@ void CostModel::measurePressure(Body &Of) const {
           std::max<int>(Of.LiveBits[Class], Live[Class] += Change[Class]);
 }
 
-double CostModel::getAccessCycles(const Operation &Op, unsigned Width) const {
+double CostModel::getScatteredCycles(const Operation &Op, const Tile &T) const {
+  const Access &A = *Op.Moves;
+  bool IsStore = isa<StoreInst>(Op.I);
+  // This many iterations or rows share one short vector for each lane.
+  unsigned Sharing =
+      Op.IsTransposed && T.Rows > 1 ? T.Rows : std::max(1u, Op.RowUnrolling);
+  double Lanes = T.Width * (Op.IsEven ? (IsStore ? 1 : 0.55) : 1.5);
+  if (unsigned Elements = Sharing * Op.Members; Elements > 1) {
+    double Words = std::max(1.0, Elements * A.Size / 4.0);
+    double Shuffles = Words * std::log2(Words) * 32 * T.Width / Unit.Bits;
+    return (Lanes + 0.8 * Shuffles) / Sharing;
+  }
+  if (Op.IsButterfly && T.Width <= Unit.Bits / 32 && Unit.Bits > 128)
+    return Unit.HasMasks ? 5 : 9;
+  return Op.IsEven ? Lanes : T.Width * (IsStore ? 2.2 : 1.5);
+}
+
+double CostModel::getAccessCycles(const Operation &Op, const Tile &T) const {
+  unsigned Width = T.Width;
   const Access &A = *Op.Moves;
   bool IsStore = isa<StoreInst>(Op.I);
   double Element = IsStore ? 0.7 : 0.4;
@@ -177,15 +204,14 @@ double CostModel::getAccessCycles(const Operation &Op, unsigned Width) const {
     double Count = A.Step / A.Size;
     return Count * (Whole + Registers * std::log2(1 + Op.Members));
   }
-  if (Op.Members > 1)
-    return Width * 1.5 + Op.Members * Registers * std::log2(Op.Members);
-  return Width * (A.Kind == Access::PerLane ? 2 : IsStore ? 2.2 : 1.5);
+  return A.Kind == Access::PerLane ? 2 * Width : getScatteredCycles(Op, T);
 }
 
-double CostModel::getCycles(const Operation &Op, unsigned Width) const {
+double CostModel::getCycles(const Operation &Op, const Tile &T) const {
+  unsigned Width = T.Width;
   const Instruction &I = *Op.I;
   if (isa<LoadInst, StoreInst>(I))
-    return Op.Moves ? getAccessCycles(Op, Width) : 0;
+    return Op.Moves ? getAccessCycles(Op, T) : 0;
   if (isa<PHINode>(I))
     return Width > 1 && S.getFrontiers()[*I.getParent()].IsJoin ? VectorOp : 0;
   if (I.isTerminator()) {
@@ -226,8 +252,7 @@ double CostModel::getCycles(const Body &Of, const Tile &T) const {
   double Work = 0;
   bool IsInner = T.getItems() == 1 && Vectorizable.contains(Of.L);
   for (auto &[Op, Chance] : Of.Operations) {
-    double Cycles =
-        getCycles(Op, T.Width) * getCopies(Op.PerVector, Op.PerRow, T);
+    double Cycles = getCycles(Op, T) * getCopies(Op.PerVector, Op.PerRow, T);
     // Each run of a loop starts on new cache lines, however many it then takes.
     if (Of.L && T.Width > 1 && Op.Moves &&
         Op.Moves->Kind == Access::Contiguous &&
@@ -273,6 +298,9 @@ double CostModel::getSize(const Tile &T) const {
       if (Op.Moves && T.Width > 1 && Op.Moves->Kind > Access::Contiguous)
         Each =
             Op.Moves->Kind == Access::Strided ? 4 * Op.Members : 8 * Op.Members;
+      if (T.Width > 1 && Op.IsEven && Op.Moves->Kind > Access::Contiguous &&
+          !Op.Moves->isDense(Op.Members))
+        Each += T.Width * (Op.RowUnrolling ? 6 : Op.IsTransposed ? 0.5 : 3);
       Size += Each * getCopies(Op.PerVector, Op.PerRow, T);
     }
   return Size;

@@ -39,6 +39,9 @@ private:
     /// For the access that does the work of its group.
     std::optional<Access> Moves;
     unsigned Members = 0;
+    /// What weft/Analysis/Addresses.h finds in an access with scattered lanes.
+    bool IsEven = false, IsButterfly = false, IsTransposed = false;
+    unsigned RowUnrolling = 0;
   };
   /// The blocks of a loop, or of the region, that are in no inner loop.
   struct Body {
@@ -56,8 +59,9 @@ private:
   Operation describe(llvm::Instruction &I, const AccessGroups &Groups) const;
   void measureChains(Body &Of) const;
   void measurePressure(Body &Of) const;
-  double getAccessCycles(const Operation &Op, unsigned Width) const;
-  double getCycles(const Operation &Op, unsigned Width) const;
+  double getScatteredCycles(const Operation &Op, const Tile &T) const;
+  double getAccessCycles(const Operation &Op, const Tile &T) const;
+  double getCycles(const Operation &Op, const Tile &T) const;
   double getCycles(const Body &Of, const Tile &T) const;
 
   const VectorUnit Unit;
