@@ -23,7 +23,7 @@ __global__ void late(unsigned *out, double x) {
   asm("mov.u32 %0, %%smid;" : "=r"(out[0]));
   // LATE-DAG: unsupported.cu:[[#@LINE+1]]:{{.*}} undefined function 'elsewhere(int)'
   out[1] = elsewhere(1);
-  // LATE-DAG: unsupported.cu:[[#@LINE+1]]:{{.*}} the math function 'j0' is not supported
-  out[2] = j0(x);
+  // LATE-DAG: unsupported.cu:[[#@LINE+1]]:{{.*}} the math function 'fma_rz' is not supported
+  out[2] = __fma_rz(x, x, x);
 }
 #endif

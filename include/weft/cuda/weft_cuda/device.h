@@ -46,12 +46,17 @@
 /* The order matters. */
 #include <__clang_cuda_builtin_vars.h>
 
+/* For this one release, Clang calls libdevice where it would use inline PTX. */
+#pragma push_macro("CUDA_VERSION")
+#undef CUDA_VERSION
+#define CUDA_VERSION 9000
 #include <__clang_cuda_libdevice_declares.h>
 
 /* Names that Weft defines otherwise, or that CUDA leaves to programs. */
 #define __trap __weft_unused_trap
 #include <__clang_cuda_device_functions.h>
 #undef __trap
+#pragma pop_macro("CUDA_VERSION")
 
 #define min __weft_unused_min
 #define max __weft_unused_max
@@ -69,7 +74,9 @@
 #include <__clang_cuda_complex_builtins.h>
 
 #include "atomics.h"
+#include "bessel.h"
 #include "intrinsics.h"
+#include "packed.h"
 #include "warps.h"
 
 #define WEFT_CUDA_CONVERSIONS(variable)                                        \

@@ -1,0 +1,133 @@
+/* libdevice's Bessel functions, all computed in `double`. */
+
+#ifndef WEFT_CUDA_BESSEL_H
+#define WEFT_CUDA_BESSEL_H
+
+namespace __weft {
+
+/* The functions of the first and second kind, of one order. */
+struct __bessel {
+  double __j, __y;
+};
+
+/* Hankel's expansion for orders 0 and 1. From 25 on, 20 terms are enough. */
+__device__ inline __bessel __expand(int __order, double __x) {
+  double __p = 1, __q = 0, __term = 1;
+  for (int __k = 1; __k <= 20; ++__k) {
+    __term *= (4 * __order - (2 * __k - 1) * (2 * __k - 1)) / (8 * __k * __x);
+    (__k % 2 ? __q : __p) += __k & 2 ? -__term : __term;
+  }
+  /* Of the phase, which is x - pi/4 - order * pi/2, and times the root of 2. */
+  double __sum = sin(__x) + cos(__x), __difference = sin(__x) - cos(__x);
+  double __cos = __order ? __difference : __sum;
+  double __sin = __order ? -__sum : __difference;
+  double __scale = rsqrt(M_PI) * rsqrt(__x);
+  __bessel __result = {__scale * (__p * __cos - __q * __sin),
+                       __scale * (__p * __sin + __q * __cos)};
+  return __result;
+}
+
+/* Miller's downward recurrence for J. For orders 0 and 1, Neumann's series in
+ * the same terms gives Y. */
+__device__ inline __bessel __descend(int __order, double __x) {
+  double __above = 0, __at = 1, __wanted = 0, __norm = 0, __series = 0;
+  double __top = fmax((double)__order, __x);
+  for (int __k = __top + 16 + 8 * sqrt(__top); __k > 0; --__k) {
+    double __below = 2 * __k / __x * __at - __above;
+    if (__k == __order)
+      __wanted = __at;
+    if (__k % 2 == 0) {
+      __norm += 2 * __at;
+      __series += (__order ? __below - __above : -2 * __at) / (__k / 2) *
+                  (__k & 2 ? -1 : 1);
+    }
+    double __shrink = fabs(__below) > 1e100 ? 1 / fabs(__below) : 1;
+    __above = __at * __shrink, __at = __below * __shrink;
+    __wanted *= __shrink, __norm *= __shrink, __series *= __shrink;
+  }
+  __norm += __at;
+  double __j = (__order ? __wanted : __at) / __norm;
+  double __rest = (__series - (__order ? __at / __x : 0)) / __norm;
+  const double __euler = 0.57721566490153286;
+  __bessel __result = {__j, M_2_PI * ((log(__x / 2) + __euler) * __j + __rest)};
+  return __result;
+}
+
+/* Needs a finite x above 0. The upward recurrence suits Y, and J up to x. */
+__device__ inline __bessel __ascend(int __order, double __x) {
+  /* The first term of each series, where the recurrence would overflow. */
+  __bessel __at = {1, M_2_PI * (log(__x) - 0.11593151565841245)};
+  __bessel __above = {__x / 2, -M_2_PI / __x};
+  if (__x > 1e-100) {
+    __at = __x < 25 ? __descend(0, __x) : __expand(0, __x);
+    __above = __x < 25 ? __descend(1, __x) : __expand(1, __x);
+  }
+  for (int __k = 1; __k <= __order; ++__k) {
+    __bessel __next = {2 * __k / __x * __above.__j - __at.__j,
+                       2 * __k / __x * __above.__y - __at.__y};
+    if (__builtin_isinf(__above.__y))
+      __next.__y = __above.__y;
+    __at = __above, __above = __next;
+  }
+  return __at;
+}
+
+/* The modified function of order 0 or 1, by a series with no negative term. */
+__device__ inline double __modified(int __order, double __x) {
+  double __term = __order ? __x / 2 : 1, __sum = __term;
+  for (int __k = 1; fabs(__term) > 1e-17 * fabs(__sum); ++__k) {
+    __term *= __x * __x / (4.0 * __k * (__k + __order));
+    __sum += __term;
+  }
+  return __x == __x ? __sum : __x;
+}
+
+} // namespace __weft
+
+extern "C" {
+
+__device__ inline double __nv_jn(int __order, double __x) {
+  double __size = fabs(__x), __sign = __x < 0 && __order % 2 ? -1 : 1;
+  if (__order < 0 || __x != __x)
+    return __builtin_nan("");
+  if (__builtin_isinf(__x))
+    return 0;
+  if (__size <= 1e-100)
+    return pow(__x / 2, (double)__order) / tgamma(__order + 1.0);
+  return __sign * (__order > 1 && __order > __size
+                       ? __weft::__descend(__order, __size)
+                       : __weft::__ascend(__order, __size))
+                      .__j;
+}
+
+__device__ inline double __nv_yn(int __order, double __x) {
+  if (__order < 0 || !(__x >= 0))
+    return __builtin_nan("");
+  if (__x == 0 || __builtin_isinf(__x))
+    return __x == 0 ? -__builtin_inf() : 0;
+  return __weft::__ascend(__order, __x).__y;
+}
+
+__device__ inline float __nv_jnf(int __order, float __x) {
+  return __nv_jn(__order, __x);
+}
+__device__ inline float __nv_ynf(int __order, float __x) {
+  return __nv_yn(__order, __x);
+}
+
+#define WEFT_CUDA_ORDER(T, name, general, order)                               \
+  __device__ inline T __nv_##name(T __x) { return general(order, __x); }
+#define WEFT_CUDA_ORDERS(name, general)                                        \
+  WEFT_CUDA_ORDER(double, name##0, general, 0)                                 \
+  WEFT_CUDA_ORDER(double, name##1, general, 1)                                 \
+  WEFT_CUDA_ORDER(float, name##0f, general, 0)                                 \
+  WEFT_CUDA_ORDER(float, name##1f, general, 1)
+WEFT_CUDA_ORDERS(j, __nv_jn)
+WEFT_CUDA_ORDERS(y, __nv_yn)
+WEFT_CUDA_ORDERS(cyl_bessel_i, __weft::__modified)
+#undef WEFT_CUDA_ORDERS
+#undef WEFT_CUDA_ORDER
+
+} /* extern "C" */
+
+#endif /* WEFT_CUDA_BESSEL_H */
