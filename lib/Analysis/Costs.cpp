@@ -13,7 +13,8 @@ using namespace weft;
 static constexpr double ScalarOp = 0.25;
 static constexpr double VectorOp = 0.6;
 static constexpr double Mispredict = 4;
-static constexpr double Spill = 1.5;
+static constexpr double Spill = 1;
+static constexpr double GatherLatency = 50;
 /// For a loop whose count is not a constant.
 static constexpr unsigned AssumedTrips = 32;
 
@@ -34,7 +35,7 @@ static double getLatency(const Instruction &I, bool IsVector) {
   if (I.getType()->isFloatingPointTy() || isa<FCmpInst>(I) ||
       I.getOpcode() == Instruction::Mul)
     return isa<SelectInst>(I) ? 2 : 4;
-  return !IsVector ? 1 : isa<ICmpInst>(I) ? 3 : 1.5;
+  return !IsVector ? 1 : isa<ICmpInst>(I) ? 3 : 2;
 }
 
 static bool isUnlikely(const BasicBlock &BB) {
@@ -106,37 +107,52 @@ CostModel::CostModel(Function &Region, const Tile &Probe,
   }
 }
 
-void CostModel::measureChains(Body &Of) const {
-  // When each value is ready: from the start, and from the loop's own phis.
-  DenseMap<const Value *, std::pair<double, double>> Ready;
-  constexpr double Never = -1e9;
+/// When each value of \p Of is ready, counted from \p From, or from the start
+/// if that is null. Values that do not depend on \p From are left out.
+DenseMap<const Value *, double> CostModel::timeChains(const Body &Of,
+                                                      const PHINode *From) {
+  DenseMap<const Value *, double> Ready;
   for (auto &[Op, Chance] : Of.Operations) {
-    const Instruction &I = *Op.I;
-    double Any = 0, Carried = Never;
-    if (isa<PHINode>(I) && Of.L && I.getParent() == Of.L->getHeader())
-      Carried = Op.IsVector ? 0 : Never;
-    else
-      for (const Value *Operand : I.operands())
-        if (auto Found = Ready.find(Operand); Found != Ready.end()) {
-          Any = std::max(Any, Found->second.first);
-          Carried = std::max(Carried, Found->second.second);
-        }
-    double Latency = Chance < 1 ? 0 : getLatency(I, Op.IsVector);
-    if (Op.Moves && Op.Moves->Kind == Access::Gather && !Op.IsEven &&
-        !Op.IsButterfly)
-      Latency *= 3;
-    Ready[&I] = {Any + Latency, Carried + Latency};
-    Of.Depth = std::max(Of.Depth, Any + Latency);
-    // The next run needs the mask that an exit leaves.
-    if (Of.Diverges && I.isTerminator())
-      Of.Recurrence = std::max(Of.Recurrence, Carried + 4);
+    std::optional<double> Start;
+    if (!From || Op.I == From)
+      Start = 0;
+    if (!isa<PHINode>(Op.I) || !Of.L || Op.I->getParent() != Of.L->getHeader())
+      for (const Value *Operand : Op.I->operands())
+        if (auto Found = Ready.find(Operand); Found != Ready.end())
+          Start = std::max(Start.value_or(0), Found->second);
+    bool IsGather = Op.Moves && Op.Moves->Kind == Access::Gather;
+    if (Start)
+      Ready[Op.I] = *Start + (Chance < 1 ? 0
+                              : IsGather ? GatherLatency
+                                         : getLatency(*Op.I, Op.IsVector));
   }
-  if (Of.L)
-    for (const PHINode &Phi : Of.L->getHeader()->phis())
-      Of.Recurrence = std::max(
-          Of.Recurrence,
-          Ready.lookup(Phi.getIncomingValueForBlock(Of.L->getLoopLatch()))
-              .second);
+  return Ready;
+}
+
+void CostModel::measureChains(Body &Of) const {
+  for (auto [V, Time] : timeChains(Of, nullptr))
+    Of.Depth = std::max(Of.Depth, Time);
+  if (!Of.L)
+    return;
+  unsigned Budget = 8;
+  for (const PHINode &Phi : Of.L->getHeader()->phis())
+    if (!S[&Phi][LaneAxis].isLinear() && Budget && Budget--)
+      Of.Recurrence =
+          std::max(Of.Recurrence,
+                   timeChains(Of, &Phi).lookup(
+                       Phi.getIncomingValueForBlock(Of.L->getLoopLatch())));
+}
+
+double CostModel::getMeanBits() const {
+  double Bits = 0, Count = 0;
+  for (const Body &Of : make_second_range(Bodies))
+    for (auto &[Op, Chance] : Of.Operations)
+      if (Op.IsVector && !isa<PHINode, GetElementPtrInst>(Op.I) &&
+          !Op.I->isTerminator() && !Op.I->getType()->isIntegerTy(1)) {
+        Bits += Of.Runs * Chance * Op.Bits;
+        Count += Of.Runs * Chance;
+      }
+  return Count ? Bits / Count : 32;
 }
 
 void CostModel::measurePressure(Body &Of) const {
@@ -254,8 +270,7 @@ double CostModel::getCycles(const Body &Of, const Tile &T) const {
   for (auto &[Op, Chance] : Of.Operations) {
     double Cycles = getCycles(Op, T) * getCopies(Op.PerVector, Op.PerRow, T);
     // Each run of a loop starts on new cache lines, however many it then takes.
-    if (Of.L && T.Width > 1 && Op.Moves &&
-        Op.Moves->Kind == Access::Contiguous &&
+    if (Of.L && Op.Moves && Op.Moves->Kind == Access::Contiguous &&
         !pointsIntoGroup(getLoadStorePointerOperand(Op.I)))
       Cycles += 3.0 * getCopies(false, Op.PerRow, T);
     Work += Chance * Cycles;
@@ -272,15 +287,16 @@ double CostModel::getCycles(const Body &Of, const Tile &T) const {
     Work += Spill * std::max(0.0, Registers - Unit.Registers);
   }
   // Later runs overlap with this one as far as the core looks ahead.
-  double Exposed = std::min(0.6, Of.Operations.size() / 200.0);
-  double Latency = T.Width > 1 ? Of.Recurrence : Of.Recurrence / 2;
-  double Cycles =
-      std::max(Work + Exposed * std::max(0.0, Of.Depth - Work), Latency);
+  double Exposed = std::min(0.6, Of.Operations.size() / 150.0);
+  double Latency = std::max(Of.Recurrence, Exposed * Of.Depth);
+  // Work and latency overlap, but never perfectly.
+  double Cycles = std::hypot(Work, T.Width > 1 ? Latency : Latency / 3);
   if (!Of.Diverges)
     return Cycles;
   // A step lasts until its last item leaves.
   return T.Width == 1 ? Cycles + Mispredict / 8
-                      : Cycles * (1 + 0.15 * Log2_32(T.getItems()));
+                      : Cycles * (1 + 0.15 * Log2_32(T.Width) +
+                                  0.1 * Log2_32(T.getParts()));
 }
 
 double CostModel::getCycles(const Tile &T) const {

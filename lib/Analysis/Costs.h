@@ -24,6 +24,9 @@ public:
   double getCycles(const Tile &T) const;
   /// In instructions.
   double getSize(const Tile &T) const;
+  /// How wide the elements of its vectors are, on average.
+  double getMeanBits() const;
+  bool hasLoops() const { return !S.getLoops().empty(); }
   bool hasDivergence() const { return S.getFrontiers().hasDivergence(); }
   /// Whether, one item at a time, LLVM can vectorize an inner loop instead.
   bool hasVectorizableLoop() const { return !Vectorizable.empty(); }
@@ -57,6 +60,8 @@ private:
   };
 
   Operation describe(llvm::Instruction &I, const AccessGroups &Groups) const;
+  static llvm::DenseMap<const llvm::Value *, double>
+  timeChains(const Body &Of, const llvm::PHINode *From);
   void measureChains(Body &Of) const;
   void measurePressure(Body &Of) const;
   double getScatteredCycles(const Operation &Op, const Tile &T) const;

@@ -86,7 +86,10 @@ void TileSearch::consider(const CostModel &Costs, const CostModel &OfOneRow,
   unsigned Edges = divideCeil(Columns, T.Width) * Rows - Whole * T.getParts();
   double Cycles = Whole * Costs.getCycles(T) +
                   Edges * (OfOneRow.getCycles(T.getSingle()) + 2);
-  Cycles *= (1 + 0.06 * Log2_32(T.getParts())) *
+  // Without a loop, the core overlaps one step with the next by itself.
+  double PerDoubling =
+      Costs.hasLoops() || Size > 64 * T.getParts() ? 0.04 : 0.2;
+  Cycles *= (1 + PerDoubling * Log2_32(T.getParts())) *
             (1 + Size / MaxJammedSize / 8) / (double(Columns) * Rows);
   // Neighbours in x are mostly neighbours in memory too.
   if (T.LaneDim)
@@ -111,9 +114,11 @@ void TileSearch::tryDimensions(unsigned LaneDim, unsigned RowDim,
   if (MayJam && Extents[RowDim] > 1)
     Rows.emplace(Region, Probe, Unit);
 
+  // Several vectors are better than one that takes several registers.
+  double Widest =
+      std::max(Unit.Bits / 32.0, 1.5 * Unit.Bits / OneRow.getMeanBits());
   for (unsigned Width = 1; Width <= 64; Width *= 2) {
-    if (ForcedWidth ? Width != ForcedWidth
-                    : Width == 2 || Width > Unit.Bits / 8)
+    if (ForcedWidth ? Width != ForcedWidth : Width == 2 || Width > Widest)
       continue;
     for (unsigned Vectors : {1, 2, 4, 8})
       for (unsigned Count : {1, 2, 4, 8, 16})
