@@ -2,8 +2,8 @@
 
 #include "weft/Analysis/Waiting.h"
 #include "weft/Analysis/Objects.h"
-#include "llvm/ADT/SCCIterator.h"
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -78,7 +78,7 @@ static bool isRetry(const Instruction &Branch, const BlockSet &Cycle) {
 }
 
 /// Whether a racing read in \p Cycle can decide one of its branches.
-static bool cycleWaits(const BlockSet &Cycle) {
+static bool branchesOnRacingRead(const BlockSet &Cycle) {
   SmallSetVector<const Instruction *, 16> Reached;
   for (const BasicBlock *BB : Cycle)
     for (const Instruction &I : *BB)
@@ -103,13 +103,63 @@ static bool cycleWaits(const BlockSet &Cycle) {
   return false;
 }
 
-bool weft::mayWaitForOtherItems(Function &F) {
-  for (Function *Part : getCallTree(F)) {
-    for (auto It = scc_begin(Part); !It.isAtEnd(); ++It)
-      if (It.hasCycle() && cycleWaits(BlockSet(from_range, *It)))
-        return true;
+/// Whether \p Exit tests a counter of \p C that advances in the same way on
+/// every path through it, whatever a racing read returns.
+static bool testsCounter(const Instruction &Exit, const Cycle &C) {
+  SmallSetVector<const Instruction *, 16> Slice;
+  Slice.insert(&Exit);
+  bool HasCounter = false;
+  for (unsigned Next = 0; Next != Slice.size(); ++Next) {
+    const Instruction &I = *Slice[Next];
+    if (isa<PHINode>(I)) {
+      if (I.getParent() != C.getHeader())
+        return false;
+      HasCounter = true;
+    } else if (const auto *Load = dyn_cast<LoadInst>(&I)) {
+      if (!Load->isSimple() ||
+          isa_and_nonnull<AllocaInst>(getObject(Load->getOperand(0))))
+        return false;
+    } else if (I.mayReadOrWriteMemory()) {
+      return false;
+    }
+    for (const Value *Operand : I.operands())
+      if (const auto *Def = dyn_cast<Instruction>(Operand);
+          Def && C.contains(Def->getParent()))
+        Slice.insert(Def);
   }
-  return false;
+  return HasCounter;
+}
+
+/// Whether counters alone decide how often \p C goes round.
+static bool isCounted(const Cycle &C) {
+  BasicBlock *Header = C.getHeader(), *Latch = nullptr;
+  for (BasicBlock *BB : predecessors(Header))
+    if (C.contains(BB) && std::exchange(Latch, BB))
+      return false;
+  SmallVector<BasicBlock *> Exiting;
+  C.getExitingBlocks(Exiting);
+  return C.isReducible() &&
+         (is_contained(Exiting, Header) || is_contained(Exiting, Latch)) &&
+         all_of(Exiting, [&](const BasicBlock *BB) {
+           return testsCounter(*BB->getTerminator(), C);
+         });
+}
+
+static bool mayWait(const Cycle *C) {
+  // Appending what a search finds branches on an atomic, but never waits.
+  if (isCounted(*C))
+    return any_of(C->children(), mayWait);
+  return branchesOnRacingRead(BlockSet(from_range, C->blocks()));
+}
+
+bool weft::mayWaitForOtherItems(Function &F) {
+  return any_of(getCallTree(F), [](Function *Part) {
+    if (none_of(instructions(Part), isOrCallsRacingRead))
+      return false;
+    CycleInfo Cycles;
+    Cycles.compute(*Part);
+    return any_of(Cycles.toplevel_cycles(), mayWait);
+  });
 }
 
 bool weft::hasSubGroupOperations(const Function &F) {
