@@ -39,10 +39,6 @@ static void getDeviceInfo(Answer Out, cl_device_id Handle,
                           cl_device_info Name) {
   const Device &D = Device::from(Handle);
   const weft_device_info &Info = D.Info;
-  auto NativeWidth = [&](unsigned ElementBytes) {
-    Out.value<cl_uint>(
-        D.isCPU() ? std::clamp(Info.vector_bytes / ElementBytes, 1u, 16u) : 1);
-  };
 
   switch (Name) {
   // Identity.
@@ -139,24 +135,21 @@ static void getDeviceInfo(Answer Out, cl_device_id Handle,
   case CL_DEVICE_MAX_PARAMETER_SIZE:
     return Out.value<size_t>(2048);
 
-  // Lanes come from work-items, so vector types in the source gain nothing.
+  // Programs choose their vector types by these. Lanes come from work-items, as
+  // on a GPU, so wider types would only cost registers and time to compile.
   case CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR:
   case CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT:
   case CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT:
   case CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG:
   case CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT:
   case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE:
-    return Out.value<cl_uint>(1);
   case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR:
-    return NativeWidth(1);
   case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT:
-    return NativeWidth(2);
   case CL_DEVICE_NATIVE_VECTOR_WIDTH_INT:
   case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT:
-    return NativeWidth(4);
   case CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG:
   case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE:
-    return NativeWidth(8);
+    return Out.value<cl_uint>(1);
 
   // Memory.
   case CL_DEVICE_ADDRESS_BITS:
