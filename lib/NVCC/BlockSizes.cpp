@@ -1,10 +1,10 @@
 //===- BlockSizes.cpp - The block sizes that a program launches -----------===//
 
 #include "BlockSizes.h"
+#include "weft/WorkGroup/Optimizer.h"
 #include "llvm/ADT/BreadthFirstIterator.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -81,21 +81,9 @@ static void simplify(Module &M) {
     if (!isStub(&F))
       F.removeFnAttr(Attribute::NoInline);
   }
-  LoopAnalysisManager LAM;
-  FunctionAnalysisManager FAM;
-  CGSCCAnalysisManager CGAM;
-  ModuleAnalysisManager MAM;
-  PassBuilder PB;
-  PB.registerModuleAnalyses(MAM);
-  PB.registerCGSCCAnalyses(CGAM);
-  PB.registerFunctionAnalyses(FAM);
-  PB.registerLoopAnalyses(LAM);
-  PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
-  ModulePassManager Passes;
-  cantFail(PB.parsePassPipeline(
-      Passes, "function(sroa),cgscc(inline,function(sroa,early-cse<memssa>)),"
-              "globalopt,ipsccp,function(instcombine<no-verify-fixpoint>)"));
-  Passes.run(M, MAM);
+  Optimizer(nullptr).run(
+      M, "function(sroa),cgscc(inline,function(sroa,early-cse<memssa>)),"
+         "globalopt,ipsccp,function(instcombine<no-verify-fixpoint>,gvn)");
 }
 
 static std::vector<KnownLaunch> findInSimplified(const Module &Host) {

@@ -11,6 +11,23 @@ __global__ void capped() {}
 // CHECK-DAG: weft_kernel_unknown{{$}}
 __global__ void unknown() {}
 
+// CHECK-DAG: weft_kernel_small{{$}}
+// CHECK-DAG: weft_kernel_small.32x1x1
+__global__ void small() {}
+// CHECK-DAG: weft_kernel_large{{$}}
+// CHECK-DAG: weft_kernel_large.64x1x1
+__global__ void large() {}
+
+void choose(int threads) {
+  dim3 block(threads);
+  switch (threads) {
+  case 32:
+    return small<<<1, block>>>();
+  case 64:
+    return large<<<1, block>>>();
+  }
+}
+
 void launch(int n) {
   dim3 block(16, 8);
   tiles<<<n, block>>>();

@@ -135,8 +135,8 @@ __device__ inline void __cxa_pure_virtual() { __builtin_trap(); }
 static __forceinline__ unsigned
 __cudaPushCallConfiguration(dim3 __grid, dim3 __block, size_t __shared = 0,
                             cudaStream_t __stream = 0) {
-  weft_cuda_push_configuration(__block.x, __block.y, __block.z, __grid,
-                               __shared, __stream);
+  __attribute__((nomerge)) weft_cuda_push_configuration(
+      __block.x, __block.y, __block.z, __grid, __shared, __stream);
   return 0;
 }
 
