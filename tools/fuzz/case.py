@@ -10,6 +10,11 @@ Size3 = tuple[int, int, int]
 RETURNS_ARRIVE = "// Items may return while others wait at a barrier.\n"
 
 
+def triple(values: list[int], unused: int) -> Size3:
+    x, y, z, *_ = [*values, unused, unused]
+    return x, y, z
+
+
 @dataclass(frozen=True)
 class Launch:
     dims: int
@@ -33,15 +38,14 @@ class Launch:
     def parse(text: str) -> "Launch":
         fields = dict(word.split("=") for word in text.split())
 
-        def triple(key: str, unused: int) -> Size3:
-            x, y, z, *_ = [*map(int, fields[key].split(",")), unused, unused]
-            return x, y, z
+        def sizes(key: str, unused: int) -> Size3:
+            return triple([int(number) for number in fields[key].split(",")], unused)
 
         return Launch(
             fields["global"].count(",") + 1,
-            triple("global", 1),
-            triple("local", 1),
-            triple("offset", 0),
+            sizes("global", 1),
+            sizes("local", 1),
+            sizes("offset", 0),
             int(fields["n"]),
             int(fields["m"]),
             fields["aliased"] == "1",

@@ -58,7 +58,9 @@ class Comparison:
                 text=True,
             )
             if not done.stdout:
-                raise CompileError(f"the runner exited with {done.returncode}: {done.stderr[:2000]}")
+                raise CompileError(
+                    f"the runner exited with {done.returncode}: {done.stderr[:2000]}"
+                )
             *verdicts, unfinished = done.stdout.split("\n")
             if len(verdicts) < len(pending):
                 kind = "hang" if done.returncode == -signal.SIGPROF else "crash"

@@ -98,8 +98,14 @@ def positive(text: str) -> int:
 def main() -> int:
     common = argparse.ArgumentParser(add_help=False)
     common.add_argument("--weft", type=Path, default=Path("build"), help="Weft's build folder")
-    common.add_argument("--build", action="append", default=[], choices=BUILDS, metavar="NAME",
-                        help=f"how to compile, repeatable: {', '.join(BUILDS)}")
+    common.add_argument(
+        "--build",
+        action="append",
+        default=[],
+        choices=BUILDS,
+        metavar="NAME",
+        help=f"how to compile, repeatable: {', '.join(BUILDS)}",
+    )
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
 

@@ -1,6 +1,6 @@
 """Shrinks a failing kernel by edits that keep it valid."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from case import Case, Launch
@@ -25,15 +25,16 @@ def nearest(root: Node, kind: str) -> Iterator[Node]:
 def replacements(target: Node) -> Iterator[Parts]:
     if target.kind in (STATEMENT, FENCED):
         yield []
-        if target.kind == STATEMENT:
-            yield from ([inner] for inner in nearest(target, STATEMENT))
     elif target.kind == CONDITION:
-        yield from (["1"], ["0"], *([inner] for inner in nearest(target, CONDITION)))
+        yield ["1"]
+        yield ["0"]
     elif target.kind == "subscript":
         yield ["0"]
     elif target.kind not in ("lvalue", RECORD):
         yield [f"(({target.kind})(1))" if target.kind in VECTORS else f"({target.kind})1"]
-        yield from ([inner] for inner in nearest(target, target.kind))
+    if target.kind not in (FENCED, "lvalue", "subscript"):
+        for inner in nearest(target, target.kind):
+            yield [inner]
 
 
 def edits(kernel: Kernel, statements: bool) -> Iterator[tuple[Node, Parts]]:
@@ -56,13 +57,18 @@ def edited(kernel: Kernel, target: Node, parts: Parts, number: int) -> Case:
     return Case(name, case.source.replace(case.name, name), case.launches)
 
 
-def smaller_launches(launch: Launch) -> Iterator[Launch]:
-    """The kernel's indices rely only on upper bounds, so a launch may shrink."""
-    yield replace(launch, aliased=False)
-    yield replace(launch, offset=(0, 0, 0))
-    x, y, z = map(min, launch.size, launch.local)
-    yield replace(launch, size=(x, y, z))
-    yield replace(launch, size=(launch.size[0], 1, 1))
+def one_group(launch: Launch) -> Launch:
+    x, y, z = (min(sizes) for sizes in zip(launch.size, launch.local))
+    return replace(launch, size=(x, y, z))
+
+
+# The kernel's indices rely only on upper bounds, so a launch may shrink.
+LAUNCH_EDITS: list[Callable[[Launch], Launch]] = [
+    lambda launch: replace(launch, aliased=False),
+    lambda launch: replace(launch, offset=(0, 0, 0)),
+    one_group,
+    lambda launch: replace(launch, size=(launch.size[0], 1, 1)),
+]
 
 
 def reduce(kernel: Kernel, failure: Failure, comparison: Comparison) -> Failure:
@@ -92,8 +98,8 @@ def reduce(kernel: Kernel, failure: Failure, comparison: Comparison) -> Failure:
                 target, parts = batch[cases.index(min(failing, key=lambda case: len(case.source)))]
                 target.parts = parts
 
-    for step, _ in enumerate(smaller_launches(failure.launch)):
-        launch = list(smaller_launches(kernel.launches[0]))[step]
+    for shrink in LAUNCH_EDITS:
+        launch = shrink(kernel.launches[0])
         if still_failing([replace(kernel.case(), launches=(launch,))]):
             kernel.launches = (launch,)
     return next(iter(still_failing([kernel.case()])), failure)

@@ -43,7 +43,9 @@ def main(folder, *files):
     folder = Path(folder)
     folder.mkdir(exist_ok=True)
     host = ["-O2", "-ffreestanding", f"-I{HERE.parents[2]}/include", HERE / "host.c"]
-    subprocess.run(["clang", f"--target={TRIPLE}", "-c", *host, "-o", folder / "host.o"], check=True)
+    subprocess.run(
+        ["clang", f"--target={TRIPLE}", "-c", *host, "-o", folder / "host.o"], check=True
+    )
     found = [failure for name in files for failure in failures(Path(name), folder)]
     return "\n".join(found) or None
 

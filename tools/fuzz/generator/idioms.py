@@ -98,11 +98,11 @@ class IdiomaticStatements(Statements):
         scope = self.scope
         row, at = scope.fresh("row"), scope.fresh("at")
         start, limit = (indices.below(scope, Level.ITEM, 40) for _ in range(2))
-        step = scope.pick("1", "3", "m + 7", "nx")
+        step, first = scope.pick("1", "3", "m + 7", "nx"), indices.natural(scope, scope.any_level())
         pattern = (
-            f"{{\nglobal const uint *{row} = words + {indices.natural(scope, scope.any_level()).text};\n"
+            f"{{\nglobal const uint *{row} = words + {first.text};\n"
             f"global const uint *{at} = {row} + {start};\n"
-            f"{scope.pick('while', 'if')} ({at} < {row} + {limit}) {{\n$ += *{at};\n{at} += {step};\n}}\n"
-            f"$ ^= {at} - {row};\n}}\n"
+            f"{scope.pick('while', 'if')} ({at} < {row} + {limit}) {{\n"
+            f"$ += *{at};\n{at} += {step};\n}}\n$ ^= {at} - {row};\n}}\n"
         )
         return node(STATEMENT, pattern, self.accumulator(), self.accumulator())

@@ -27,7 +27,7 @@ def combine(left: Index, operator: str, right: Index) -> Index:
     else:
         ends = [a * b for a in (left.low, left.high) for b in (right.low, right.high)]
     text = f"({left.text} {operator} {right.text})"
-    if max(map(abs, ends)) >= LIMIT:
+    if max(abs(end) for end in ends) >= LIMIT:
         return left
     return Index(text, min(ends), max(ends), max(left.level, right.level))
 

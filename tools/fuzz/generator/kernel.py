@@ -64,7 +64,9 @@ def declare_variables(scope: Scope) -> list[Place]:
         scope.declarations["p"] = f"uint *p = &{variables[0].spell(Level.ITEM)};"
         scope.places.append(storage.fixed_place("uint", "(*p)", Level.ITEM))
     for _ in range(scope.pick(0, 1, 1, 2, 3)):
-        variables.append(storage.declare_variable(scope, storage.any_type(scope), scope.any_level()))
+        variables.append(
+            storage.declare_variable(scope, storage.any_type(scope), scope.any_level())
+        )
     if "barriers" in scope.features:
         variables.append(storage.declare_variable(scope, scope.pick(*INTEGERS), Level.GROUP))
     if "arrays" in scope.features:
@@ -105,7 +107,8 @@ def generate(seed: int) -> Kernel:
 
     # Whether single items may return. Past a barrier only CUDA lets them.
     meetings = features & SYNCHRONIZING
-    deserts = not meetings or meetings == {"barriers"} and "returns" in features and scope.chance(0.5)
+    as_in_cuda = meetings == {"barriers"} and "returns" in features and scope.chance(0.5)
+    deserts = as_in_cuda or not meetings
     if "returns" in features:
         scope.jumps = [Jump("return", Level.ITEM if deserts else Level.GROUP)]
 
@@ -120,7 +123,7 @@ def generate(seed: int) -> Kernel:
     body += digest(scope, variables + scope.shared, "".join(map(str, body)))
 
     name = f"k{seed}"
-    header = RETURNS_ARRIVE * (deserts and "barriers" in features)
+    header = RETURNS_ARRIVE * as_in_cuda
     if len({launch.local for launch in shape.launches}) == 1:
         header += f"__attribute__((reqd_work_group_size{shape.max_local}))\n"
     header += (

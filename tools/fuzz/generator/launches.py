@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import prod
 from random import Random
 
-from case import Launch, Size3
+from case import Launch, Size3, triple
 
 # Counting edge groups as whole ones. The runner's buffers are sized for these.
 MAX_ITEMS = 1024
@@ -13,7 +13,8 @@ MAX_N = 40
 MIN_M, MAX_M = -3, 9
 MAX_SMALL_OFFSET = 40
 
-ROW_SIZES = [1, 2, 3, 4, 5, 7, 8, 8, 12, 16, 16, 16, 17, 24, 32, 32, 33, 37, 48, 64, 64, 100, 128, 256]
+ROW_SIZES = [1, 2, 3, 4, 5, 7, 8, 12, 16, 17, 24, 32, 33, 37, 48, 64, 100, 128, 256]
+ROW_SIZES += [8, 16, 16, 32, 64]
 COLUMN_SIZES = [1, 2, 2, 3, 4, 4, 5, 8, 8, 9, 16]
 HUGE_OFFSETS = [(1 << 31) - 20, (1 << 32) - 20, (1 << 31) - (1 << 16) - 9, 1 << 40, 0]
 
@@ -32,15 +33,12 @@ class Shape:
     few_items: bool
 
 
-def triple(values: list[int], unused: int) -> Size3:
-    x, y, z, *_ = [*values, unused, unused]
-    return x, y, z
-
-
 def choose_launch(random: Random, dims: int, offsets: str) -> Launch:
     while True:
         local = [random.choice(COLUMN_SIZES if dim else ROW_SIZES) for dim in range(dims)]
-        groups = [random.choice([1, 2, 3] if dim else [1, 2, 3, 4, 5, 9, 17]) for dim in range(dims)]
+        groups = [
+            random.choice([1, 2, 3] if dim else [1, 2, 3, 4, 5, 9, 17]) for dim in range(dims)
+        ]
         if prod(local) <= MAX_GROUP_ITEMS and prod(local + groups) <= MAX_ITEMS:
             break
     ragged = random.random() < 0.3

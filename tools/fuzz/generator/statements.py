@@ -100,7 +100,7 @@ class Statements:
         jump = scope.pick(*(jump for jump in scope.jumps if jump.level >= scope.control))
         test = condition(scope, scope.pick(jump.level, jump.level, Level.GROUP))
         with scope.setting(control=jump.level):
-            first = self.assignment() if scope.chance(0.4) else ""
+            first = self.assignment() if scope.chance(0.4) else Node(STATEMENT, [])
         return node(STATEMENT, f"if ($) {{\n${jump.statement};\n}}\n", test, first)
 
     def test_level(self, control: Level) -> Level:

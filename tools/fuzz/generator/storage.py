@@ -37,7 +37,8 @@ def any_type(scope: Scope, in_memory: bool = False) -> str:
         (3 * ("records" in scope.features), RECORD),
     )
     # Buffers hold no padding, and their first contents are in range only as floats.
-    return {"uint3": "uint4", "double": "float"}.get(type_name, type_name) if in_memory else type_name
+    substitutes = {"uint3": "uint4", "double": "float"} if in_memory else {}
+    return substitutes.get(type_name, type_name)
 
 
 def declare_ids(scope: Scope, shape: Shape) -> None:
@@ -161,7 +162,7 @@ def declare_output(scope: Scope, shape: Shape, names: tuple[str, ...]) -> Output
         output = Output(names, type_name, f"{owner} * {cells}" if cells > 1 else owner, "1", cells)
 
     def spell(level: Level) -> Node:
-        fixed = str(scope.random.randrange(cells))
+        fixed = node("subscript", str(scope.random.randrange(cells)))
         cell = subscript(scope, level, cells) if cells > 1 and scope.chance(0.25) else fixed
         return node(type_name, f"{scope.pick(*names)}[{output.first} + $ * {output.step}]", cell)
 
