@@ -9,11 +9,8 @@ using namespace llvm;
 using namespace weft;
 
 static Command *const Commands[] = {
-    &CompileCommand,
-    &DevicesCommand,
-    &ExplainCommand,
-    &PlanCommand,
-    &RunCommand,
+    &CompileCommand, &DevicesCommand, &ExplainCommand,
+    &PlanCommand,    &RunCommand,
 };
 
 static Error runChosenCommand() {
