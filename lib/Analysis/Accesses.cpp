@@ -17,6 +17,11 @@ bool Access::isDense(unsigned Members) const {
          Step / Size <= (Members > 1 ? MaxGroupElements : 8);
 }
 
+bool Access::isLikelyDense(unsigned Members) const {
+  return Kind == Gather && Step % Size == 0 && Step / Size >= Members &&
+         Step / Size <= 2 * Members;
+}
+
 raw_ostream &weft::operator<<(raw_ostream &OS, const Access &A) {
   static constexpr StringLiteral Names[] = {
       "uniform", "contiguous", "strided", "guessed", "gather", "per lane"};

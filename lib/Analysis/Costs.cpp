@@ -216,7 +216,7 @@ double CostModel::getAccessCycles(const Operation &Op, const Tile &T) const {
     return Whole;
   if (A.Kind == Access::Guessed)
     return Whole + 2;
-  if (A.isDense(Op.Members)) {
+  if (A.isDense(Op.Members) || A.isLikelyDense(Op.Members)) {
     double Count = A.Step / A.Size;
     return Count * (Whole + Registers * std::log2(1 + Op.Members));
   }

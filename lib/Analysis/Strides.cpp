@@ -62,6 +62,7 @@ private:
   Stride deriveBitwise() const;
   Stride deriveShiftRight(unsigned Amount) const;
   Stride deriveDivision() const;
+  bool isEdgeTest(const Value *V) const;
   Stride deriveInteger() const;
 
   const Instruction &I;
@@ -176,7 +177,9 @@ Stride StrideRules::deriveBitwise() const {
   const APInt *Mask;
   // A mask that is not a constant is mostly a size less one.
   if (!match(I.getOperand(1 - Index), m_APInt(Mask)))
-    return match(I.getOperand(1 - Index), m_Add(m_Value(), m_AllOnes()))
+    return match(I.getOperand(1 - Index),
+                 m_CombineOr(m_Add(m_Value(), m_AllOnes()),
+                             m_Not(m_Shl(m_AllOnes(), m_Value()))))
                ? Stride::guess(S.Step)
                : Stride::varying();
   // The bits below the stride's lowest one are the same for all items.
@@ -221,6 +224,16 @@ Stride StrideRules::deriveDivision() const {
   return Stride::guess(IsRemainder ? S.Step : 0);
 }
 
+/// Whether \p V compares an index with a limit, as in `x + (x < n - 1)`. Most
+/// steps lie wholly on one side.
+bool StrideRules::isEdgeTest(const Value *V) const {
+  const auto *Test = dyn_cast<ICmpInst>(V);
+  if (!Test)
+    return false;
+  Stride L = Operand(Test->getOperand(0)), R = Operand(Test->getOperand(1));
+  return L.isLinear() && R.isLinear() && L.Step != R.Step;
+}
+
 Stride StrideRules::deriveInteger() const {
   const APInt *C;
   switch (I.getOpcode()) {
@@ -262,7 +275,8 @@ Stride StrideRules::deriveInteger() const {
     return deriveDivision();
   case Instruction::ZExt:
   case Instruction::SExt:
-    return extend(I.getOperand(0));
+    return isEdgeTest(I.getOperand(0)) ? Stride::guess(0)
+                                       : extend(I.getOperand(0));
   case Instruction::Trunc:
   case Instruction::Freeze:
   case Instruction::PtrToInt:

@@ -75,7 +75,8 @@ void weft::remarkContext(ArrayRef<const Instruction *> Defs, ContextHome Home,
   if (!Record && Home == ContextHome::Recomputed)
     return;
   DebugLoc At = findLocation(*Defs.front());
-  if (const DILocalVariable *Variable = Record ? Record->getVariable() : nullptr)
+  if (const DILocalVariable *Variable =
+          Record ? Record->getVariable() : nullptr)
     At = DILocation::get(Variable->getContext(), Variable->getLine(), 0,
                          Variable->getScope());
   emit(*Defs.front()->getParent(), At, "Context", [&](OptimizationRemark &R) {
@@ -114,13 +115,17 @@ static std::pair<const Value *, Type *> getOperands(const Instruction &Access) {
   return {getLoadStorePointerOperand(&Access), getLoadStoreType(&Access)};
 }
 
-static StringRef getPattern(const Instruction &Access,
-                            std::optional<int64_t> Stride, int64_t Bytes) {
-  if (!Stride)
-    return isa<LoadInst>(Access) ? "gather" : "scatter";
-  if (*Stride == 0)
+static StringRef getPattern(const Instruction &I, const AccessRemark &Access,
+                            int64_t Bytes) {
+  if (Access.Spaced)
+    return "strided";
+  if (Access.Permuted)
+    return "permuted";
+  if (!Access.Stride)
+    return isa<LoadInst>(I) ? "gather" : "scatter";
+  if (*Access.Stride == 0)
     return "uniform";
-  return std::abs(*Stride) == Bytes ? "contiguous" : "strided";
+  return std::abs(*Access.Stride) == Bytes ? "contiguous" : "strided";
 }
 
 static StringRef getMemory(const Value *Object) {
@@ -145,9 +150,11 @@ void weft::remarkAccess(const Instruction &I, const AccessRemark &Access) {
     if (StringRef Memory = getMemory(getUnderlyingObject(Pointer, 0));
         !Memory.empty())
       R << Arg("Memory", Memory) << " ";
-    StringRef Pattern = getPattern(I, Access.Stride, Bytes);
+    StringRef Pattern = getPattern(I, Access, Bytes);
     R << Arg("Operation", Operation) << ": " << Arg("Pattern", Pattern);
-    if (Pattern == "strided")
+    if (Access.Spaced)
+      R << " by a size known at run time";
+    else if (Pattern == "strided")
       R << " by " << Arg("Stride", *Access.Stride) << " bytes";
     if (Access.Tested)
       R << ", if a test at run time agrees";

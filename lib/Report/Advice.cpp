@@ -21,8 +21,9 @@ static StringRef adviseOnAtomic(const Finding &F) {
 
 static StringRef adviseOnCPUAccess(const Finding &F) {
   StringRef Pattern = F.getString("pattern");
-  if (Pattern == "strided" && std::abs(F.getInteger("stride")) >
-                                  MaxCheapStride * F.getInteger("bytes"))
+  std::optional<int64_t> Stride = F.Facts.getInteger("stride");
+  if (Pattern == "strided" &&
+      (!Stride || std::abs(*Stride) > MaxCheapStride * F.getInteger("bytes")))
     return "Neighbouring items are far apart in memory, so each lane is moved "
            "by itself. Let the id of dimension 0 step through adjacent "
            "elements: transpose the data, or split an array of structs into "
@@ -33,11 +34,10 @@ static StringRef adviseOnCPUAccess(const Finding &F) {
     return "Items index a private array differently, which keeps it in memory. "
            "Use an index that is the same for all items, or select among "
            "scalars.";
-  return "The lanes' addresses are no known distance apart, so each lane "
-         "is moved by itself. If the index is an id times a size, exchange the "
-         "dimensions or transpose the data, so that the id of dimension 0 is "
-         "added last. If it is computed with / or %, use a 2-D range. If it "
-         "comes from a table, keep what it indexes small enough for the cache.";
+  return "The lanes' addresses follow no known pattern, so each lane is moved "
+         "by itself. If the index is computed with / or %, use a 2-D range. If "
+         "it comes from data, order the data so that the id of dimension 0 can "
+         "be the index, or keep the table small enough for the cache.";
 }
 
 static StringRef adviseOnGPUAccess(const Finding &F) {
@@ -60,7 +60,8 @@ StringRef weft::getAdvice(const Finding &F, bool ForGPU) {
   if (F.Kind == "Access")
     return adviseOnAccess(F, ForGPU);
   if (F.Kind == "Branch" && F.getString("kind") == "divergent loop")
-    return "Neighbouring items leave this loop at different times, and all wait "
+    return "Neighbouring items leave this loop at different times, and all "
+           "wait "
            "for the last. If their counts differ much, order the work by its "
            "length, or let a whole group share each long piece.";
   if (F.Kind == "Context" && F.getString("home") == "per item" &&

@@ -45,8 +45,10 @@ private:
 
   llvm::Value *emitUniform(unsigned Part, llvm::Value *Address);
   llvm::Value *emitContiguous(unsigned Part, llvm::Value *Address);
-  Vectors emitDense(unsigned Part);
-  PartValues emitGuessed();
+  Vectors emitDense(unsigned Part, llvm::Value *Address);
+  Vectors emitInOrder(unsigned Part, llvm::Value *Address);
+  void emitGuessed();
+  void record(unsigned Part, llvm::ArrayRef<llvm::Value *> Loaded);
 
   llvm::Value *
   emitOffset(const Sum &Address, unsigned Part,

@@ -101,7 +101,7 @@ Value *AccessWidener::emitContiguous(unsigned Part, Value *Address) {
 }
 
 /// Moves the whole span that the lanes cover, as whole vectors.
-Vectors AccessWidener::emitDense(unsigned Part) {
+Vectors AccessWidener::emitDense(unsigned Part, Value *Address) {
   unsigned Count = A.Step / A.Size, Width = B.T.Width;
   auto Members = Group.Members;
   Members.resize(Count);
@@ -111,7 +111,7 @@ Vectors AccessWidener::emitDense(unsigned Part) {
                             return getStored(M, Part);
                           }));
 
-  Value *Start = rewindToGroup(getFirstAddress(Part));
+  Value *Start = rewindToGroup(Address);
   Value *Active = getMask(Part);
   unsigned End = (Width - 1) * Count + Group.Members.size();
   for (unsigned Piece : seq(Count)) {
@@ -132,6 +132,21 @@ Vectors AccessWidener::emitDense(unsigned Part) {
   return IsLoad ? deinterleave(B, InMemory) : Vectors();
 }
 
+/// \p Address is the first lane's, and the others follow at the access's step.
+Vectors AccessWidener::emitInOrder(unsigned Part, Value *Address) {
+  if (!A.Step)
+    return {emitUniform(Part, Address)};
+  if (AbsoluteValue(A.Step) == A.Size)
+    return {emitContiguous(Part, Address)};
+  return emitDense(Part, Address);
+}
+
+void AccessWidener::record(unsigned Part, ArrayRef<Value *> Loaded) {
+  for (auto [Member, V] : zip(Group.Members, Loaded))
+    if (Member && V)
+      B.setVector(Member, Part, V);
+}
+
 /// The operand of \p V that alone differs between lanes, if a stride in it
 /// carries over to \p V, at least modulo 2^32 where that is \p Enough.
 static Value *getVaryingOperand(const StepBuilder &B, Value *V, bool Enough) {
@@ -150,7 +165,7 @@ static Value *getVaryingOperand(const StepBuilder &B, Value *V, bool Enough) {
 
 /// Tests the guessed stride on the narrowest value that decides it, which the
 /// rows of a tile often share.
-PartValues AccessWidener::emitGuessed() {
+void AccessWidener::emitGuessed() {
   SmallVector<Value *> Chain = {Ptr};
   while (Value *Operand = getVaryingOperand(B, Chain.back(), A.Object))
     Chain.push_back(Operand);
@@ -175,11 +190,11 @@ PartValues AccessWidener::emitGuessed() {
     Misses.push_back(Mask ? B.CreateAnd(Mask, Miss) : Miss);
   }
 
-  auto ForParts = [&](function_ref<Value *(unsigned, Value *)> Emit) {
+  unsigned Results = IsLoad ? Group.Members.size() : 0;
+  auto ForParts = [&](function_ref<Vectors(unsigned, Value *)> Emit) {
     PartValues Loaded;
     for (auto [Part, First] : zip(Parts, Firsts))
-      if (Value *V = Emit(Part, First))
-        Loaded.push_back(V);
+      append_range(Loaded, ArrayRef(Emit(Part, First)).take_front(Results));
     return Loaded;
   };
   auto EmitAsGuessed = [&](unsigned Part, Value *Address) {
@@ -190,39 +205,28 @@ PartValues AccessWidener::emitGuessed() {
       Copy->dropPoisonGeneratingFlags();
       Address = Copy;
     }
-    Address = anchor(Address);
-    return A.Step ? emitContiguous(Part, Address) : emitUniform(Part, Address);
+    return emitInOrder(Part, anchor(Address));
   };
-  return B.createIfElse(
+  PartValues Loaded = B.createIfElse(
       B.CreateNot(B.createAny(Misses)), [&] { return ForParts(EmitAsGuessed); },
       [&] {
         return ForParts(
-            [&](unsigned Part, Value *) { return emitGather(Part); });
+            [&](unsigned Part, Value *) { return emitScattered(Part); });
       });
+  for (auto [Index, Part] : enumerate(Parts))
+    record(Part, ArrayRef(Loaded).slice(Index * Results, Results));
 }
 
 void AccessWidener::emit() {
-  if (A.Kind == Access::Guessed) {
-    for (auto [Part, Loaded] : zip(Parts, emitGuessed()))
-      B.setVector(&I, Part, Loaded);
-    return;
-  }
+  if (A.Kind == Access::Guessed ||
+      (A.isLikelyDense(Group.size()) && !B.S.getVariant().Fallback))
+    return emitGuessed();
   if (emitAcrossRows())
     return;
-  for (unsigned Part : Parts) {
-    Vectors Loaded;
-    if (A.Kind == Access::Uniform)
-      Loaded = {emitUniform(Part, getFirstAddress(Part))};
-    else if (A.Kind == Access::Contiguous)
-      Loaded = {emitContiguous(Part, getFirstAddress(Part))};
-    else if (A.isDense(Group.size()))
-      Loaded = emitDense(Part);
-    else
-      Loaded = emitScattered(Part);
-    for (auto [Member, V] : zip(Group.Members, Loaded))
-      if (Member && V)
-        B.setVector(Member, Part, V);
-  }
+  bool IsInOrder = A.Kind <= Access::Contiguous || A.isDense(Group.size());
+  for (unsigned Part : Parts)
+    record(Part, IsInOrder ? emitInOrder(Part, getFirstAddress(Part))
+                           : emitScattered(Part));
 }
 
 void weft::widenAccess(StepBuilder &B, Instruction &I) {

@@ -1,7 +1,7 @@
 //===- Remarks.cpp - The CPU pipeline's decisions, as remarks -------------===//
 
 #include "Remarks.h"
-#include "weft/Analysis/Accesses.h"
+#include "weft/Analysis/Addresses.h"
 #include "weft/Analysis/Objects.h"
 #include "weft/IR/Remarks.h"
 #include "llvm/ADT/StringExtras.h"
@@ -66,7 +66,7 @@ static void explainBranch(const BasicBlock &BB, const Shapes &S) {
 }
 
 static void explainAccess(Instruction &I, const Shapes &S,
-                          const AccessGroups &Groups) {
+                          const AccessGroups &Groups, unsigned Width) {
   if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I)) {
     Stride Lanes = S[I.getOperand(0)][LaneAxis];
     return remarkAccess(I,
@@ -83,10 +83,13 @@ static void explainAccess(Instruction &I, const Shapes &S,
       (A.Kind != Access::Gather &&
        getStorageKind(getUnderlyingObject(getLoadStorePointerOperand(&I), 0))))
     return;
-  remarkAccess(I, {.Stride = A.Kind == Access::Gather ? std::nullopt
-                                                      : std::optional(A.Step),
+  bool Tested = A.Kind == Access::Guessed || A.isLikelyDense(Group.size());
+  remarkAccess(I, {.Stride = A.isProved() || Tested ? std::optional(A.Step)
+                                                    : std::nullopt,
                    .Bytes = Group.size() * A.Size,
-                   .Tested = A.Kind == Access::Guessed});
+                   .Tested = Tested,
+                   .Spaced = !findSpacing(I, A, S).empty(),
+                   .Permuted = findButterfly(I, A, S, Width).has_value()});
 }
 
 /// A barrier that the pipeline has added has no line, so its region is shown at
@@ -116,7 +119,7 @@ void weft::explainSchedule(Function &Region, const DebugLoc &At,
   AccessGroups Groups(Region, S);
   for (BasicBlock &BB : Region) {
     for (Instruction &I : BB)
-      explainAccess(I, S, Groups);
+      explainAccess(I, S, Groups, Lanes.Width);
     explainBranch(BB, S);
   }
 }

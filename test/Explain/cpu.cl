@@ -68,3 +68,15 @@ kernel void vectors(global float4 *out, global const float4 *in) {
   // CHECK: {{^}}No slow spots.
   out[get_global_id(0)] = in[get_global_id(0)].wzyx;
 }
+
+// CHECK-LABEL: {{^}}kernel ordered, for
+kernel void ordered(global int *out, global const int *in, int n) {
+  int i = get_global_id(0);
+  // CHECK: ^ 4-byte global load: strided by a size known at run time [slow
+  int a = in[i * n];
+  // CHECK: ^ 4-byte global load: permuted{{$}}
+  int b = in[i ^ n];
+  // CHECK: ^ 4-byte global load: contiguous, if a test at run time agrees{{$}}
+  int c = in[i < n ? i + 1 : i];
+  out[i] = a + b + c;
+}

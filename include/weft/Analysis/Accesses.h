@@ -22,7 +22,7 @@ struct Access {
     PerLane,
   };
   Pattern Kind = Gather;
-  /// Bytes from one lane to the next, for the first four patterns.
+  /// Bytes from one lane to the next. A gather has a guess here, or 0.
   int64_t Step = 0;
   /// The bytes of one element.
   unsigned Size = 0;
@@ -34,6 +34,8 @@ struct Access {
   bool isProved() const { return Kind <= Strided; }
   /// Whether the lanes lie so close that it pays to move the gaps as well.
   bool isDense(unsigned Members) const;
+  /// Whether this gather would be dense if its guessed step held.
+  bool isLikelyDense(unsigned Members) const;
 };
 
 llvm::raw_ostream &operator<<(llvm::raw_ostream &OS, const Access &A);

@@ -56,6 +56,10 @@ struct AccessRemark {
   unsigned Bytes = 0;
   /// The stride is a guess, which the code tests.
   bool Tested = false;
+  /// Without a stride: there is one, but it is known only at run time.
+  bool Spaced = false;
+  /// Without a stride: the lanes exchange the elements of one vector.
+  bool Permuted = false;
 };
 /// \p I is a load, a store or an atomic.
 void remarkAccess(const llvm::Instruction &I, const AccessRemark &Access);

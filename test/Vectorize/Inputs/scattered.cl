@@ -79,3 +79,10 @@ KERNEL(transpose, uint) {
   out[y * n + x] = in[x * n + y];
   out[n * n + x * n + y] = in[y * n + x] + 1;
 }
+
+// These indices count up in all but a few steps.
+KERNEL(clamped_pairs, uint) {
+  int i = get_global_id(0), next = i < n ? i + 1 : i;
+  if (in[i] % 5)
+    vstore2(vload2(min(next, 60), in).yx, 2 * i - (i & (n - 1)), out);
+}

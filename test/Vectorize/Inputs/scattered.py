@@ -83,6 +83,13 @@ def transpose(out, data, n):
     out[: 2 * n * n] = np.concatenate([square.T, square.T + 1]).ravel()
 
 
+def clamped_pairs(out, data, n):
+    i = np.flatnonzero(data[:70] % 5)
+    pairs = data.reshape(-1, 2)[np.minimum(i + (i < n), 60)]
+    out.reshape(-1, 2)[2 * i - i % n] = pairs[:, ::-1]
+
+
+check("clamped_pairs", np.uint32, "70", "70", 32, clamped_pairs)
 check("row_sums", np.uint32, "70", "35", 21, row_sums)
 check("running_sums_of_bytes", np.uint8, "70", "70", 37, running_sums_of_bytes)
 check("some_rows_in_place", np.uint64, "70", "70", 11, some_rows_in_place)
