@@ -9,7 +9,9 @@
 #include "weft/WorkGroup/Stages.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/Utils/Local.h"
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
@@ -71,6 +73,29 @@ static bool hasOfferedLoops(const Function &F) {
   });
 }
 
+/// LLVM 22's x86 back end does this too, but if the value is truncated it
+/// stores the whole of the wider element.
+static void scalarizeSingleLaneStores(Function &F) {
+  using namespace PatternMatch;
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    Value *Stored, *Ptr;
+    Constant *Mask;
+    if (!match(&I, m_Intrinsic<Intrinsic::masked_store>(
+                       m_Value(Stored), m_Value(Ptr), m_Constant(Mask))))
+      continue;
+    APInt Lanes = possiblyDemandedEltsInMask(Mask);
+    if (!Lanes.isPowerOf2())
+      continue;
+    IRBuilder<> B(&I);
+    unsigned Lane = Lanes.logBase2();
+    Value *Element = B.CreateExtractElement(Stored, Lane);
+    B.CreateAlignedStore(
+         Element, B.CreateConstGEP1_32(Element->getType(), Ptr, Lane), Align(1))
+        ->setAAMetadata(I.getAAMetadata());
+    I.eraseFromParent();
+  }
+}
+
 void weft::cleanUpEntries(Module &M, const Lowering &With) {
   if (!With.Options.Optimize)
     return;
@@ -84,6 +109,7 @@ void weft::cleanUpEntries(Module &M, const Lowering &With) {
                Loops +
                "early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,"
                "simplifycfg");
+    scalarizeSingleLaneStores(F);
     cheapenFloatingPoint(F, With.Machine);
     flushSubnormals(F, With.Machine);
   }
