@@ -20,6 +20,10 @@ config.available_features.add(platform.machine())
 if shutil.which("ptxas"):
     config.available_features.add("ptxas")
 
+# A test that hangs fails alone, if psutil is there to end it.
+if lit_config.maxIndividualTestTimeIsSupported[0] and not lit_config.maxIndividualTestTime:
+    lit_config.maxIndividualTestTime = 900
+
 config.environment["PATH"] = os.pathsep.join(
     [f"{build}/bin", f"{build}/test/bin", config.llvm_bin_dir, os.environ["PATH"]]
 )

@@ -16,7 +16,7 @@ from typing import Callable
 import numpy as np
 
 HERE = Path(__file__).resolve().parent
-MODES = {
+MODES: dict[str, tuple[list[str], dict[str, str]]] = {
     "scalar": (["--width", "1"], {"WEFT_THREADS": "1"}),
     "SIMD": ([], {"WEFT_THREADS": "1"}),
     "SIMD, all cores": ([], {}),
@@ -58,7 +58,8 @@ def gravity(count: int = 4096) -> Case:
 
 def matrix_product(n: int = 512) -> Case:
     a, b = np.random.default_rng(2).random((2, n, n), np.float32)
-    return Case(HERE.parent / "matrix_product/matrix_product.cl", "matrix_product", (f"{n},{n}", "16,16"),
+    source = HERE.parent / "matrix_product/matrix_product.cl"
+    return Case(source, "matrix_product", (f"{n},{n}", "16,16"),
                 {"c": f"zeros:{n}x{n}", "a": a, "b": b, "n": str(n)},
                 lambda c: np.allclose(c, a @ b, rtol=1e-4))
 
@@ -82,14 +83,16 @@ def run(weft: str, case: Case, mode: str, folder: Path) -> tuple[float, np.ndarr
 
 def write_picture(path: Path, steps: np.ndarray) -> None:
     def chunk(kind: bytes, data: bytes) -> bytes:
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        check = zlib.crc32(kind + data)
+        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", check)
 
     shade = np.sqrt(steps / steps.max())[..., None]
     pixels = (255 * np.sin(np.pi * shade ** np.array([1.1, 0.8, 0.45])) ** 2).astype(np.uint8)
     height, width = steps.shape
+    rows = b"".join(b"\0" + row.tobytes() for row in pixels)
     path.write_bytes(b"\x89PNG\r\n\x1a\n"
                      + chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0))
-                     + chunk(b"IDAT", zlib.compress(b"".join(b"\0" + row.tobytes() for row in pixels)))
+                     + chunk(b"IDAT", zlib.compress(rows))
                      + chunk(b"IEND", b""))
 
 

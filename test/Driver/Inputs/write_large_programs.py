@@ -4,7 +4,8 @@ from pathlib import Path
 
 
 def kernel(body):
-    return f"kernel void k(global int *p) {{ int i = get_global_id(0), x = p[i]; {body} p[i] = x; }}\n"
+    start = "kernel void k(global int *p) { int i = get_global_id(0), x = p[i]; "
+    return start + body + " p[i] = x; }\n"
 
 
 def doubling(first, step):
