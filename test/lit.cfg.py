@@ -40,3 +40,14 @@ config.substitutions += [
     ("%root", source),
     ("%python", "/usr/bin/python3"),
 ]
+
+# For tests of the CPU pipeline's decisions, which must not depend on the host:
+# unoptimized IR for one processor, and the first stages for the usual launch.
+config.substitutions += [
+    (
+        "%avx512-ir",
+        "clang -target x86_64-linux-gnu -march=x86-64-v4 -cl-std=CL2.0 -O1 -w "
+        "-Xclang -disable-llvm-passes -fno-discard-value-names -S -emit-llvm -o -",
+    ),
+    ("%specialize<", "weft-normalize,weft-specialize<facts=31;"),
+]

@@ -88,6 +88,9 @@ weft::createTargetMachine(const Module &M, const CPUOptions &Options) {
   if (!Name.CPU.empty() && !Generic->isCPUStringValid(Name.CPU))
     return createStringError("unknown CPU '" + Name.CPU + "' for " +
                              Name.TT.str());
+  // It gains nothing, and code made on an AMD CPU would trap on Intel's.
+  if (Name.TT.isX86())
+    Name.Features += Name.Features.empty() ? "-sse4a" : ",-sse4a";
   TargetOptions Codegen;
   Codegen.UseInitArray = true;
   std::unique_ptr<TargetMachine> Machine(T->createTargetMachine(

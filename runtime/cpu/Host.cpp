@@ -156,6 +156,9 @@ static bool lacks(std::string_view Feature) {
   FEATURE("avx");
   FEATURE("avx2");
   FEATURE("fma");
+  FEATURE("f16c");
+  FEATURE("lzcnt");
+  FEATURE("movbe");
   FEATURE("fma4");
   FEATURE("xop");
   FEATURE("bmi");
