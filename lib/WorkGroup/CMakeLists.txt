@@ -7,6 +7,7 @@ weft_add_library(WeftWorkGroup
   CleanUp.cpp
   Debugging.cpp Entry.cpp
   FloatingPoint.cpp
+  FullMasks.cpp
   Inductions.cpp
   ItemLoops.cpp
   Optimizer.cpp

@@ -6,6 +6,7 @@
 
 #include "CleanUp.h"
 #include "FloatingPoint.h"
+#include "FullMasks.h"
 #include "weft/WorkGroup/Stages.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/Utils/Local.h"
@@ -110,6 +111,7 @@ void weft::cleanUpEntries(Module &M, const Lowering &With) {
                "early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,"
                "simplifycfg");
     scalarizeSingleLaneStores(F);
+    branchOnFullMasks(F, getVectorUnit(With.Machine));
     cheapenFloatingPoint(F, With.Machine);
     flushSubnormals(F, With.Machine);
   }

@@ -64,7 +64,8 @@ static void recognizeGlobalIds(Function &Kernel, const Variant &Assumed) {
 static std::array<bool, 3> findMergeableDimensions(Function &Kernel,
                                                    const Variant &V) {
   std::array<bool, 3> Wanted = {}, Tied = {};
-  if (!hasFreeItems(Kernel) || mayWaitForOtherItems(Kernel))
+  if (!hasFreeItems(Kernel) || needsLockStep(Kernel) ||
+      mayWaitForOtherItems(Kernel))
     return Wanted;
   for (Instruction &I : instructions(Kernel)) {
     std::optional<Marker> Kind = getCalledMarker(&I);
