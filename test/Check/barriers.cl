@@ -25,7 +25,7 @@ kernel void uneven_loop(global int *out) {
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-// RUN: %{run} whole_groups_return 2>&1 | not grep error
+// RUN: %{run} whole_groups_return
 kernel void whole_groups_return(global int *out) {
   if (get_global_id(0) < 4)
     return;

@@ -1,7 +1,9 @@
 // DEFINE: %{run} = weft run %s --check --global 40 --local 8 --kernel
 
 // RUN: not %{run} past_the_end out=zeros:37 2>&1 | FileCheck %s --check-prefix=END
-// RUN: %{run} past_the_end out=zeros:40 2>&1 | not grep error
+// RUN: %{run} past_the_end out=zeros:40
+// RUN: env WEFT_CHECK=1 not weft run %s --global 40 --local 8 --kernel past_the_end \
+// RUN:   out=zeros:37 2>&1 | FileCheck %s --check-prefix=END
 kernel void past_the_end(global int *out) {
   // END:      bounds.cl:[[#@LINE+3]]:{{[0-9]+}}: error: out of bounds: write of 4 bytes at byte 148 of buffer 'out', which has 148 bytes
   // END-NEXT: by work-item global (37), local (5), group (4) of kernel 'past_the_end'

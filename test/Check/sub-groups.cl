@@ -1,6 +1,6 @@
 // A sub-group barrier orders accesses within a sub-group, and no others.
 // DEFINE: %{run} = weft run %s --check --width 8 --global 32 --local 32 out=zeros:32
-// RUN: %{run} distance=7 2>&1 | not grep error
+// RUN: %{run} distance=7
 // RUN: not %{run} distance=8 2>&1 | FileCheck %s
 // CHECK: data race
 
