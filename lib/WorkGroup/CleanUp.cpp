@@ -97,6 +97,20 @@ static void scalarizeSingleLaneStores(Function &F) {
   }
 }
 
+/// The code generator's schedulers relate each access of a block to every
+/// other, in cubic time at worst. They stop at a fence, and one for a single
+/// thread emits no instruction.
+static void limitSchedulingWindows(Function &F) {
+  constexpr unsigned Window = 256;
+  for (BasicBlock &BB : F) {
+    unsigned Accesses = 0;
+    for (Instruction &I : BB)
+      if (I.mayReadOrWriteMemory() && ++Accesses % Window == 0)
+        IRBuilder<>(&I).CreateFence(AtomicOrdering::SequentiallyConsistent,
+                                    SyncScope::SingleThread);
+  }
+}
+
 void weft::cleanUpEntries(Module &M, const Lowering &With) {
   if (!With.Options.Optimize)
     return;
@@ -114,5 +128,6 @@ void weft::cleanUpEntries(Module &M, const Lowering &With) {
     branchOnFullMasks(F, getVectorUnit(With.Machine));
     cheapenFloatingPoint(F, With.Machine);
     flushSubnormals(F, With.Machine);
+    limitSchedulingWindows(F);
   }
 }
