@@ -118,7 +118,10 @@ typedef enum weft_kernel_flag {
   /* The local size must divide the global size. */
   WEFT_KERNEL_WHOLE_GROUPS = 8,
   /* It carries the instrumentation of checked mode. */
-  WEFT_KERNEL_CHECKED = 16
+  WEFT_KERNEL_CHECKED = 16,
+  /* Neighbouring groups go through memory together, so long ranges of them
+   * matter more than an even load. */
+  WEFT_KERNEL_LONG_RANGES = 32
 } weft_kernel_flag;
 
 typedef struct weft_kernel weft_kernel;

@@ -5,6 +5,7 @@ weft_add_library(WeftAnalysis
   Costs.cpp
   Frontiers.cpp
   Guards.cpp
+  LoopOrder.cpp
   LoopWalks.cpp
   Objects.cpp
   Regions.cpp

@@ -7,7 +7,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Inductions.h"
+#include "weft/Analysis/LoopOrder.h"
 #include "weft/Analysis/Waiting.h"
+#include "weft/IR/Descriptor.h"
 #include "weft/WorkGroup/Simplify.h"
 #include "weft/WorkGroup/Stages.h"
 
@@ -16,6 +18,21 @@ using namespace weft;
 
 static bool hasBarrier(const BasicBlock *BB) {
   return any_of(*BB, [](const Instruction &I) { return isBarrier(&I); });
+}
+
+static void addBarrier(BasicBlock *BB) {
+  IRBuilder<> B(BB, BB->getFirstNonPHIIt());
+  createMarker(B, Marker::Barrier);
+}
+
+/// Items that have left the loop wait at the next barrier, much as items that
+/// have returned do.
+static void moveItemsInside(Loop &L) {
+  addBarrier(L.getHeader());
+  Function &Kernel = *L.getHeader()->getParent();
+  KernelSummary Summary = getRecordedSummary(Kernel);
+  Summary.Flags |= WEFT_KERNEL_LONG_RANGES;
+  recordSummary(Kernel, Summary);
 }
 
 static SmallVector<BasicBlock *> findMeetingPlaces(const Shapes &S) {
@@ -72,15 +89,15 @@ void weft::isolateBarriers(Function &F) {
 void weft::placeBarriers(Module &M, const Lowering &With) {
   for (Function *Kernel : getKernels(M)) {
     canonicalize(*Kernel, With.Passes);
-    if (none_of(make_pointer_range(*Kernel), hasBarrier))
-      continue;
     Shapes S(*Kernel);
     // A barrier between taking a lock and releasing it would never open.
-    if (!mayWaitForOtherItems(*Kernel))
-      for (BasicBlock *BB : findMeetingPlaces(S)) {
-        IRBuilder<> B(BB, BB->getFirstNonPHIIt());
-        createMarker(B, Marker::Barrier);
-      }
+    if (!mayWaitForOtherItems(*Kernel)) {
+      if (With.Options.Optimize && !needsLockStep(*Kernel))
+        for (Loop *L : findGridStrideLoops(S))
+          if (none_of(L->blocks(), hasBarrier))
+            moveItemsInside(*L);
+      for_each(findMeetingPlaces(S), addBarrier);
+    }
     for (Loop *L : S.getLoops().getLoopsInPreorder())
       if (any_of(L->blocks(), hasBarrier))
         splitInductions(*L, S);

@@ -16,8 +16,11 @@ uint64_t weft::rt::groupCount(const weft_group_range &Box) {
 }
 
 Tiling weft::rt::chooseTiling(const weft_group_range &Box,
-                              const uint64_t LocalSize[3], unsigned Seats) {
-  constexpr uint64_t TilesPerSeat = 16, ItemRows = 8, RowItems = 1024;
+                              const uint64_t LocalSize[3], unsigned Seats,
+                              bool LongRanges) {
+  constexpr uint64_t ItemRows = 8;
+  uint64_t TilesPerSeat = LongRanges ? 1 : 16,
+           RowItems = LongRanges ? 2048 : 1024;
   uint64_t Largest =
       std::max<uint64_t>(groupCount(Box) / (TilesPerSeat * Seats), 1);
   uint64_t Row = extent(Box, 0);

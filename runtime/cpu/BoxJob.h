@@ -27,7 +27,7 @@ struct Tiling {
 /// Tiles that let compiled code merge neighbouring groups (whole rows, several
 /// at once) as far as that leaves every seat enough of them to balance with.
 Tiling chooseTiling(const weft_group_range &Box, const uint64_t LocalSize[3],
-                    unsigned Seats);
+                    unsigned Seats, bool LongRanges);
 
 class BoxJob : public Job {
 public:

@@ -42,5 +42,6 @@ bool Execution::isTiny(const weft_group_range &Groups) const {
 Tiling Execution::tiling(const weft_group_range &Groups, unsigned Seats) const {
   if (L.Kernel->flags & WEFT_KERNEL_ORDERED_GROUPS)
     return {1, /*Ordered=*/true};
-  return chooseTiling(Groups, L.Geometry.local_size, Seats);
+  return chooseTiling(Groups, L.Geometry.local_size, Seats,
+                      L.Kernel->flags & WEFT_KERNEL_LONG_RANGES);
 }
