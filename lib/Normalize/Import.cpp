@@ -5,6 +5,7 @@
 #include "weft/Normalize/Stages.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -105,6 +106,16 @@ static void importVariable(GlobalVariable &GV, bool IsOpenCL) {
   }
 }
 
+/// OpenCL C reserves none of the C library's names, but the code generator
+/// calls some, and would reach the program's own `memcpy`.
+static void avoidLibraryNames(Module &M) {
+  TargetLibraryInfoImpl Library(M.getTargetTriple());
+  for (Function &F : M)
+    if (LibFunc Known;
+        !F.isDeclaration() && Library.getLibFunc(F.getName(), Known))
+      F.setName(F.getName() + ".own");
+}
+
 static void rejectRecursion(Module &M) {
   CallGraph Graph(M);
   for (auto SCC = scc_begin(&Graph); !SCC.isAtEnd(); ++SCC) {
@@ -144,6 +155,8 @@ void weft::importKernels(Module &M) {
   for (GlobalVariable &GV : M.globals())
     importVariable(GV, IsOpenCL);
   eraseUnreachable(M);
-  if (IsOpenCL)
+  if (IsOpenCL) {
     rejectRecursion(M);
+    avoidLibraryNames(M);
+  }
 }

@@ -10,6 +10,8 @@ __constant__ int weights[4] = {1, 2, 3, 4};
 __constant__ Settings settings;
 __device__ int launches = 10;
 static __device__ int lastSeen;
+static __constant__ int hidden;
+__constant__ const int fixed[] = {40, 50};
 __device__ const int primes[] = {2, 3, 5, 7};
 __managed__ int both = 5;
 namespace nested {
@@ -21,7 +23,7 @@ __global__ void use() {
   settings.out[t] = weights[t] * primes[t] + settings.bias + nested::table[t];
   if (t == 3) {
     ++launches;
-    lastSeen = weights[t];
+    lastSeen = weights[t] + hidden + fixed[0];
     both *= 2;
   }
 }
@@ -42,19 +44,21 @@ int main() {
   const float steps[] = {1000, 2000};
   MUST(cudaGetSymbolAddress(&address, nested::table));
   MUST(cudaMemcpy(address, steps, sizeof steps, cudaMemcpyHostToDevice));
+  MUST(cudaMemcpyToSymbol(hidden, changed, sizeof(int)));
   both += 1;
   use<<<1, 4>>>();
   const int second[] = {1102, 2106, 150, 240};
   // CHECK: written by the host: ok
   expect("written by the host", out, 4, [&](int i) { return second[i]; });
 
-  int count, seen;
+  int count, seen, read;
   size_t size;
   MUST(cudaMemcpyFromSymbol(&count, launches, sizeof count));
   MUST(cudaMemcpyFromSymbol(&seen, lastSeen, sizeof seen));
   MUST(cudaGetSymbolSize(&size, nested::table));
-  // CHECK: 12 20 22 32
-  printf("%d %d %d %zu\n", count, seen, both, size);
+  MUST(cudaMemcpyFromSymbol(&read, fixed, sizeof read, sizeof(int)));
+  // CHECK: 12 70 22 32 50
+  printf("%d %d %d %zu %d\n", count, seen, both, size, read);
 
   // CHECK: cudaErrorInvalidValue
   puts(cudaGetErrorName(cudaMemcpyToSymbol(weights, changed, 8, 12)));
