@@ -25,10 +25,16 @@ using namespace weft;
 static constexpr unsigned Idle = 0;
 
 void weft::attendEveryBarrier(Function &Kernel, BasicBlock &GroupEnd) {
-  // Each of these is entered only from the block that asks for the meeting.
-  SmallVector<BasicBlock *> Resumes = {
-      SplitBlock(&GroupEnd, GroupEnd.getFirstNonPHIIt())};
+  // The blocks that ask for a meeting, and where each goes on afterwards. All
+  // lead straight to it, so that it heads one loop, which threads leave
+  // together.
+  SmallVector<std::pair<BasicBlock *, unsigned>> Callers;
+  SmallVector<BasicBlock *> Resumes = {&GroupEnd};
+  for (BasicBlock *From : to_vector(predecessors(&GroupEnd)))
+    Callers.emplace_back(SplitBlockPredecessors(&GroupEnd, From, ".idle"),
+                         Idle);
   for (CallInst *Barrier : findMarkerCalls(Kernel, Marker::Barrier)) {
+    Callers.emplace_back(Barrier->getParent(), Resumes.size());
     Resumes.push_back(SplitBlock(Barrier->getParent(), Barrier));
     Barrier->eraseFromParent();
   }
@@ -70,13 +76,13 @@ void weft::attendEveryBarrier(Function &Kernel, BasicBlock &GroupEnd) {
   B.SetInsertPoint(Dispatch);
   SwitchInst *Switch = B.CreateSwitch(Where, Meet);
 
-  for (auto [Index, After] : enumerate(Resumes)) {
-    Instruction *Jump = After->getSinglePredecessor()->getTerminator();
+  for (auto [Caller, Index] : Callers) {
+    Instruction *Jump = Caller->getTerminator();
     B.SetInsertPoint(Jump);
     B.CreateStore(B.getInt32(Index), Resume);
     Jump->setSuccessor(0, Meet);
     if (Index != Idle)
-      Switch->addCase(B.getInt32(Index), After);
+      Switch->addCase(B.getInt32(Index), Resumes[Index]);
   }
   BranchInst::Create(Dispatch, Resumes[Idle], AnyBusy, Wait);
   promoteSlots(Kernel, Slots);

@@ -181,7 +181,7 @@ private:
 /// This thread's or block's index in one dimension, and how many there are.
 std::pair<Value *, Value *> Mapper::getWorker(unsigned Dim) {
   const Launcher &L = Plan.Launch;
-  if (L.Task && !L.FreeItems)
+  if (L.Task && (!L.FreeItems || Dim != 0))
     return {index(0), index(1)};
   auto [IdKind, CountKind] =
       L.Task        ? std::pair(Marker::LocalId, Marker::LocalSize)

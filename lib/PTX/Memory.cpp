@@ -163,6 +163,9 @@ static Function &createTask(Function &Body, const Signature &Sig) {
   }
   for (Argument &Struct : drop_begin(Task->args()))
     Args.push_back(B.CreateAddrSpaceCast(&Struct, B.getPtrTy()));
+  // The body only reads its structs, and inlining would copy them.
+  for (Argument &Arg : Body.args())
+    Arg.removeAttr(Attribute::ByVal);
   CallInst *Call = B.CreateCall(&Body, Args);
   B.CreateRetVoid();
   InlineFunctionInfo Info;

@@ -35,14 +35,12 @@ static unsigned chooseCount(const Loop &L, ScalarEvolution &SE) {
       if (const auto *Call = dyn_cast<CallBase>(&I))
         Meets |= Call->isConvergent();
     }
-  // In a network of barriers, the outer loop's counter bounds the inner one.
+
   unsigned Trips = SE.getSmallConstantTripCount(&L);
-  unsigned Growth = L.isInnermost() ? Trips : Trips * Trips / 2;
-  if (Trips && Trips <= MaxFullCount && Growth * Size <= FullBudget &&
-      (L.isInnermost() || Meets))
+
+  if (Trips && Trips <= MaxFullCount && Trips * Size <= FullBudget)
     return Trips;
-  if (!L.isInnermost() || !Loads || Meets ||
-      !SE.hasLoopInvariantBackedgeTakenCount(&L))
+  if (!Loads || Meets || !SE.hasLoopInvariantBackedgeTakenCount(&L))
     return 0;
   return std::min(bit_floor(PartialBudget / Size),
                   getMaxPartialCount(SE.getBackedgeTakenCount(&L)));
@@ -52,7 +50,7 @@ void weft::hintUnrolling(Function &F, Unrolling How,
                          FunctionAnalysisManager &FAM) {
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
   for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
-    if (hasUnrollTransformation(L) != TM_Unspecified)
+    if (!L->isInnermost() || hasUnrollTransformation(L) != TM_Unspecified)
       continue;
     unsigned Count = chooseCount(*L, SE);
     if (Count > 1 &&

@@ -1,4 +1,5 @@
-set(runner CPUSubject.cpp MappedSubject.cpp Memory.cpp Oracle.cpp Runner.cpp)
+set(runner CPUSubject.cpp GPUSubject.cpp MappedSubject.cpp Memory.cpp Oracle.cpp
+           Runner.cpp)
 list(TRANSFORM runner PREPEND ${PROJECT_SOURCE_DIR}/tools/fuzz/runner/)
 add_executable(weft-fuzz-run ${runner})
 target_include_directories(weft-fuzz-run PRIVATE ${PROJECT_SOURCE_DIR}/runtime)

@@ -67,6 +67,11 @@ class JustInTime(Build):
         return 1
 
 
+class OnGPU(JustInTime):
+    def prepare(self, weft: Path, source: Path) -> list[str]:
+        return ["cuda", *super().prepare(weft, source)[1:]]
+
+
 class Mapped(JustInTime):
     """A GPU's work mapping, run on the CPU."""
 
@@ -110,4 +115,7 @@ def all_builds() -> dict[str, Build]:
     ]
     if platform.machine() == "x86_64" and "avx2" in Path("/proc/cpuinfo").read_text():
         builds.append(ClangPlugin("aot-avx2", 1, ("-O2", "-march=x86-64-v3")))
+    if Path("/dev/nvidiactl").exists():
+        mappings = {name: name for name in [*MAPPINGS, "auto"]} | {"jammed": "auto;tile=2x2"}
+        builds += [OnGPU(f"cuda-{k}", 1, (f"-weft-mapping={v}",)) for k, v in mappings.items()]
     return {build.name: build for build in builds}

@@ -25,7 +25,7 @@ void lowerToNVVM(llvm::Module &M);
 
 enum class Unrolling { Full, FullOrPartial };
 
-/// Asks for loops to be unrolled further than LLVM would. A thread
+/// Asks for innermost loops to be unrolled further than LLVM would. A thread
 /// then has more loads in flight, and adjacent ones can merge.
 void hintUnrolling(llvm::Function &F, Unrolling How,
                    llvm::FunctionAnalysisManager &FAM);

@@ -1,5 +1,5 @@
 // weft-fuzz-run ORACLE.so load KERNELS.so
-// weft-fuzz-run ORACLE.so build KERNELS.cl BUILD-OPTIONS
+// weft-fuzz-run ORACLE.so build|cuda KERNELS.cl BUILD-OPTIONS
 // weft-fuzz-run ORACLE.so map|map-known KERNELS.cl PARAMETERS
 //
 // Reads one launch per line, runs it on the oracle and on Weft, and answers
@@ -137,7 +137,7 @@ static void limitTime() {
 
 int main(int Argc, char **Argv) {
   StringRef Mode = Argc > 2 ? Argv[2] : "";
-  if (!is_contained({"load", "build", "map", "map-known"}, Mode) ||
+  if (!is_contained({"load", "build", "cuda", "map", "map-known"}, Mode) ||
       Argc != (Mode == "load" ? 4 : 5))
     Check(createStringError("this program is for fuzz.py to call"));
   setenv("WEFT_THREADS", "1", /*replace=*/1);
@@ -148,6 +148,7 @@ int main(int Argc, char **Argv) {
   std::unique_ptr<Subject> Program =
       Mode == "load"    ? loadSubject(require(dlopen(Argv[3], RTLD_NOW)))
       : Mode == "build" ? Check(buildSubject(Text, Argv[4]))
+      : Mode == "cuda"  ? Check(buildGPUSubject(Text, Argv[4]))
                         : Check(mapSubject(Text, Argv[4], Mode == "map-known"));
 
   for (Request R; std::cin >> R;) {

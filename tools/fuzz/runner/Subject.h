@@ -30,6 +30,8 @@ using SubjectOrError = llvm::Expected<std::unique_ptr<Subject>>;
 /// Kernels that were compiled ahead of time, into the open \p Library.
 std::unique_ptr<Subject> loadSubject(void *Library);
 SubjectOrError buildSubject(const Source &File, llvm::StringRef BuildOptions);
+SubjectOrError buildGPUSubject(const Source &File,
+                               llvm::StringRef BuildOptions);
 /// Kernels that are mapped for a GPU and run on the CPU. \p Params are those of
 /// `weft-map`. If \p Known, the mapping knows each launch, as in the JIT.
 SubjectOrError mapSubject(const Source &File, llvm::StringRef Params,
