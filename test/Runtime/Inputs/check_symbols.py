@@ -14,7 +14,8 @@ listed = {
     for version, body in re.findall(r"^(\S+) \{(.*?)\}", Path(script).read_text(), re.S | re.M)
     for name in re.findall(r"(\w+);", body)
 }
-declared = set(re.findall(r"^(?!static|typedef)\w.*?\b(weft_\w+)\(", Path(header).read_text(), re.M))
+function = r"^(?!static|typedef)\w.*?\b(weft_\w+)\("
+declared = set(re.findall(function, Path(header).read_text(), re.M))
 
 assert exported == listed, f"the library and its list differ in {sorted(exported ^ listed)}"
 names = {symbol.split("@")[0] for symbol in listed}
