@@ -14,6 +14,7 @@ weft_add_library(WeftWorkGroup
   Options.cpp
   Outline.cpp
   PrivateMemory.cpp
+  Reducible.cpp
   Remarks.cpp
   Simplify.cpp
   Specialize.cpp

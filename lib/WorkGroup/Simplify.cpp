@@ -1,10 +1,9 @@
 //===- Simplify.cpp - Optimize the code of one item -----------------------===//
 
 #include "weft/WorkGroup/Simplify.h"
+#include "Reducible.h"
 #include "weft/Analysis/Objects.h"
 #include "weft/WorkGroup/Stages.h"
-#include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -18,10 +17,7 @@ static constexpr StringLiteral Tidy =
 
 void weft::canonicalize(Function &F, Optimizer &Passes) {
   removeUnreachableBlocks(F);
-  DominatorTree DT(F);
-  ReversePostOrderTraversal<Function *> Order(&F);
-  if (containsIrreducibleCFG<BasicBlock *>(Order, LoopInfo(DT)))
-    Passes.run(F, "lower-switch,fix-irreducible");
+  makeReducible(F);
   Passes.run(F, "loop-simplify,lcssa");
 }
 
