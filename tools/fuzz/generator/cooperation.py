@@ -160,7 +160,11 @@ class CooperativeStatements(IdiomaticStatements):
         operand = integer(scope, "uint", scope.pick(Level.GROUP, Level.ITEM), 1)
         which = scope.random.randrange(len(OPERATIONS))
         call = f"atomic_{OPERATIONS[which]}"
-        form = scope.weighted((4, "common"), (1, "own"), (1, "ticket"), (1, "swap"), (1, "lock"))
+        # A sub-group in lock step promises no progress to an item that waits for one of its own.
+        may_wait = not scope.features & {"sub_groups", "collectives"}
+        form = scope.weighted(
+            (4, "common"), (1, "own"), (1, "ticket"), (1, "swap"), (may_wait, "lock")
+        )
         if form == "own":
             return self.keep(Level.ITEM, f"{call}(&sums[{BY_ITEM} + g], $)", operand)
         if form == "ticket":

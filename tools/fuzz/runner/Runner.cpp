@@ -131,7 +131,7 @@ static void *require(void *Found) {
 
 /// Counts processor time, so that a busy machine is not taken for a hang.
 static void limitTime() {
-  itimerval Limit = {{0, 0}, {60, 0}};
+  itimerval Limit = {{0, 0}, {30, 0}};
   setitimer(ITIMER_PROF, &Limit, nullptr);
 }
 
