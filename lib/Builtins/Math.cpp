@@ -86,10 +86,11 @@ static Value *createGPUNative(BuiltinCall &C, StringRef Name) {
 }
 
 static Value *createNative(BuiltinCall &C, StringRef Name) {
-  if (!isSinglePrecision(C.Args[0]))
-    return callLibrary(C, Name, C.Args);
-  return C.ForGPU ? createGPUNative(C, Name)
-                  : callLibrary(C, ("native_" + Name).str(), C.Args);
+  Value *Result = nullptr;
+  if (isSinglePrecision(C.Args[0]))
+    Result = C.ForGPU ? createGPUNative(C, Name)
+                      : callLibrary(C, ("native_" + Name).str(), C.Args);
+  return Result ? Result : callLibrary(C, Name, C.Args);
 }
 
 static Value *emitNative(BuiltinCall &C) { return createNative(C, C.Suffix); }

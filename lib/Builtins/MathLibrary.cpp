@@ -36,6 +36,12 @@ static void internalize(Module &M, const StringSet<> &Linked) {
 void MathLibrary::link() {
   if (!Source)
     return;
+  // The library's code will be inlined, and relies on these special values. The
+  // program's own instructions keep their fast-math flags.
+  for (Function &F : Dest)
+    for (StringRef Assumption :
+         {"no-nans-fp-math", "no-infs-fp-math", "no-signed-zeros-fp-math"})
+      F.removeFnAttr(Assumption);
   Source->setTargetTriple(Dest.getTargetTriple());
   Source->setDataLayout(Dest.getDataLayout());
   if (Linker::linkModules(Dest, std::move(Source), Linker::LinkOnlyNeeded,

@@ -145,7 +145,7 @@ const std::vector<MathCase> &getMathCases() {
       NATIVE(sin, -3.2, 3.2),
       NATIVE(tan, -0.8, 0.8),
       NATIVE(exp, -6, 6),
-      NATIVE(exp2, -100, 100),
+      NATIVE(exp2, -126, 127.99),
       NATIVE(exp10, -3, 3),
       NATIVE(log, 1e-30, 1e3),
       NATIVE(log2, 1e-30, 1e3),

@@ -80,15 +80,6 @@ template <typename T> T exp10(T X) {
   return N.scale(mad(exp10Poly(R), R, 1));
 }
 
-/// These flush results below 2^-126.5 and overflow above 2^127.5.
-inline float native_exp2(float X) {
-  X = clamp(X, -127, 128);
-  Octave<float> N(X, 1);
-  return exp2NearZero(X - N.exponent()) * N.value();
-}
-inline float native_exp(float X) { return native_exp2(X * float(Log2E)); }
-inline float native_exp10(float X) { return native_exp2(X * 0x1.a934fp+1f); }
-
 template <typename T> T expm1(T X) {
   T Clamped = clamp(X, -40, pick<T>(89, 710));
   Octave<T> N(Clamped, Log2E);

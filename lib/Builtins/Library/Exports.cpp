@@ -47,9 +47,8 @@ EXPORT(remquo, (T X, T Y, int *Quotient), (X, Y, Quotient))
 UNARY(erfcx)    UNARY(erfinv)      UNARY(erfcinv)
 UNARY(normcdf)  UNARY(normcdfinv)  UNARY(rcbrt)
 
-NATIVE(cos)  NATIVE(sin)   NATIVE(tan)
-NATIVE(exp)  NATIVE(exp2)  NATIVE(exp10)
-NATIVE(log)  NATIVE(log2)  NATIVE(log10)
+// The other native_ functions would be no faster than the full ones.
+NATIVE(cos)  NATIVE(sin)  NATIVE(tan)  NATIVE(log2)  NATIVE(log10)
 EXPORT_FOR(float, 32, native_powr, (T X, T Y), (X, Y))
 
 // These come from libclc. C++ mangles the declarations as OpenCL C does.

@@ -79,7 +79,6 @@ template <typename T> T log10(T X) {
   return mad(E, Log10Of2<T>[0], scaledLog(F, Log10OfE<T>, E * Log10Of2<T>[1]));
 }
 
-inline float native_log(float X) { return log(X); }
 inline float native_log2(float X) {
   auto [E, F] = splitAnyForLog(X);
   return mad(logTail(F, F), float(Log2E), E);

@@ -50,9 +50,7 @@ template <typename T> T powr(T X, T Y) {
   return Result;
 }
 
-inline float native_powr(float X, float Y) {
-  return native_exp2(Y * native_log2(X));
-}
+inline float native_powr(float X, float Y) { return exp2(Y * native_log2(X)); }
 
 template <typename T> T pown(T X, int N) {
   Extended<T> Y = {T(N)};
