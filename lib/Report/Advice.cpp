@@ -12,7 +12,8 @@ constexpr int64_t MaxCheapContextBytes = 128;
 constexpr int64_t WarpSize = 32, SegmentBytes = 128;
 
 static StringRef adviseOnAtomic(const Finding &F) {
-  if (F.getString("memory") == "local")
+  // Any other pattern is, as a rule, how a group hands in its result.
+  if (F.getString("memory") == "local" || F.getString("pattern") != "scatter")
     return "";
   return "A global atomic takes a cache line from all other compute units. Sum "
          "in a private variable or in local memory, and update global memory "

@@ -40,7 +40,8 @@ void Explanation::add(const DiagnosticInfoOptimizationBase &Remark) {
               Remark.getMsg(), getFacts(Remark)};
   if (!New.Place.Line)
     New.Place = Place;
-  auto Here = std::ranges::equal_range(Findings, New.Place, {}, &Finding::Place);
+  auto Here =
+      std::ranges::equal_range(Findings, New.Place, {}, &Finding::Place);
   auto Same = std::ranges::find(Here, New.Message, &Finding::Message);
   if (Same != Here.end())
     ++Same->Count;

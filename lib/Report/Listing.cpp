@@ -81,9 +81,9 @@ static void printSummary(const Explanation &E, raw_ostream &OS) {
     if (F.Kind == "Context" && F.getString("home") == "per item")
       Kept += F.Count * F.getInteger("bytes");
   }
-  OS << quantity(Regions.size(), "region") << "; " << quantity(E.LocalBytes, "byte")
-     << " of local memory; " << quantity(Kept, "byte")
-     << " per item kept across barriers\n";
+  OS << quantity(Regions.size(), "region") << "; "
+     << quantity(E.LocalBytes, "byte") << " of local memory; "
+     << quantity(Kept, "byte") << " per item kept across barriers\n";
 }
 
 static void printFinding(const Finding &F, bool ForGPU, SlowSpots &Slow,

@@ -16,24 +16,26 @@ using namespace llvm;
 using namespace weft;
 
 static Error explain();
-Command weft::ExplainCommand(
-    "explain", "Show what the compiler did, by source line", explain);
+Command weft::ExplainCommand("explain",
+                             "Show what the compiler did, by source line",
+                             explain);
 
 namespace {
 enum class CodeFor { CPU, PTX };
 } // namespace
 
 static SourceOptions Input(ExplainCommand);
-static cl::opt<CodeFor> Targets(
-    "target", cl::desc("What the kernels are to run on"),
-    cl::values(clEnumValN(CodeFor::CPU, "cpu", "The CPU (default)"),
-               clEnumValN(CodeFor::PTX, "ptx", "An NVIDIA GPU")),
-    cl::sub(ExplainCommand));
+static cl::opt<CodeFor>
+    Targets("target", cl::desc("What the kernels are to run on"),
+            cl::values(clEnumValN(CodeFor::CPU, "cpu", "The CPU (default)"),
+                       clEnumValN(CodeFor::PTX, "ptx", "An NVIDIA GPU")),
+            cl::sub(ExplainCommand));
 static GPUOptions GPU(ExplainCommand);
 static TargetOptions Machine(ExplainCommand);
-static cl::opt<std::string>
-    KernelName("kernel", cl::desc("Explain only this kernel"),
-               cl::value_desc("name"), cl::sub(ExplainCommand));
+static cl::opt<std::string> KernelName("kernel",
+                                       cl::desc("Explain only this kernel"),
+                                       cl::value_desc("name"),
+                                       cl::sub(ExplainCommand));
 static cl::opt<bool> AsJSON("json", cl::desc("Print JSON"),
                             cl::sub(ExplainCommand));
 

@@ -30,7 +30,8 @@ bool GPUOptions::isGiven() const {
   return Arch.getNumOccurrences() || !Facts.empty();
 }
 
-Expected<PTXOptions> GPUOptions::get(const BuildOptions &Options, const TargetOptions &Machine) const {
+Expected<PTXOptions> GPUOptions::get(const BuildOptions &Options,
+                                     const TargetOptions &Machine) const {
   PTXOptions Result = getPTXOptions(Options);
   if (Arch.getNumOccurrences())
     if (Error Err = parseArch(Arch).moveInto(Result.Arch))

@@ -15,7 +15,8 @@ public:
   explicit GPUOptions(llvm::cl::SubCommand &Command);
 
   bool isGiven() const;
-  llvm::Expected<PTXOptions> get(const BuildOptions &Options, const TargetOptions &Machine) const;
+  llvm::Expected<PTXOptions> get(const BuildOptions &Options,
+                                 const TargetOptions &Machine) const;
 
 private:
   llvm::cl::opt<std::string> Arch;
