@@ -4,9 +4,12 @@
 #include "weft/Analysis/Addresses.h"
 #include "weft/Analysis/Objects.h"
 #include "llvm/Analysis/ScopedNoAliasAA.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
 #include <map>
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace weft;
 
 static constexpr unsigned MaxGroupElements = 16;
@@ -196,9 +199,54 @@ void AccessGroups::findInBlock(BasicBlock &BB, const Shapes &S) {
   for_each(Open, Close);
 }
 
+/// The shortest period, of at least four lanes and less than a vector, with
+/// which \p F takes an id apart. Else 0.
+static unsigned findPeriod(Function &F, const Shapes &S) {
+  unsigned Width = S.getAxis(LaneAxis).Count;
+  uint64_t Shortest = Width;
+  for (Instruction &I : instructions(F)) {
+    Value *Index;
+    uint64_t C, Period = 0;
+    if (match(&I, m_Shr(m_Value(Index), m_ConstantInt(C))) && C < 64)
+      Period = 1ULL << C;
+    else if (match(&I, m_And(m_Value(Index), m_ConstantInt(C))))
+      Period = C & 1 ? C + 1 : C & -C;
+    if (Period >= 4 && isPowerOf2_64(Period) && S[Index][LaneAxis].Step == 1)
+      Shortest = std::min(Shortest, Period);
+  }
+  return Shortest < Width ? Shortest : 0;
+}
+
+void AccessGroups::findPieces(Function &F, const Shapes &S) {
+  const Axis &Lanes = S.getAxis(LaneAxis);
+  unsigned Period = Lanes.IsLanes ? findPeriod(F, S) : 0;
+  if (!Period)
+    return;
+  // A piece is what would be a whole vector at a lesser width.
+  std::optional<Shapes> Narrow;
+  for (Instruction &I : instructions(F)) {
+    if (!isa<LoadInst, StoreInst>(I) ||
+        !S.getFrontiers().hasAllItems(*I.getParent()) ||
+        classifyAccess(I, S).Kind != Access::Gather || (*this)[I].Leader != &I)
+      continue;
+    if (!Narrow)
+      Narrow.emplace(F, Tile{Period, 1, 1, Lanes.Dim, Lanes.Dim ? 0u : 1u});
+    Access A = classifyAccess(I, *Narrow);
+    bool IsUniform = A.Kind == Access::Uniform && isa<LoadInst>(I);
+    if (!IsUniform && !(A.isProved() && A.Step == (*this)[I].size() * A.Size))
+      continue;
+    auto [Entry, IsNew] = Indices.try_emplace(&I, Groups.size());
+    if (IsNew)
+      Groups.push_back({{&I}, &I});
+    Groups[Entry->second].PieceLanes = Period;
+    Groups[Entry->second].HasUniformPieces = IsUniform;
+  }
+}
+
 AccessGroups::AccessGroups(Function &F, const Shapes &S) {
   for (BasicBlock &BB : F)
     findInBlock(BB, S);
+  findPieces(F, S);
 }
 
 AccessGroup AccessGroups::operator[](Instruction &I) const {

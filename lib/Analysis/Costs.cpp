@@ -70,6 +70,7 @@ CostModel::Operation CostModel::describe(Instruction &I,
       Op.IsButterfly = findButterfly(I, A, S, Unit.Bits / 32).has_value();
       Op.IsTransposed =
           HasAllLanes && Op.Members == 1 && isAdjacentAcrossRows(I, A, S);
+      Op.PieceLanes = Group.PieceLanes;
       Op.RowUnrolling = getRowUnrolling(I, A, S, Groups);
     }
   return Op;
@@ -186,6 +187,8 @@ void CostModel::measurePressure(Body &Of) const {
 double CostModel::getScatteredCycles(const Operation &Op, const Tile &T) const {
   const Access &A = *Op.Moves;
   bool IsStore = isa<StoreInst>(Op.I);
+  if (Op.PieceLanes)
+    return 2.0 * divideCeil(T.Width, Op.PieceLanes) + 2 * (Op.Members - 1);
   // This many iterations or rows share one short vector for each lane.
   unsigned Sharing =
       Op.IsTransposed && T.Rows > 1 ? T.Rows : std::max(1u, Op.RowUnrolling);

@@ -44,7 +44,7 @@ private:
     unsigned Members = 0;
     /// What weft/Analysis/Addresses.h finds in an access with scattered lanes.
     bool IsEven = false, IsButterfly = false, IsTransposed = false;
-    unsigned RowUnrolling = 0;
+    unsigned RowUnrolling = 0, PieceLanes = 0;
   };
   /// The blocks of a loop, or of the region, that are in no inner loop.
   struct Body {

@@ -3,6 +3,7 @@
 #include "weft/IR/Remarks.h"
 #include "weft/IR/Variant.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 
@@ -88,7 +89,7 @@ void weft::remarkContext(ArrayRef<const Instruction *> Defs, ContextHome Home,
     if (Home == ContextHome::Recomputed)
       R << Arg("Home", "recomputed");
     else
-      R << Arg("Bytes", Bytes) << " bytes, "
+      R << Arg("Bytes", Bytes) << (Bytes == 1 ? " byte, " : " bytes, ")
         << Arg("Home", Home == ContextHome::Uniform ? "uniform" : "per item");
   });
 }
@@ -119,6 +120,8 @@ static StringRef getPattern(const Instruction &I, const AccessRemark &Access,
                             int64_t Bytes) {
   if (Access.Spaced)
     return "strided";
+  if (Access.PieceLanes)
+    return "piecewise";
   if (Access.Permuted)
     return "permuted";
   if (!Access.Stride)
@@ -165,10 +168,14 @@ void weft::remarkAccess(const Instruction &I, const AccessRemark &Access) {
 }
 
 void weft::remarkSerialCall(const Instruction &I) {
+  auto *Call = dyn_cast<CallBase>(&I);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  // Such as a builtin's path for huge arguments.
+  if (Call && Call->hasFnAttr(Attribute::Cold))
+    return;
   emit(I, "Call", [&](OptimizationRemark &R) {
-    auto *Call = dyn_cast<CallBase>(&I);
-    const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-    R << "'" << Arg("Callee", Callee ? Callee->getName() : I.getOpcodeName())
+    R << "'"
+      << Arg("Callee", Callee ? demangle(Callee->getName()) : I.getOpcodeName())
       << "' runs once for each lane";
   });
 }

@@ -53,9 +53,11 @@ private:
   llvm::Value *
   emitOffset(const Sum &Address, unsigned Part,
              llvm::function_ref<llvm::Value *(llvm::Value *)> Varying);
+  Vectors getAllStored(unsigned Part);
   Vectors getEvenAddresses(unsigned Part);
   Vectors getLaneAddresses(unsigned Part, llvm::Type *MovedTy);
   Vectors moveChunks(unsigned Part, const Vectors &Stored);
+  Vectors emitPieces(unsigned Part);
   llvm::Value *emitButterfly(unsigned Part, const Butterfly &Exchange);
   llvm::Value *gatherInWords(unsigned Part);
   llvm::Value *emitGather(unsigned Part);

@@ -34,6 +34,13 @@ Value *AccessWidener::emitOffset(const Sum &Address, unsigned Part,
   return Offset;
 }
 
+/// What each member stores, or for loads, null.
+Vectors AccessWidener::getAllStored(unsigned Part) {
+  return map_to_vector<4>(Group.Members, [&](Instruction *Member) {
+    return IsLoad ? nullptr : getStored(Member, Part);
+  });
+}
+
 /// Each lane's address, if all are active and they are evenly spaced.
 Vectors AccessWidener::getEvenAddresses(unsigned Part) {
   if (getMask(Part))
@@ -112,6 +119,42 @@ Vectors AccessWidener::moveChunks(unsigned Part, const Vectors &Stored) {
   return deinterleave(B, InMemory);
 }
 
+/// Moves each piece of the lanes as one short vector. All must be active.
+Vectors AccessWidener::emitPieces(unsigned Part) {
+  unsigned Count = Group.size(), Width = B.T.Width, Lanes = Group.PieceLanes;
+  auto *PieceTy =
+      FixedVectorType::get(Ty, Count * (Group.HasUniformPieces ? 1 : Lanes));
+  auto Repeat = map_to_vector(seq(Count * Lanes), [&](unsigned Index) -> int {
+    return Index % PieceTy->getNumElements();
+  });
+  auto Slice = [&](Value *V, unsigned Index, unsigned Size) {
+    return B.CreateShuffleVector(V,
+                                 createSequentialMask(Index * Size, Size, 0));
+  };
+  Value *Stored = nullptr;
+  if (!IsLoad) {
+    Vectors InMemory = interleave(B, getAllStored(Part));
+    Stored = Count > 1 ? concatenateVectors(B, InMemory) : InMemory[0];
+  }
+
+  Vectors Pieces;
+  for (unsigned Piece : seq(Width / Lanes)) {
+    Value *Address =
+        rewindToGroup(B.getLane(Ptr, Part, B.getInt32(Piece * Lanes)));
+    if (IsLoad)
+      Pieces.push_back(B.CreateShuffleVector(
+          move(PieceTy, Address, nullptr, nullptr), Repeat));
+    else
+      move(PieceTy, Address, nullptr, Slice(Stored, Piece, Count * Lanes));
+  }
+  if (!IsLoad)
+    return {};
+  Value *Whole = concatenateVectors(B, Pieces);
+  return deinterleave(B, map_to_vector<4>(seq(Count), [&](unsigned Index) {
+                        return Slice(Whole, Index, Width);
+                      }));
+}
+
 /// The exchange is its own inverse, so it serves for loads, stores and masks.
 Value *AccessWidener::emitButterfly(unsigned Part, const Butterfly &Exchange) {
   Value *Gap = B.CreateFreeze(
@@ -183,10 +226,10 @@ Value *AccessWidener::emitGather(unsigned Part) {
 }
 
 Vectors AccessWidener::emitScattered(unsigned Part) {
+  if (Group.PieceLanes && !getMask(Part))
+    return emitPieces(Part);
   if (Group.size() > 1)
-    return moveChunks(Part, map_to_vector<4>(Group.Members, [&](auto *Member) {
-                        return IsLoad ? nullptr : getStored(Member, Part);
-                      }));
+    return moveChunks(Part, getAllStored(Part));
   if (std::optional<Butterfly> Exchange = findButterfly(I, A, B.S, B.T.Width))
     return {emitButterfly(Part, *Exchange)};
   // The fallback stays small.

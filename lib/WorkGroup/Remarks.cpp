@@ -89,7 +89,8 @@ static void explainAccess(Instruction &I, const Shapes &S,
                    .Bytes = Group.size() * A.Size,
                    .Tested = Tested,
                    .Spaced = !findSpacing(I, A, S).empty(),
-                   .Permuted = findButterfly(I, A, S, Width).has_value()});
+                   .Permuted = findButterfly(I, A, S, Width).has_value(),
+                   .PieceLanes = Group.PieceLanes});
 }
 
 /// A barrier that the pipeline has added has no line, so its region is shown at

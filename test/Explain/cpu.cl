@@ -18,8 +18,8 @@ kernel void accesses(global int *out, global const int *in, global int *total) {
   int e = in[a];
   // CHECK: ^ 4-byte global store: scatter [slow 2]
   out[e] = b + c + d;
-  // CHECK: ^ 4-byte global atomic: uniform [slow 3]
-  atomic_add(total, a);
+  // CHECK: ^ 4-byte global atomic: scatter [slow 3]
+  atomic_inc(total + a);
   // CHECK: {{^}}[slow 1] {{.*}}cpu.cl:[[#@LINE-7]]
   // CHECK-NEXT: {{^ *}}Neighbouring items are far apart
   // CHECK: {{^}}[slow 2] {{.*}}cpu.cl:[[#@LINE-7]], [[#@LINE-5]]
@@ -78,5 +78,7 @@ kernel void ordered(global int *out, global const int *in, int n) {
   int b = in[i ^ n];
   // CHECK: ^ 4-byte global load: contiguous, if a test at run time agrees{{$}}
   int c = in[i < n ? i + 1 : i];
-  out[i] = a + b + c;
+  // CHECK: ^ 4-byte global load: piecewise{{$}}
+  int d = in[i / 4 * n + i % 4];
+  out[i] = a + b + c + d;
 }

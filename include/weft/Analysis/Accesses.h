@@ -50,6 +50,10 @@ struct AccessGroup {
   llvm::SmallVector<llvm::Instruction *, 4> Members;
   /// Where all of them are done: at the first load, or the last store.
   llvm::Instruction *Leader = nullptr;
+  /// If not 0, a gather such as `a[id / 8 * n + id % 8]` falls into pieces of
+  /// this many lanes. Those of a piece are adjacent, or all load the same.
+  unsigned PieceLanes = 0;
+  bool HasUniformPieces = false;
 
   unsigned size() const { return Members.size() - count(Members, nullptr); }
 };
@@ -63,6 +67,7 @@ public:
 
 private:
   void findInBlock(llvm::BasicBlock &BB, const Shapes &S);
+  void findPieces(llvm::Function &F, const Shapes &S);
 
   std::vector<AccessGroup> Groups;
   llvm::DenseMap<const llvm::Instruction *, unsigned> Indices;

@@ -91,6 +91,7 @@ public:
   Shape operator[](const llvm::Value *V) const;
   bool isUniform(const llvm::Value *V) const { return (*this)[V].isUniform(); }
 
+  const Axis &getAxis(unsigned Index) const { return Axes[Index]; }
   const Variant &getVariant() const { return Assumed; }
   const Frontiers &getFrontiers() const { return Order; }
   const llvm::LoopInfo &getLoops() const { return LI; }

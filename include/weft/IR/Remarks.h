@@ -60,6 +60,8 @@ struct AccessRemark {
   bool Spaced = false;
   /// Without a stride: the lanes exchange the elements of one vector.
   bool Permuted = false;
+  /// Without a stride: this many lanes at a time are moved together.
+  unsigned PieceLanes = 0;
 };
 /// \p I is a load, a store or an atomic.
 void remarkAccess(const llvm::Instruction &I, const AccessRemark &Access);

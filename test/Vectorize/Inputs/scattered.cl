@@ -86,3 +86,11 @@ KERNEL(clamped_pairs, uint) {
   if (in[i] % 5)
     vstore2(vload2(min(next, 60), in).yx, 2 * i - (i & (n - 1)), out);
 }
+
+// Rows of four or eight items, which are shorter than a vector.
+KERNEL(short_rows, uint) {
+  uint i = get_global_id(0), row = i / 4, column = i % 4;
+  uint3 own = vload3(row * n + column, in), shared = vload3(row * 5, in);
+  vstore3(own.zxy + shared, i / 8 * n + i % 8, out);
+  out[2000 + row * n + column] = in[column] + in[row];
+}

@@ -89,6 +89,16 @@ def clamped_pairs(out, data, n):
     out.reshape(-1, 2)[2 * i - i % n] = pairs[:, ::-1]
 
 
+def short_rows(out, data, n):
+    i = np.arange(96)
+    row, column = divmod(i, 4)
+    triples = data[:1800].reshape(-1, 3)
+    sums = triples[row * n + column][:, [2, 0, 1]] + triples[row * 5]
+    out[:1800].reshape(-1, 3)[i // 8 * n + i % 8] = sums
+    out[2000 + row * n + column] = data[column] + data[row]
+
+
+check("short_rows", np.uint32, "96", "48", 11, short_rows)
 check("clamped_pairs", np.uint32, "70", "70", 32, clamped_pairs)
 check("row_sums", np.uint32, "70", "35", 21, row_sums)
 check("running_sums_of_bytes", np.uint8, "70", "70", 37, running_sums_of_bytes)
