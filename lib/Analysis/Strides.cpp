@@ -21,6 +21,13 @@ using namespace weft;
 /// A guess is worth testing if it holds for runs of this many items.
 static constexpr uint64_t UsefulRun = 16;
 
+bool weft::isSubtractionFromMask(const Instruction &I) {
+  const APInt *Mask;
+  return match(&I, m_Xor(m_Value(), m_APInt(Mask))) && Mask->isMask() &&
+         computeKnownBits(I.getOperand(0), I.getDataLayout())
+                 .countMaxActiveBits() <= Mask->countr_one();
+}
+
 Stride weft::meet(Stride A, Stride B) {
   if (A.State == Stride::Unvisited || B.State == Stride::Unvisited)
     return A.State == Stride::Unvisited ? B : A;
@@ -255,7 +262,7 @@ Stride StrideRules::deriveInteger() const {
       return scale(operand(0u), 1ULL << C->getZExtValue());
     break;
   case Instruction::Xor:
-    if (match(I.getOperand(1), m_AllOnes())) {
+    if (isSubtractionFromMask(I)) {
       Stride S = scale(operand(0u), -1);
       S.Zeros = 0;
       return S;

@@ -244,6 +244,12 @@ Instruction *StepBuilder::createCopy(Instruction &I,
     Add->setHasNoSignedWrap(!Masks[0] && programUndefinedIfPoison(&I));
     return Insert(Add, I.getName());
   }
+  if (!S.isUniform(&I) && isSubtractionFromMask(I)) {
+    auto *Sub =
+        BinaryOperator::CreateSub(Copy->getOperand(1), Copy->getOperand(0));
+    Copy->deleteValue();
+    return Insert(Sub, I.getName());
+  }
   if (Masks[0])
     Copy->dropUBImplyingAttrsAndMetadata({LLVMContext::MD_tbaa,
                                           LLVMContext::MD_alias_scope,

@@ -28,3 +28,8 @@ kernel void wraps(global int *out, uchar n) { out[(uchar)(I + n)] = 0; }
 // CHECK-LABEL: @is_volatile
 // CHECK-NEXT: store {{.*}}: per lane
 kernel void is_volatile(global volatile int *out) { out[I] = 0; }
+
+// LLVM writes this subtraction as an exclusive or.
+// CHECK-LABEL: @mirrored
+// CHECK-NEXT: store {{.*}}: contiguous
+kernel void mirrored(global int *out) { out[63 - get_local_id(0)] = 0; }

@@ -111,6 +111,10 @@ private:
   llvm::DenseMap<const llvm::Value *, Shape> Known;
 };
 
+/// Whether \p I is `x ^ mask` in place of `mask - x`, as LLVM writes that when
+/// x has no bit outside the mask.
+bool isSubtractionFromMask(const llvm::Instruction &I);
+
 /// Whether items that execute \p I with equal operands must still each do so,
 /// or may get different results.
 bool isPerItemOperation(const llvm::Instruction &I);
