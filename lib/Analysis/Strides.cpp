@@ -294,6 +294,9 @@ Stride StrideRules::deriveInteger() const {
     if (Stride Both = meet(operand(1u), operand(2u));
         Both.isLinear() && operand(0u).isUniform())
       return Both;
+    // A dividend is negated like this in the rare case that its divisor is -1.
+    if (match(I.getOperand(1), m_Neg(m_Specific(I.getOperand(2)))))
+      return blend(operand(2u), operand(2u));
     return blend(operand(1u), operand(2u));
   case Instruction::Call:
     if (isa<MinMaxIntrinsic>(I))
@@ -311,8 +314,10 @@ Stride StrideRules::derive() const {
   };
   if (AllOperands([](Stride S) { return S.isUniform(); }))
     return Stride::uniform();
-  if (!I.getType()->isIntOrPtrTy() || DL.getTypeSizeInBits(I.getType()) > 64 ||
-      I.getType()->isIntegerTy(1))
+  // A test of an index changes its answer only at an edge.
+  if (isa<ICmpInst>(I) && AllOperands([](Stride S) { return S.isLinear(); }))
+    return Stride::guess(0);
+  if (!I.getType()->isIntOrPtrTy() || DL.getTypeSizeInBits(I.getType()) > 64)
     return Stride::varying();
   Stride S = deriveInteger();
   if (!S.isLinear() &&

@@ -33,3 +33,14 @@ kernel void is_volatile(global volatile int *out) { out[I] = 0; }
 // CHECK-LABEL: @mirrored
 // CHECK-NEXT: store {{.*}}: contiguous
 kernel void mirrored(global int *out) { out[63 - get_local_id(0)] = 0; }
+
+// CHECK-LABEL: @edge
+// CHECK-NEXT: store {{.*}}: guessed by 4 bytes
+kernel void edge(global int *out, int n) { out[I + (I != n)] = 0; }
+
+// CHECK-LABEL: @rows_by_division
+// CHECK-NEXT: store {{.*}}: guessed by 4 bytes
+kernel void rows_by_division(global int *out, int n, int pitch) {
+  int i = I, row = i / n;
+  out[row * pitch + (i - row * n)] = 0;
+}
