@@ -13,13 +13,13 @@ static std::string describe(const MappingPlan &Plan) {
   const Launcher &L = Plan.Launch;
   std::string Text;
   raw_string_ostream OS(Text);
-  if (L.Spread > 1)
-    OS << L.Spread << " threads to an item: ";
-  else if (L.FreeItems && getVolume(L.Tile) > 1)
-    OS << printShape(L.Tile) << " items to a thread: ";
-  else if (Plan.Copies > 1)
-    OS << Plan.Copies << " items of a group to a thread: ";
   OS << Plan.Reason;
+  if (L.Spread > 1)
+    OS << " (" << L.Spread << " threads to an item)";
+  else if (L.FreeItems && getVolume(L.Tile) > 1)
+    OS << " (" << printShape(L.Tile) << " items to a thread)";
+  else if (Plan.Copies > 1)
+    OS << " (" << Plan.Copies << " items of a group to a thread)";
   return Text;
 }
 

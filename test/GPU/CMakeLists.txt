@@ -1,6 +1,8 @@
 # What the back end works out on the host, and what needs a GPU.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/Unit)
-weft_add_unit_test(gpu-host-tests Unit/Claims.cpp Unit/Grid.cpp LINK Weft::runtime)
+weft_add_unit_test(gpu-host-tests
+  Unit/Claims.cpp Unit/Forms.cpp Unit/Grid.cpp
+  LINK Weft::runtime Weft::compiler)
 weft_add_unit_test(gpu-device-tests
   Unit/Commands.cpp Unit/Kernels.cpp Unit/Occupancy.cpp Unit/Schedules.cpp
   LINK Weft::runtime Weft::compiler)

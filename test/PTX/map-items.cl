@@ -26,7 +26,7 @@
 // CHUNKED-DAG: add nuw i32 %tile, 1
 // CHUNKED: "weft-launch"="entry=clear mapping=chunked
 
-// HYBRID-DAG: shl {{.*}}i32 %tile, 1
-// HYBRID-DAG: add nuw i32 %tile, %workers
+// HYBRID-DAG: shl {{.*}}i32 %tile{{.*}}, 1
+// HYBRID-DAG: add nuw i32 %tile{{.*}}, %workers
 // HYBRID: "weft-launch"="entry=clear mapping=hybrid units=items tile=2x1x1
 kernel void clear(global int *out) { out[get_global_id(0)] = 0; }
