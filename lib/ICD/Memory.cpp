@@ -149,6 +149,8 @@ static cl_mem createBufferWithProperties(cl_context Handle,
   require(!HostPointer ==
               !(Flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)),
           CL_INVALID_HOST_PTR);
+  if (HostPointer && Ctx.Shared.contains(HostPointer))
+    require(Ctx.Shared.contains(HostPointer, Size), CL_INVALID_BUFFER_SIZE);
   return Memory::create(Ctx, Flags, Size, HostPointer, Properties).take();
 }
 

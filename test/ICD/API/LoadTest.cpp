@@ -142,13 +142,14 @@ TEST_F(ProcessTest, ExitLeavesQueuedWorkBehind) {
 TEST_F(ProcessTest, RunningOutOfMemoryIsAnError) {
   EXPECT_EQ(inChild([&] {
               Buffer Earlier = makeBuffer(iota(4));
+              // More than fits in what malloc has reserved for other threads.
+              std::string Huge(80 << 20, ' ');
               rlim_t Cap = Footprint().Mapped + (64 << 20);
               rlimit Limit{Cap, Cap};
               ASSERT_EQ(setrlimit(RLIMIT_AS, &Limit), 0);
               EXPECT_EQ(errorOf(clCreateBuffer, Ctx, 0, 128 << 20, nullptr),
                         CL_MEM_OBJECT_ALLOCATION_FAILURE);
               EXPECT_EQ(clSVMAlloc(Ctx, 0, 128 << 20, 0), nullptr);
-              std::string Huge(40 << 20, ' ');
               const char *Source = Huge.c_str();
               EXPECT_EQ(
                   errorOf(clCreateProgramWithSource, Ctx, 1, &Source, nullptr),
@@ -169,7 +170,9 @@ TEST_F(ProcessTest, AMillionLaunchesLeaveMemoryFlat) {
     return Footprint().Resident;
   };
   long Warm = Launch(10);
-  EXPECT_LT(Launch(990) - Warm, 2 << 20);
+  long Growth = Launch(990) - Warm;
+  RecordProperty("GrowthInBytes", Growth);
+  EXPECT_LT(Growth, 2 << 20);
   EXPECT_EQ(read(B), Ints{1000000});
 }
 
@@ -186,6 +189,8 @@ TEST_F(ProcessTest, AThousandBuildsLeaveMemoryFlat) {
     return Footprint().Resident;
   };
   long Warm = Build(100);
-  EXPECT_LT(Build(900) - Warm, 4 << 20);
+  long Growth = Build(900) - Warm;
+  RecordProperty("GrowthInBytes", Growth);
+  EXPECT_LT(Growth, 4 << 20);
   EXPECT_EQ(read(B), Ints{1000 * 1001 / 2});
 }

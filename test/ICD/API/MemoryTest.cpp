@@ -172,6 +172,18 @@ TEST_F(MemoryTest, KernelFollowsSharedPointers) {
   clSVMFree(Ctx, Nodes);
 }
 
+TEST_F(MemoryTest, BufferMustFitItsSharedMemory) {
+  auto *Shared = static_cast<char *>(clSVMAlloc(Ctx, 0, 256, 0));
+  EXPECT_EQ(
+      errorOf(clCreateBuffer, Ctx, CL_MEM_USE_HOST_PTR, 129, Shared + 128),
+      CL_INVALID_BUFFER_SIZE);
+  Buffer B =
+      create(clCreateBuffer, Ctx, CL_MEM_USE_HOST_PTR, 128, Shared + 128);
+  EXPECT_TRUE(query<cl_bool>(clGetMemObjectInfo, B, CL_MEM_USES_SVM_POINTER));
+  B.reset();
+  clSVMFree(Ctx, Shared);
+}
+
 TEST_F(MemoryTest, SharedMemoryIsFreedInQueueOrder) {
   void *Shared = clSVMAlloc(Ctx, 0, 16, 0);
   const int Pattern = 7;

@@ -25,7 +25,8 @@ def philox(counter, key):
     """Philox4x32-10, from Salmon et al., SC 2011."""
     for _ in range(10):
         low, high = 0xD2511F53 * counter[0], 0xCD9E8D57 * counter[2]
-        counter = [high >> 32 ^ counter[1] ^ key[0], high % 2**32, low >> 32 ^ counter[3] ^ key[1], low % 2**32]
+        first, third = high >> 32 ^ counter[1] ^ key[0], low >> 32 ^ counter[3] ^ key[1]
+        counter = [first, high % 2**32, third, low % 2**32]
         key = [(key[0] + 0x9E3779B9) % 2**32, (key[1] + 0xBB67AE85) % 2**32]
     return counter
 
