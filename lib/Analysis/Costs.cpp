@@ -220,7 +220,7 @@ double CostModel::getAccessCycles(const Operation &Op, const Tile &T) const {
   if (A.Kind == Access::Guessed)
     return Whole + 2;
   if (A.isDense(Op.Members) || A.isLikelyDense(Op.Members)) {
-    double Count = A.Step / A.Size;
+    unsigned Count = A.Step / A.Size;
     return Count * (Whole + Registers * std::log2(1 + Op.Members));
   }
   return A.Kind == Access::PerLane ? 2 * Width : getScatteredCycles(Op, T);
@@ -279,7 +279,7 @@ double CostModel::getCycles(const Body &Of, const Tile &T) const {
     Work += Chance * Cycles;
   }
   if (IsInner)
-    return Work * 2.5 / (Unit.Bits / 32);
+    return Work * 2.5 * 32 / Unit.Bits;
 
   if (T.Width > 1) {
     double Registers = 4;

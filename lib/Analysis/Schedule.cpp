@@ -17,6 +17,10 @@ using namespace weft;
 /// A tile of several parts is not made larger than this many instructions.
 static constexpr double MaxJammedSize = 1200;
 static constexpr unsigned MaxParts = 16;
+/// The private arrays of several parts should stay in the first-level cache,
+/// and those of one vector should not take much memory.
+static constexpr uint64_t MaxJammedPrivateBytes = 48 << 10;
+static constexpr uint64_t MaxPrivateBytes = 16 << 20;
 
 static std::array<bool, 3> findNeededLoops(Function &Region, const Variant &V) {
   std::array<bool, 3> Needed = {};
@@ -45,7 +49,12 @@ class TileSearch {
 public:
   TileSearch(Function &Region, const VectorUnit &Unit, Size3 Extents)
       : Region(Region), Unit(Unit), Extents(Extents),
-        MayJam(!getVariant(Region).Fallback) {}
+        MayJam(!getVariant(Region).Fallback) {
+    for (GlobalVariable *GV : getLocalVariables(Region))
+      if (getStorageKind(GV) == Storage::PerBox)
+        PrivateBytes +=
+            GV->getDataLayout().getTypeAllocSize(GV->getValueType());
+  }
 
   void tryDimensions(unsigned LaneDim, unsigned RowDim, unsigned ForcedWidth);
   Schedule Best;
@@ -57,6 +66,7 @@ private:
   const VectorUnit &Unit;
   Size3 Extents;
   bool MayJam;
+  uint64_t PrivateBytes = 0;
   double Least = HUGE_VAL;
 };
 } // namespace
@@ -79,6 +89,7 @@ void TileSearch::consider(const CostModel &Costs, const CostModel &OfOneRow,
   double Size = Costs.getSize(T);
   if (T.getParts() > 1 &&
       (!MayJam || Span > Columns || T.Rows > Rows || T.getParts() > MaxParts ||
+       T.getItems() * PrivateBytes > MaxJammedPrivateBytes ||
        Size > MaxJammedSize || (T.Width == 1 && Costs.hasDivergence())))
     return;
 
@@ -117,6 +128,8 @@ void TileSearch::tryDimensions(unsigned LaneDim, unsigned RowDim,
   // Several vectors are better than one that takes several registers.
   double Widest =
       std::max(Unit.Bits / 32.0, 1.5 * Unit.Bits / OneRow.getMeanBits());
+  Widest = std::clamp(double(MaxPrivateBytes) / double(PrivateBytes + 1), 1.0,
+                      Widest);
   for (unsigned Width = 1; Width <= 64; Width *= 2) {
     if (ForcedWidth ? Width != ForcedWidth : Width == 2 || Width > Widest)
       continue;

@@ -22,4 +22,6 @@ weft_add_library(WeftWorkGroup
   Stages.cpp
   Target.cpp
   Unroll.cpp
+  Workarounds.cpp
+  Wrap.cpp
   LINK WeftVectorize)

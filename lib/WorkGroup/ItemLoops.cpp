@@ -5,26 +5,15 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Bounds.h"
+#include "ItemLoops.h"
 #include "Building.h"
-#include "CleanUp.h"
-#include "PrivateMemory.h"
-#include "Remarks.h"
 #include "weft/Analysis/Waiting.h"
 #include "weft/Vectorize/Vectorize.h"
-#include "weft/WorkGroup/Simplify.h"
-#include "weft/WorkGroup/Stages.h"
-#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace weft;
 
-/// More private memory than this is never put on the stack.
-static constexpr uint64_t MaxStackBytes = 16 << 10;
-
 namespace {
-using Indices = std::array<Value *, 3>;
-
 class ItemLoops {
 public:
   ItemLoops(IRBuilderBase &B, Function &Region, const Schedule &Plan,
@@ -52,13 +41,12 @@ private:
   std::array<ItemRange, 3> Ranges;
   Variant Assumed;
   /// The first item of the step being emitted.
-  Indices At;
+  ItemIndex At;
 };
 } // namespace
 
-/// Makes \p Step, a function for the items from \p At on, part of the kernel.
-static void insertStep(IRBuilderBase &B, Function &Step, ArrayRef<Value *> Args,
-                       const Indices &At) {
+void weft::insertStep(IRBuilderBase &B, Function &Step, ArrayRef<Value *> Args,
+                      const ItemIndex &At) {
   Variant Assumed = getVariant(Step);
   replaceMarkers(
       Step, [&](IRBuilderBase &Here, Marker Kind, CallInst &Call) -> Value * {
@@ -179,104 +167,8 @@ void ItemLoops::emit() {
   });
 }
 
-/// Readies \p Region for analysis, after each change to it.
-static void tidy(Function &Region, const Lowering &With) {
-  if (With.Options.Optimize)
-    With.Passes.run(Region, "instsimplify,simplifycfg,adce");
-  canonicalize(Region, With.Passes);
-}
-
-/// Moves the region's private memory into the arena, unless one item at a time
-/// will use it and it is small.
-static SmallVector<GlobalVariable *> placeAllocas(Function &Region,
-                                                  const Lowering &With) {
-  SmallVector<AllocaInst *> Allocas;
-  uint64_t Bytes = 0;
-  for (Instruction &I : Region.getEntryBlock())
-    if (auto *Alloca = dyn_cast<AllocaInst>(&I)) {
-      Allocas.push_back(Alloca);
-      Bytes += *Alloca->getAllocationSize(Region.getDataLayout());
-    }
-  // IsPrivate knows private memory by its place in the arena.
-  if (With.getForcedWidth() == 1 && Bytes <= MaxStackBytes &&
-      !needsLockStep(Region) &&
-      !Region.getParent()->getFunction("weft.is_private"))
-    return {};
-  return map_to_vector(Allocas, [](AllocaInst *A) { return placePerSlot(*A); });
-}
-
-static void wrap(IRBuilderBase &B, Function &Region, ArrayRef<Value *> Args,
-                 const DebugLoc &Start, const Lowering &With) {
-  Variant Assumed = getVariant(Region);
-  SmallVector<GlobalVariable *> Private = placeAllocas(Region, With);
-  tidy(Region, With);
-
-  Guards Found;
-  if (With.Options.Optimize)
-    Found = findGuards(Region, Shapes(Region));
-  explainGuards(Region, Found);
-  std::array<ItemRange, 3> Ranges = emitRanges(B, Assumed, Found, Args);
-  Value *HasItems = B.getTrue();
-  for (unsigned Dim : seq(3))
-    if (any_of(Found.Bounds, [&](const Bound &Limit) {
-          return getDimension(*Limit.Id) == Dim;
-        }))
-      HasItems = B.CreateAnd(
-          B.CreateICmpULT(Ranges[Dim].Begin, Ranges[Dim].End), HasItems);
-  Size3 Expected = Found.estimateExtents();
-  Function *Idle = nullptr;
-  if (!Found.Decided.empty()) {
-    if (HasItems != B.getTrue() && any_of(instructions(Region), isCommit))
-      Idle = copyIdlePath(Region, Found);
-    for (auto [Condition, Holds] : Found.Decided)
-      Condition->replaceAllUsesWith(B.getInt1(Holds));
-    tidy(Region, With);
-  }
-
-  Schedule Plan = chooseSchedule(Region, getVectorUnit(With.Machine),
-                                 With.getForcedWidth(), Expected);
-  if (Plan.VectorizeInside)
-    offerLoopsToVectorizer(Region);
-  explainSchedule(Region, Start, Plan);
-  if (With.Options.Optimize && !Assumed.Fallback &&
-      unrollRowWalks(Region, Plan.Step, With.Passes))
-    tidy(Region, With);
-  for (GlobalVariable *Copies : Private)
-    setSlotCount(*Copies, Plan.Step.getItems());
-  for (Function *F : {&Region, Idle})
-    if (F)
-      for (CallInst *Call : findMarkerCalls(*F, Marker::NumSlots)) {
-        Call->replaceAllUsesWith(B.getInt32(Plan.Step.getItems()));
-        Call->eraseFromParent();
-      }
-
-  emitIf(
-      B, HasItems, [&] { ItemLoops(B, Region, Plan, Args, Ranges).emit(); },
-      [&] {
-        if (Idle)
-          insertStep(B, *Idle, Args,
-                     {B.getInt32(0), B.getInt32(0), B.getInt32(0)});
-      });
-}
-
-void weft::wrapInItemLoops(Module &M, const Lowering &With) {
-  for (Function *Kernel : getKernels(M)) {
-    SmallVector<CallInst *> Calls;
-    for (Instruction &I : instructions(Kernel))
-      if (auto *Call = dyn_cast<CallInst>(&I);
-          Call && getRegionIndex(*Call->getCalledFunction()))
-        Calls.push_back(Call);
-    for (CallInst *Call : Calls) {
-      Function &Region = *Call->getCalledFunction();
-      BasicBlock *Before = Call->getParent();
-      BasicBlock *After = Before->splitBasicBlock(Call, "barrier");
-      Before->getTerminator()->eraseFromParent();
-      IRBuilder<> B(Before);
-      wrap(B, Region, SmallVector<Value *>(Call->args()), Call->getDebugLoc(),
-           With);
-      B.CreateBr(After);
-      Call->eraseFromParent();
-      Region.eraseFromParent();
-    }
-  }
+void weft::emitItemLoops(IRBuilderBase &B, Function &Region,
+                         const Schedule &Plan, ArrayRef<Value *> Args,
+                         const std::array<ItemRange, 3> &Ranges) {
+  ItemLoops(B, Region, Plan, Args, Ranges).emit();
 }

@@ -36,3 +36,13 @@ kernel void lock(global volatile int *held, global int *p) {
 // CHECK-LABEL: @collective.region0:
 // CHECK-NEXT: width 16 along x, 1 vectors, 1 rows, because its sub-groups
 kernel void collective(global int *p) { p[X] = sub_group_reduce_add(p[X]); }
+
+// A copy of the array for each lane would take a quarter of a gigabyte.
+// CHECK-LABEL: @huge_private_array.region0:
+// CHECK-NEXT: width 1 along x, 1 vectors, 1 rows
+kernel void huge_private_array(global int *out, int n) {
+  int a[1 << 22];
+  for (int i = 0; i < n; ++i)
+    a[i] = i * get_global_id(0);
+  out[get_global_id(0)] = a[out[0]];
+}
