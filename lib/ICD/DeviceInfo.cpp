@@ -35,6 +35,16 @@ static cl_uint pciVendor(std::string_view Vendor) {
   return 0;
 }
 
+static std::vector<cl_name_version> languageFeatures(const Device &D) {
+  auto Features = withVersion(WEFT_OPENCL_C_FEATURES, Platform::Version);
+  if (!D.isCPU())
+    std::erase_if(Features, [](const cl_name_version &Feature) {
+      return std::string_view(Feature.name) ==
+             "__opencl_c_program_scope_global_variables";
+    });
+  return Features;
+}
+
 static void getDeviceInfo(Answer Out, cl_device_id Handle,
                           cl_device_info Name) {
   const Device &D = Device::from(Handle);
@@ -76,7 +86,7 @@ static void getDeviceInfo(Answer Out, cl_device_id Handle,
   case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
     return Out.list(LanguageVersions);
   case CL_DEVICE_OPENCL_C_FEATURES:
-    return Out.list(withVersion(WEFT_OPENCL_C_FEATURES, Platform::Version));
+    return Out.list(languageFeatures(D));
   case CL_DEVICE_EXTENSIONS:
     return Out.text(Extensions);
   case CL_DEVICE_EXTENSIONS_WITH_VERSION:
@@ -179,7 +189,7 @@ static void getDeviceInfo(Answer Out, cl_device_id Handle,
     return Out.value<cl_uint>(64);
   case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
   case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
-    return Out.value<size_t>(1 << 20);
+    return Out.value<size_t>(D.isCPU() ? 1 << 20 : 0);
   case CL_DEVICE_HOST_UNIFIED_MEMORY:
     return Out.value<cl_bool>(D.isCPU());
   case CL_DEVICE_SVM_CAPABILITIES:

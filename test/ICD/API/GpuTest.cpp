@@ -61,7 +61,9 @@ TEST_F(GpuTest, MappingBringsTheHostPointerUpToDate) {
   EXPECT_EQ(Ints(&Result[31], &Result[36]), Ints({31, 132, 133, -1, 135}));
 }
 
-TEST_F(GpuTest, HasNoSharedVirtualMemory) {
+TEST_F(GpuTest, HasNoSharedVirtualMemoryOrProgramVariables) {
+  EXPECT_FALSE(query<size_t>(clGetDeviceInfo, Device,
+                             CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE));
   EXPECT_FALSE(
       query<cl_bitfield>(clGetDeviceInfo, Device, CL_DEVICE_SVM_CAPABILITIES));
   EXPECT_EQ(clSVMAlloc(Ctx, 0, 16, 0), nullptr);
