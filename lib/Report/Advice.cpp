@@ -15,9 +15,9 @@ static StringRef adviseOnAtomic(const Finding &F) {
   // Any other pattern is, as a rule, how a group hands in its result.
   if (F.getString("memory") == "local" || F.getString("pattern") != "scatter")
     return "";
-  return "A global atomic takes a cache line from all other compute units. Sum "
-         "in a private variable or in local memory, and update global memory "
-         "once for each group.";
+  return "Each lane makes its own global atomic, and compute units that update "
+         "one cache line take turns. If many units share few addresses, sum in "
+         "local memory and update global memory once for each group.";
 }
 
 static StringRef adviseOnCPUAccess(const Finding &F) {
