@@ -77,6 +77,24 @@ static FunctionSet findMandatory(Module &M) {
   return Functions;
 }
 
+/// The functions that work as calls, but not quite as on a GPU. Only in a
+/// kernel can a thread end without a trap, or `volatile` keep a warp in lock
+/// step.
+static FunctionSet findBetterInlined(Module &M) {
+  FunctionSet Functions;
+  if (Function *Exit = M.getFunction("llvm.nvvm.exit"))
+    addUsers(*Exit, Functions);
+  if (any_of(getKernels(M), [](Function *Kernel) {
+        return getSignature(*Kernel).LockStepVolatile;
+      }))
+    for (Function &F : M)
+      if (any_of(instructions(F),
+                 [](Instruction &I) { return I.isVolatile(); }))
+        Functions.insert(&F);
+  addCallers(Functions);
+  return Functions;
+}
+
 static SmallVector<CallBase *> findCalls(Function &F) {
   SmallVector<CallBase *> Calls;
   for (Instruction &I : instructions(F))
@@ -106,13 +124,9 @@ Inliner::Inliner(Module &M, bool Optimize)
                           ", so it cannot use thread ids, barriers, warp "
                           "operations or shared variables");
 
-  // Outside a kernel, a thread can end only by a trap.
-  FunctionSet Exiting;
-  if (Function *Exit = M.getFunction("llvm.nvvm.exit"))
-    addUsers(*Exit, Exiting);
-  addCallers(Exiting);
+  FunctionSet Wanted = findBetterInlined(M);
   for (Function *F : BottomUp) {
-    if (Exiting.contains(F) && canInline(F))
+    if (Wanted.contains(F) && canInline(F))
       Mandatory.insert(F);
     measure(*F);
   }

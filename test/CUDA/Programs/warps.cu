@@ -1,4 +1,5 @@
 // RUN: %execute
+// RUN: weft-nvcc -G %s -o %t && %t | FileCheck --match-full-lines %s
 #include "../Inputs/expect.h"
 
 constexpr unsigned everyone = 0xffffffff;
