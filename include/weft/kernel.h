@@ -32,7 +32,9 @@ typedef enum weft_launch_fact {
   /* No memory that is written is reachable through two buffer arguments. */
   WEFT_FACT_DISJOINT_BUFFERS = 8,
   /* Each buffer argument is null or points into at most 2^30 bytes. */
-  WEFT_FACT_SMALL_BUFFERS = 16
+  WEFT_FACT_SMALL_BUFFERS = 16,
+  /* The range has thousands of items, but at most 8 of them in x. */
+  WEFT_FACT_NARROW = 32
 } weft_launch_fact;
 
 /* The geometry of a launch. Unused dimensions have size 1 and offset 0. */

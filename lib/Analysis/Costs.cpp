@@ -208,7 +208,7 @@ double CostModel::getAccessCycles(const Operation &Op, const Tile &T) const {
   const Access &A = *Op.Moves;
   bool IsStore = isa<StoreInst>(Op.I);
   double Element = IsStore ? 0.7 : 0.4;
-  if (Width == 1 || A.Kind == Access::Uniform)
+  if (Width == 1 || !Op.IsVector || A.Kind == Access::Uniform)
     return Element * Op.Members;
   double Registers = std::max(0.5, 8.0 * A.Size * Width / Unit.Bits);
   double Whole = Registers * (IsStore ? 1.6 : 1);
@@ -314,7 +314,8 @@ double CostModel::getSize(const Tile &T) const {
   for (const Body &Of : make_second_range(Bodies))
     for (const Operation &Op : make_first_range(Of.Operations)) {
       double Each = 1;
-      if (Op.Moves && T.Width > 1 && Op.Moves->Kind > Access::Contiguous)
+      if (Op.Moves && Op.IsVector && T.Width > 1 &&
+          Op.Moves->Kind > Access::Contiguous)
         Each =
             Op.Moves->Kind == Access::Strided ? 4 * Op.Members : 8 * Op.Members;
       if (T.Width > 1 && Op.IsEven && Op.Moves->Kind > Access::Contiguous &&

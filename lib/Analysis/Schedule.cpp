@@ -156,9 +156,11 @@ Schedule weft::chooseSchedule(Function &Region, const VectorUnit &Unit,
 
   // Where the box is not known, assume the usual ones.
   bool IsFlat = !usesId(Region, 1) && !usesId(Region, 2);
+  Size3 UsualMerged =
+      V.has(WEFT_FACT_NARROW) ? Size3{1, 256, 16} : Size3{1024, 16, 16};
   Size3 Extents, Usual = {IsFlat ? 128u : 16u, IsFlat ? 1u : 16u, 2};
   for (unsigned Dim : seq(3)) {
-    Extents[Dim] = V.Merged[Dim] ? (Dim ? 16 : 1024)
+    Extents[Dim] = V.Merged[Dim] ? UsualMerged[Dim]
                    : V.LocalSize ? V.getMaxExtent(Dim)
                                  : Usual[Dim];
     Extents[Dim] = Loops[Dim] ? std::min(Extents[Dim], AtMost[Dim]) : 1;

@@ -22,7 +22,7 @@ static LaunchKnowledge observe(const Signature &Sig,
                                const weft_gpu_request &Request) {
   const weft_geometry &Geometry = *Request.geometry;
   LaunchKnowledge Seen;
-  Seen.Facts = Request.facts & ~WEFT_FACT_SMALL_BUFFERS;
+  Seen.Facts = Request.facts & ~(WEFT_FACT_SMALL_BUFFERS | WEFT_FACT_NARROW);
   Seen.LocalSize.emplace();
   Seen.Items = 1;
   for (unsigned Dim : seq(3)) {

@@ -1,6 +1,7 @@
 //===- Kernel.cpp - The kernel form ---------------------------------------===//
 
 #include "weft/IR/Kernel.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -169,18 +170,22 @@ bool weft::isDynamicLocalVariable(const Value *V) {
              "dynamic";
 }
 
-static bool isUsedIn(const Value &V, const Function &F) {
-  return any_of(V.users(), [&](const User *U) {
-    if (const auto *I = dyn_cast<Instruction>(U))
-      return I->getFunction() == &F;
-    return !isa<GlobalValue>(U) && isUsedIn(*U, F);
-  });
-}
-
 SmallVector<GlobalVariable *> weft::getLocalVariables(Function &Kernel) {
+  // A variable's own list of users spans all the regions of all the kernels.
+  SmallSetVector<User *, 16> Used;
+  auto AddOperands = [&](User &U) {
+    for (Value *Operand : U.operands())
+      if (isa<ConstantExpr, ConstantAggregate>(Operand) ||
+          isLocalVariable(Operand))
+        Used.insert(cast<User>(Operand));
+  };
+  for_each(instructions(Kernel), AddOperands);
+  for (unsigned Next = 0; Next != Used.size(); ++Next)
+    AddOperands(*Used[Next]);
+
   SmallVector<GlobalVariable *> Variables;
   for (GlobalVariable &GV : Kernel.getParent()->globals())
-    if (isLocalVariable(&GV) && isUsedIn(GV, Kernel))
+    if (Used.contains(&GV))
       Variables.push_back(&GV);
   return Variables;
 }

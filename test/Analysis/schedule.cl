@@ -46,3 +46,17 @@ kernel void huge_private_array(global int *out, int n) {
     a[i] = i * get_global_id(0);
   out[get_global_id(0)] = a[out[0]];
 }
+
+// RUN: %avx512-ir %s | %weft-opt -disable-output \
+// RUN:   -passes='weft-normalize,weft-specialize<facts=63;local=1x64>,weft-simplify,print<weft-schedule>' 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=NARROW
+// CHECK-LABEL: @narrow.region0:
+// CHECK-NEXT: width 16 along x
+// NARROW-LABEL: @narrow:
+// NARROW-NEXT: width 16 along y
+kernel void narrow(global uint *out, int rounds) {
+  uint hash = X + Y;
+  for (int i = 0; i < rounds; ++i)
+    hash = (hash ^ hash >> 15) * 2654435761u;
+  out[Y * get_global_size(0) + X] = hash;
+}
