@@ -19,7 +19,7 @@ endif()
 weft_add_subdirectories()
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
-set(WEFT_LIT /usr/bin/python3 ${LLVM_TOOLS_BINARY_DIR}/../build/utils/lit/lit.py
+set(WEFT_LIT /usr/bin/python3 ${LLVM_TOOLS_BINARY_DIR}/lit
     CACHE STRING "The command that runs lit")
 add_custom_target(check COMMAND ${WEFT_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}
                   COMMENT "Running the tests" USES_TERMINAL VERBATIM)
