@@ -16,6 +16,15 @@ static bool isHint(const Instruction &I) {
           Call->getIntrinsicID() == Intrinsic::prefetch);
 }
 
+/// One prefetch serves all the lanes of a vector whose addresses are close.
+static void emitPrefetches(StepBuilder &B, IntrinsicInst &Hint) {
+  if (Hint.getIntrinsicID() != Intrinsic::prefetch ||
+      !B.hasScalar(Hint.getArgOperand(0)))
+    return;
+  for (unsigned Part : B.getOwners(Hint.getArgOperand(0)))
+    B.createCopy(Hint, [&](Value *V) { return B.getScalar(V, Part); });
+}
+
 static Value *emitId(StepBuilder &B, CallInst &Call, Marker Kind,
                      unsigned Part) {
   if (Kind == Marker::Slot)
@@ -150,7 +159,7 @@ static Value *emitVector(StepBuilder &B, Instruction &I, unsigned Part) {
 
 void weft::widen(StepBuilder &B, Instruction &I) {
   if (isHint(I))
-    return;
+    return emitPrefetches(B, cast<IntrinsicInst>(I));
   if (std::optional<Marker> Kind = getCalledMarker(&I);
       Kind && isSubGroupOperation(*Kind))
     return widenSubGroupOperation(B, cast<CallInst>(I));

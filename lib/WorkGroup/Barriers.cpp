@@ -27,8 +27,22 @@ static void addBarrier(BasicBlock *BB) {
 
 /// Items that have left the loop wait at the next barrier, much as items that
 /// have returned do.
-static void moveItemsInside(Loop &L) {
+static void moveItemsInside(const GridStrideLoop &Found) {
+  Loop &L = *Found.L;
   addBarrier(L.getHeader());
+  // No hardware prefetcher follows the jump to the next iteration.
+  SmallPtrSet<Value *, 4> Fetched;
+  for (auto [Access, Bytes] : Found.Streams) {
+    Value *Ptr = getLoadStorePointerOperand(Access);
+    if (!L.isLoopInvariant(Found.Step) || !Fetched.insert(Ptr).second)
+      continue;
+    IRBuilder<> B(Access);
+    Value *Jump = B.CreateMul(B.CreateSExtOrTrunc(Found.Step, B.getInt64Ty()),
+                              B.getInt64(Bytes));
+    B.CreateIntrinsic(B.getVoidTy(), Intrinsic::prefetch,
+                      {B.CreatePtrAdd(Ptr, Jump), /*Write=*/B.getInt32(0),
+                       /*Locality=*/B.getInt32(2), /*Data=*/B.getInt32(1)});
+  }
   Function &Kernel = *L.getHeader()->getParent();
   KernelSummary Summary = getRecordedSummary(Kernel);
   Summary.Flags |= WEFT_KERNEL_LONG_RANGES;
@@ -93,9 +107,9 @@ void weft::placeBarriers(Module &M, const Lowering &With) {
     // A barrier between taking a lock and releasing it would never open.
     if (!mayWaitForOtherItems(*Kernel)) {
       if (With.Options.Optimize && !needsLockStep(*Kernel))
-        for (Loop *L : findGridStrideLoops(S))
-          if (none_of(L->blocks(), hasBarrier))
-            moveItemsInside(*L);
+        for (const GridStrideLoop &Found : findGridStrideLoops(S))
+          if (none_of(Found.L->blocks(), hasBarrier))
+            moveItemsInside(Found);
       for_each(findMeetingPlaces(S), addBarrier);
     }
     for (Loop *L : S.getLoops().getLoopsInPreorder())

@@ -14,9 +14,17 @@
 
 namespace weft {
 
+struct GridStrideLoop {
+  llvm::Loop *L;
+  /// What each iteration adds to the index.
+  llvm::Value *Step = nullptr;
+  /// The accesses that follow the index, and their bytes for each unit of it.
+  llvm::SmallVector<std::pair<llvm::Instruction *, int64_t>, 4> Streams;
+};
+
 /// The outermost loops of a kernel whose iterations are better run for the
 /// whole box, one after another. \p S describes the box.
-llvm::SmallVector<llvm::Loop *> findGridStrideLoops(const Shapes &S);
+llvm::SmallVector<GridStrideLoop, 1> findGridStrideLoops(const Shapes &S);
 
 } // namespace weft
 
