@@ -1,5 +1,5 @@
 // RUN: weft-nvcc --check %s -o %t
-// RUN: %t 2>&1 | FileCheck %s --implicit-check-not=error:
+// RUN: not %t 2>&1 | FileCheck %s --implicit-check-not=error:
 
 #include <cstdio>
 

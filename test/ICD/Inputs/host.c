@@ -10,7 +10,9 @@
 #include <stdlib.h>
 
 static void report(const char *step, cl_int status) {
-  void *llvm = dlopen("libLLVM.so.22.1", RTLD_LAZY | RTLD_NOLOAD);
+  /* LLVM may be linked into the compiler. */
+  int llvm = dlopen("libLLVM.so.22.1", RTLD_LAZY | RTLD_NOLOAD) ||
+             dlopen("libweft-compiler.so.0", RTLD_LAZY | RTLD_NOLOAD);
   printf("%s: %d, %s LLVM\n", step, status, llvm ? "with" : "without");
 }
 

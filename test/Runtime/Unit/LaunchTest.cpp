@@ -55,7 +55,11 @@ TEST_F(LaunchTest, RangeFactsAreExact) {
   EXPECT_EQ(geometry({{64, 3}, {16, 2}}).facts, Zero | Small);
   EXPECT_EQ(geometry({64, 16, Limit - 64}).facts, Whole | Small);
   EXPECT_EQ(geometry({64, 16, Limit - 63}).facts, Whole);
-  EXPECT_EQ(geometry({{1, 1, Limit + 1}, 1}).facts, Whole | Zero);
+  constexpr uint32_t Narrow = WEFT_FACT_NARROW;
+  EXPECT_EQ(geometry({{1, 1, Limit + 1}, 1}).facts, Whole | Zero | Narrow);
+  EXPECT_TRUE(geometry({{8, 2048}, 1}).facts & Narrow);
+  EXPECT_FALSE(geometry({{9, 2048}, 1}).facts & Narrow);
+  EXPECT_FALSE(geometry({{8, 2047}, 1}).facts & Narrow);
 }
 
 TEST_F(LaunchTest, BuffersAreDisjointUnlessAWrittenOneIsShared) {
