@@ -6,7 +6,9 @@
 #include "weft/IR/Markers.h"
 #include "weft/Normalize/Stages.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
 using namespace weft;
@@ -139,10 +141,35 @@ static void clampConversions(Function &F) {
     }
 }
 
+/// Nor has a shift by the whole width or more. A GPU shifts every bit out, as
+/// lane masks such as `~0u >> (32 - lane)` need.
+static void clampShifts(Function &F) {
+  for (Instruction &I : instructions(F)) {
+    if (!I.isShift())
+      continue;
+    Value *X = I.getOperand(0), *Count = I.getOperand(1);
+    unsigned Width = I.getType()->getScalarSizeInBits();
+    if (!isPowerOf2_32(Width) ||
+        computeKnownBits(Count, F.getDataLayout()).getMaxValue().ult(Width))
+      continue;
+    IRBuilder<> B(&I);
+    Constant *Last = ConstantInt::get(I.getType(), Width - 1);
+    if (I.getOpcode() == Instruction::AShr) {
+      I.setOperand(1, B.CreateBinaryIntrinsic(Intrinsic::umin, Count, Last));
+      continue;
+    }
+    I.setOperand(0, B.CreateSelect(B.CreateICmpULE(Count, Last), X,
+                                   Constant::getNullValue(X->getType())));
+    I.setOperand(1, B.CreateAnd(Count, Last));
+  }
+}
+
 void weft::lowerNVVMIntrinsics(Module &M) {
   if (M.getTargetTriple().isNVPTX() &&
-      !M.getNamedMetadata("opencl.ocl.version"))
+      !M.getNamedMetadata("opencl.ocl.version")) {
     for_each(M, clampConversions);
+    for_each(M, clampShifts);
+  }
   for (Function &F : make_early_inc_range(M))
     if (StringRef Name = F.getName(); Name.consume_front("llvm.nvvm."))
       replaceCalls(F, [&](IRBuilderBase &B, CallInst &Call) {

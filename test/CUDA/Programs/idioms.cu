@@ -91,6 +91,14 @@ __global__ void twoPaths(int *data, View view, int **table) {
   data[t] *= 2;
 }
 
+// A shift by 32 or more moves every bit out.
+__global__ void laneMasks(unsigned *out, int lanes) {
+  int t = threadIdx.x;
+  out[t] = ~0u >> (32 - t);
+  out[32 + t] = (1u << lanes) - 1;
+  out[64 + t] = -t >> lanes;
+}
+
 int main() {
   int *out = zeros<int>(128);
   guardedBarrier<<<2, 64>>>(out, 100);
@@ -122,4 +130,9 @@ int main() {
   twoPaths<<<1, 64>>>(out, {out}, filled<int *>(1, [=](int) { return out; }));
   // CHECK: two paths: ok
   expect("two paths", out, 64, [](int) { return 222; });
+
+  unsigned *masks = zeros<unsigned>(96);
+  laneMasks<<<1, 32>>>(masks, 32);
+  // CHECK: lane masks: ok
+  expect("lane masks", masks, 96, [](int i) { return i < 32 ? (1u << i) - 1 : i == 64 ? 0 : ~0u; });
 }
