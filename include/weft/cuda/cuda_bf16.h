@@ -1,0 +1,75 @@
+/* bfloat16: the upper half of a `float`. */
+
+#ifndef WEFT_CUDA_BF16_H
+#define WEFT_CUDA_BF16_H
+
+#include "cuda_fp16.h"
+
+#ifdef __cplusplus
+#pragma GCC system_header
+
+#define __CUDA_BF16_TYPES_EXIST__
+
+struct __nv_bfloat16_raw {
+  unsigned short x;
+};
+
+struct __align__(2) __nv_bfloat16 {
+  __nv_bfloat16() = default;
+  __host__ __device__ __nv_bfloat16(__nv_bfloat16_raw __raw)
+      : __value(__raw.x) {}
+  template <class _Tp, class = decltype(double(*(_Tp *)0))>
+  __host__ __device__ __nv_bfloat16(_Tp __number)
+      : __value(__round(double(__number))) {}
+  __host__ __device__ __nv_bfloat16(float __number)
+      : __value(__round(__number)) {}
+  __host__ __device__ operator float() const {
+    return __builtin_bit_cast(float, unsigned(__value) << 16);
+  }
+  __host__ __device__ operator __nv_bfloat16_raw() const { return {__value}; }
+
+  /* A tie goes to the even neighbor, unless __excess says that it is none. */
+  static __host__ __device__ unsigned short __round(float __a,
+                                                    int __excess = 0) {
+    unsigned __bits = __builtin_bit_cast(unsigned, __a);
+    unsigned __up = __excess ? __excess > 0 : __bits >> 16 & 1;
+    return __a != __a ? 0x7fff : (__bits + 0x7fff + __up) >> 16;
+  }
+  static __host__ __device__ unsigned short __round(double __a) {
+    double __size = __builtin_fabs(__a), __near = float(__size);
+    return __round(float(__a), (__size > __near) - (__size < __near));
+  }
+
+  unsigned short __value;
+};
+
+#ifdef __CUDA__
+__device__ inline __nv_bfloat16 atomicAdd(__nv_bfloat16 *__p,
+                                          __nv_bfloat16 __v) {
+  __nv_bfloat16_raw __old = {__atomic_load_n(&__p->__value, __ATOMIC_RELAXED)};
+  while (!__atomic_compare_exchange_n(
+      &__p->__value, &__old.x,
+      __nv_bfloat16::__round(float(__nv_bfloat16(__old)) + float(__v)), false,
+      __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+    ;
+  return __old;
+}
+#endif
+
+#define WEFT_CUDA_DOUBLED __bfloat162bfloat162
+#define WEFT_CUDA_ONE __nv_bfloat16
+#define WEFT_CUDA_TWO __nv_bfloat162
+#define WEFT_CUDA_NAME(before, after) before##bfloat16##after
+#include "weft_cuda/narrow_floats.h"
+
+typedef __nv_bfloat16 nv_bfloat16;
+typedef __nv_bfloat162 nv_bfloat162;
+
+#define CUDART_ZERO_BF16 __ushort_as_bfloat16(0)
+#define CUDART_ONE_BF16 __ushort_as_bfloat16(0x3f80)
+#define CUDART_MAX_NORMAL_BF16 __ushort_as_bfloat16(0x7f7f)
+#define CUDART_INF_BF16 __ushort_as_bfloat16(0x7f80)
+#define CUDART_NAN_BF16 __ushort_as_bfloat16(0x7fff)
+
+#endif /* __cplusplus */
+#endif /* WEFT_CUDA_BF16_H */

@@ -1,0 +1,54 @@
+// RUN: %execute
+#include "../Inputs/expect.h"
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
+// From 256 on, a bfloat16 holds only even numbers, as a half does from 2048.
+__global__ void conversions(float *out) {
+  int t = threadIdx.x;
+  out[t] = __bfloat162float(__float2bfloat16(256 + t));
+  out[8 + t] = __bfloat162float(__double2bfloat16(256 + t + 1e-9));
+  out[16 + t] = __bfloat162float(__float2bfloat16_rz(-256 - t));
+  out[24 + t] = __half2float(__float2half_ru(2048 + t));
+  out[32 + t] = __half2float(__float2half_rd(-2048 - t));
+}
+
+template <class One, class Two>
+__global__ void arithmetic(float *out, One *total) {
+  int t = threadIdx.x;
+  One x = float(t), three = 3.0f;
+  Two pair(x, three);
+  pair = __hfma2(pair, pair, pair);
+  One sum = pair.x + __hmax(pair.y, x) + __hfma_relu(x, -three, three) +
+            __hadd_sat(x, x);
+  ++sum;
+  out[t] = float(__shfl_xor_sync(0xff, sum, 1));
+  atomicAdd(total, x);
+}
+
+template <class One, class Two> void check(const char *name, float *out) {
+  One *total = filled<One>(1, [](int) { return One(0.0f); });
+  arithmetic<One, Two><<<1, 8>>>(out, total);
+  MUST(cudaDeviceSynchronize());
+  out[8] = float(*total);
+  expect(name, out, 9, [](int i) {
+    int t = i ^ 1;
+    return i == 8 ? 28 : t * t + t + 13 + (t ? 1 : 3);
+  });
+}
+
+int main() {
+  float *out = zeros<float>(40);
+  conversions<<<1, 8>>>(out);
+  // CHECK: conversions: ok
+  expect("conversions", out, 40, [](int i) {
+    int t = i % 8, down = t / 2 * 2, up = (t + 1) / 2 * 2;
+    int want[] = {256 + (t % 4 == 1 ? down : up), 256 + up, -256 - down,
+                  2048 + up, -2048 - up};
+    return want[i / 8];
+  });
+  // CHECK: half: ok
+  check<half, half2>("half", out);
+  // CHECK: bfloat16: ok
+  check<nv_bfloat16, nv_bfloat162>("bfloat16", out);
+}
