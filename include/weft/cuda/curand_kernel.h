@@ -5,7 +5,7 @@
 #ifndef WEFT_CUDA_CURAND_KERNEL_H
 #define WEFT_CUDA_CURAND_KERNEL_H
 
-#include "cuda_runtime.h"
+#include "curand.h"
 
 struct curandStatePhilox4_32_10 {
   unsigned long long __seed, __sequence;
