@@ -97,6 +97,14 @@ cudaError_t cudaMemcpyPeer(void *To, int ToDevice, const void *From,
   return cudaMemcpy(To, From, Size, cudaMemcpyDefault);
 }
 
+cudaError_t cudaMemcpyPeerAsync(void *To, int ToDevice, const void *From,
+                                int FromDevice, size_t Size,
+                                cudaStream_t Stream) {
+  if (ToDevice || FromDevice)
+    return report(cudaErrorInvalidDevice);
+  return cudaMemcpyAsync(To, From, Size, cudaMemcpyDefault, Stream);
+}
+
 cudaError_t cudaMemcpy2D(void *To, size_t ToPitch, const void *From,
                          size_t FromPitch, size_t Width, size_t Height,
                          cudaMemcpyKind Kind) {
@@ -195,4 +203,9 @@ cudaError_t cudaMemset2DAsync(void *To, size_t Pitch, int Value, size_t Width,
 cudaError_t cudaMemset3D(cudaPitchedPtr To, int Value, cudaExtent Size) {
   return fill(at(To, {}), Value, {Size.width, Size.height, Size.depth},
               std::nullopt);
+}
+
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr To, int Value, cudaExtent Size,
+                              cudaStream_t Stream) {
+  return fill(at(To, {}), Value, {Size.width, Size.height, Size.depth}, Stream);
 }

@@ -14,7 +14,7 @@ namespace {
 struct Settings {
   unsigned Flags = cudaDeviceMapHost;
   /// Indexed by cudaLimit.
-  size_t Limits[3] = {1024, size_t(1) << 20, size_t(8) << 20};
+  size_t Limits[7] = {1024, size_t(1) << 20, size_t(8) << 20, 2, 2048, 64, 0};
   cudaFuncCache Cache = cudaFuncCachePreferNone;
   cudaSharedMemConfig Banks = cudaSharedMemBankSizeFourByte;
 };
@@ -103,6 +103,15 @@ cudaError_t cudaDeviceGetAttribute(int *Value, cudaDeviceAttr Attribute,
   return report(cudaErrorInvalidValue);
 }
 
+cudaError_t cudaDeviceGetPCIBusId(char *Id, int Length, int Device) {
+  if (Device || !Id || Length < 1)
+    return report(Device ? cudaErrorInvalidDevice : cudaErrorInvalidValue);
+  const cudaDeviceProp &P = getProperties();
+  std::snprintf(Id, Length, "%04x:%02x:%02x.0", P.pciDomainID, P.pciBusID,
+                P.pciDeviceID);
+  return cudaSuccess;
+}
+
 cudaError_t cudaDeviceCanAccessPeer(int *CanAccess, int Device, int Peer) {
   return Device || Peer ? report(cudaErrorInvalidDevice) : answer(CanAccess, 0);
 }
@@ -134,15 +143,23 @@ cudaError_t cudaGetDeviceFlags(unsigned *Flags) {
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit Limit, size_t Value) {
-  if (unsigned(Limit) > cudaLimitMallocHeapSize)
+  if (unsigned(Limit) > cudaLimitPersistingL2CacheSize)
     return report(cudaErrorUnsupportedLimit);
   return answer(&Shared<Settings>()->Limits[Limit], Value);
 }
 
 cudaError_t cudaDeviceGetLimit(size_t *Value, cudaLimit Limit) {
-  if (unsigned(Limit) > cudaLimitMallocHeapSize)
+  if (unsigned(Limit) > cudaLimitPersistingL2CacheSize)
     return report(cudaErrorUnsupportedLimit);
   return answer(Value, Shared<Settings>()->Limits[Limit]);
+}
+
+cudaError_t cudaThreadSetLimit(cudaLimit Limit, size_t Value) {
+  return cudaDeviceSetLimit(Limit, Value);
+}
+
+cudaError_t cudaThreadGetLimit(size_t *Value, cudaLimit Limit) {
+  return cudaDeviceGetLimit(Value, Limit);
 }
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache Config) {

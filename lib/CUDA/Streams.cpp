@@ -180,6 +180,12 @@ cudaError_t cudaStreamGetFlags(cudaStream_t Handle, unsigned *Flags) {
              : report(cudaErrorInvalidResourceHandle);
 }
 
+cudaError_t cudaStreamGetPriority(cudaStream_t Handle, int *Priority) {
+  return Shared<StreamTable>()->find(Handle)
+             ? answer(Priority, 0)
+             : report(cudaErrorInvalidResourceHandle);
+}
+
 cudaError_t cudaStreamDestroy(cudaStream_t Handle) {
   Shared<StreamTable> Table;
   Stream *Own = Table->find(Handle);

@@ -30,6 +30,8 @@ public:
   __device__ thread_group(unsigned __lanes, unsigned __size, unsigned __rank)
       : __lanes(__lanes), __size(__size), __rank(__rank) {}
 
+  __device__ unsigned __members() const { return __lanes; }
+
 protected:
   unsigned __lanes, __size, __rank;
 };
@@ -114,6 +116,10 @@ public:
   template <class _Tp> __device__ static unsigned match_any(_Tp __value) {
     return __match_any_sync(__mask(), __value) >> __first();
   }
+  template <class _Tp>
+  __device__ static unsigned match_all(_Tp __value, int &__agree) {
+    return __match_all_sync(__mask(), __value, &__agree) >> __first();
+  }
 
 private:
   __device__ static unsigned __first() { return __weft::__lane() & -_Size; }
@@ -175,6 +181,23 @@ __device__ inline thread_group tiled_partition(const thread_group &,
           __lane & (__size - 1)};
 }
 
+/* The parent is a tile or coalesced threads. */
+template <class _Label>
+__device__ coalesced_group labeled_partition(const thread_group &__parent,
+                                             _Label __label) {
+  return coalesced_group(__match_any_sync(__parent.__members(), __label));
+}
+__device__ inline coalesced_group binary_partition(const thread_group &__parent,
+                                                   bool __side) {
+  unsigned __lanes = __parent.__members();
+  unsigned __set = __ballot_sync(__lanes, __side),
+           __clear = __ballot_sync(__lanes, !__side);
+  return coalesced_group(__side ? __set : __clear);
+}
+
+template <class _Group> __device__ void synchronize(const _Group &__group) {
+  __group.sync();
+}
 template <class _Group> __device__ void sync(const _Group &__group) {
   __group.sync();
 }

@@ -7,6 +7,7 @@
 
 #define __CUDA_RUNTIME_API_H__
 #define CUDART_VERSION 12000
+#define __CUDART_API_VERSION CUDART_VERSION
 
 #ifdef __cplusplus
 #define WEFT_CUDA_OR(value) = value
@@ -37,6 +38,7 @@ cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *prop);
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device);
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr,
                                    int device);
+cudaError_t cudaDeviceGetPCIBusId(char *id, int length, int device);
 cudaError_t cudaDeviceCanAccessPeer(int *canAccess, int device, int peer);
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned int flags);
 cudaError_t cudaDeviceDisablePeerAccess(int peer);
@@ -50,6 +52,8 @@ cudaError_t cudaSetDeviceFlags(unsigned int flags);
 cudaError_t cudaGetDeviceFlags(unsigned int *flags);
 cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value);
 cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit);
+cudaError_t cudaThreadSetLimit(enum cudaLimit limit, size_t value);
+cudaError_t cudaThreadGetLimit(size_t *value, enum cudaLimit limit);
 cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache config);
 cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *config);
 cudaError_t cudaThreadSetCacheConfig(enum cudaFuncCache config);
@@ -100,6 +104,9 @@ cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count,
                             cudaStream_t stream WEFT_CUDA_OR(0));
 cudaError_t cudaMemcpyPeer(void *dst, int dstDevice, const void *src,
                            int srcDevice, size_t count);
+cudaError_t cudaMemcpyPeerAsync(void *dst, int dstDevice, const void *src,
+                                int srcDevice, size_t count,
+                                cudaStream_t stream WEFT_CUDA_OR(0));
 cudaError_t cudaMemcpy2D(void *dst, size_t dpitch, const void *src,
                          size_t spitch, size_t width, size_t height,
                          enum cudaMemcpyKind kind);
@@ -135,6 +142,9 @@ cudaError_t cudaMemset2DAsync(void *ptr, size_t pitch, int value, size_t width,
                               cudaStream_t stream WEFT_CUDA_OR(0));
 cudaError_t cudaMemset3D(struct cudaPitchedPtr ptr, int value,
                          struct cudaExtent extent);
+cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr ptr, int value,
+                              struct cudaExtent extent,
+                              cudaStream_t stream WEFT_CUDA_OR(0));
 
 /* --- Streams and events -------------------------------------------------- */
 
@@ -144,6 +154,7 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream,
                                          unsigned int flags, int priority);
 cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest);
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned int *flags);
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority);
 cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamQuery(cudaStream_t stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);

@@ -139,6 +139,7 @@ typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status,
 #define cudaHostRegisterDefault 0
 #define cudaHostRegisterPortable 1
 #define cudaHostRegisterMapped 2
+#define cudaHostRegisterReadOnly 8
 #define cudaMemAttachGlobal 1
 #define cudaMemAttachHost 2
 #define cudaMemAttachSingle 4
@@ -265,7 +266,11 @@ struct cudaKernelNodeParams {
 enum cudaLimit {
   cudaLimitStackSize,
   cudaLimitPrintfFifoSize,
-  cudaLimitMallocHeapSize
+  cudaLimitMallocHeapSize,
+  cudaLimitDevRuntimeSyncDepth,
+  cudaLimitDevRuntimePendingLaunchCount,
+  cudaLimitMaxL2FetchGranularity,
+  cudaLimitPersistingL2CacheSize
 };
 
 enum cudaComputeMode {
@@ -303,6 +308,11 @@ struct cudaDeviceProp {
   size_t textureAlignment, texturePitchAlignment, surfaceAlignment;
   int maxTexture1D, maxTexture1DLinear, maxTexture2D[2], maxTexture3D[3];
   int maxTexture1DLayered[2], maxTexture2DLayered[3];
+  int maxTexture1DMipmap, maxTexture2DMipmap[2], maxTexture2DLinear[3];
+  int maxTexture2DGather[2], maxTextureCubemap, maxTextureCubemapLayered[2];
+  int maxSurface1D, maxSurface2D[2], maxSurface3D[3];
+  int pageableMemoryAccessUsesHostPageTables, canUseHostPointerForRegisteredMem;
+  int accessPolicyMaxWindowSize, clusterLaunch;
 };
 
 /* Each attribute, with the field of cudaDeviceProp that holds it. */
@@ -331,22 +341,37 @@ struct cudaDeviceProp {
   X(EccEnabled, 32, ECCEnabled)                                                \
   X(PciBusId, 33, pciBusID)                                                    \
   X(PciDeviceId, 34, pciDeviceID)                                              \
+  X(TccDriver, 35, tccDriver)                                                  \
   X(MemoryClockRate, 36, memoryClockRate)                                      \
   X(GlobalMemoryBusWidth, 37, memoryBusWidth)                                  \
   X(L2CacheSize, 38, l2CacheSize)                                              \
   X(MaxThreadsPerMultiProcessor, 39, maxThreadsPerMultiProcessor)              \
   X(AsyncEngineCount, 40, asyncEngineCount)                                    \
   X(UnifiedAddressing, 41, unifiedAddressing)                                  \
+  X(PciDomainId, 50, pciDomainID)                                              \
+  X(TexturePitchAlignment, 51, texturePitchAlignment)                          \
   X(ComputeCapabilityMajor, 75, major)                                         \
   X(ComputeCapabilityMinor, 76, minor)                                         \
+  X(StreamPrioritiesSupported, 78, streamPrioritiesSupported)                  \
+  X(GlobalL1CacheSupported, 79, globalL1CacheSupported)                        \
+  X(LocalL1CacheSupported, 80, localL1CacheSupported)                          \
   X(MaxSharedMemoryPerMultiprocessor, 81, sharedMemPerMultiprocessor)          \
   X(MaxRegistersPerMultiprocessor, 82, regsPerMultiprocessor)                  \
   X(ManagedMemory, 83, managedMemory)                                          \
+  X(IsMultiGpuBoard, 84, isMultiGpuBoard)                                      \
+  X(HostNativeAtomicSupported, 86, hostNativeAtomicSupported)                  \
+  X(SingleToDoublePrecisionPerfRatio, 87, singleToDoublePrecisionPerfRatio)    \
   X(PageableMemoryAccess, 88, pageableMemoryAccess)                            \
   X(ConcurrentManagedAccess, 89, concurrentManagedAccess)                      \
+  X(ComputePreemptionSupported, 90, computePreemptionSupported)                \
   X(CooperativeLaunch, 95, cooperativeLaunch)                                  \
+  X(CooperativeMultiDeviceLaunch, 96, cooperativeMultiDeviceLaunch)            \
   X(MaxSharedMemoryPerBlockOptin, 97, sharedMemPerBlockOptin)                  \
+  X(HostRegisterSupported, 99, hostRegisterSupported)                          \
+  X(DirectManagedMemAccessFromHost, 101, directManagedMemAccessFromHost)       \
   X(MaxBlocksPerMultiprocessor, 106, maxBlocksPerMultiProcessor)               \
+  X(MaxPersistingL2CacheSize, 108, persistingL2CacheMaxSize)                   \
+  X(ReservedSharedMemoryPerBlock, 111, reservedSharedMemPerBlock)              \
   X(MemoryPoolsSupported, 115, memoryPoolsSupported)
 
 enum cudaDeviceAttr {

@@ -22,6 +22,7 @@
 #endif
 
 #define __forceinline__ __inline__ __attribute__((always_inline))
+#define __inline_hint__ __inline__
 #define __align__(n) __attribute__((aligned(n)))
 #define __builtin_align__(n) __align__(n)
 #define __launch_bounds__(...)

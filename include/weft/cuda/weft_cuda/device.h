@@ -1,5 +1,5 @@
-/* What device code may use. Clang's own headers supply the built-in variables
- * and spell the math library as calls of libdevice, which Weft knows. */
+/* What device code may use. Clang's own headers spell the math library as calls
+ * of libdevice, which Weft knows. */
 
 #ifndef WEFT_CUDA_DEVICE_H
 #define WEFT_CUDA_DEVICE_H
@@ -25,12 +25,14 @@
 #define __CUDACC_VER_MINOR__ 0
 #define __CUDACC_VER_BUILD__ 0
 #define __CUDACC_EXTENDED_LAMBDA__ 1
+#define __CUDACC_RELAXED_CONSTEXPR__ 1
 #define __NVCC__ 1
 
 #include "../cuda.h"
 #include <assert.h>
 #include <cmath>
 #include <cstdlib>
+#include <ctype.h>
 #if __cplusplus >= 201103L
 #include <initializer_list>
 #endif
@@ -38,13 +40,14 @@
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
+#include <utility>
 
 /* Errors, reports and debuggers should name the program's lines, not these. */
 #pragma clang attribute push(__attribute__((nodebug)),                         \
                              apply_to = hasType(functionType))
 
 /* The order matters. */
-#include <__clang_cuda_builtin_vars.h>
+#include "indices.h"
 
 /* For this one release, Clang calls libdevice where it would use inline PTX. */
 #pragma push_macro("CUDA_VERSION")
@@ -77,20 +80,8 @@
 #include "bessel.h"
 #include "intrinsics.h"
 #include "packed.h"
+#include "repairs.h"
 #include "warps.h"
-
-#define WEFT_CUDA_CONVERSIONS(variable)                                        \
-  __device__ inline __cuda_builtin_##variable##_t::operator dim3() const {     \
-    return dim3(x, y, z);                                                      \
-  }                                                                            \
-  __device__ inline __cuda_builtin_##variable##_t::operator uint3() const {    \
-    return make_uint3(x, y, z);                                                \
-  }
-WEFT_CUDA_CONVERSIONS(threadIdx)
-WEFT_CUDA_CONVERSIONS(blockIdx)
-WEFT_CUDA_CONVERSIONS(blockDim)
-WEFT_CUDA_CONVERSIONS(gridDim)
-#undef WEFT_CUDA_CONVERSIONS
 
 extern "C" {
 

@@ -19,6 +19,10 @@ WEFT_CUDA_LOAD(__ldca)
 WEFT_CUDA_LOAD(__ldcg)
 WEFT_CUDA_LOAD(__ldcs)
 WEFT_CUDA_LOAD(__ldlu)
+template <class _Tp> __device__ _Tp __ldcv(const _Tp *__p) {
+  __atomic_thread_fence(__ATOMIC_ACQUIRE);
+  return *__p;
+}
 WEFT_CUDA_STORE(__stwb)
 WEFT_CUDA_STORE(__stcg)
 WEFT_CUDA_STORE(__stcs)
@@ -68,5 +72,22 @@ __device__ inline unsigned __funnelshift_rc(unsigned __low, unsigned __high,
 WEFT_CUDA_DOT(int, char4)
 WEFT_CUDA_DOT(unsigned, uchar4)
 #undef WEFT_CUDA_DOT
+
+/* --- Names from before CUDA 12 ------------------------------------------- */
+
+/* As templates, they give way to a program's own. */
+template <int = 0> __device__ void syncthreads() { __syncthreads(); }
+template <int = 0> __device__ float int_as_float(int __a) {
+  return __int_as_float(__a);
+}
+template <int = 0> __device__ int float_as_int(float __a) {
+  return __float_as_int(__a);
+}
+template <int = 0> __device__ int mul24(int __a, int __b) {
+  return __mul24(__a, __b);
+}
+template <int = 0> __device__ unsigned umul24(unsigned __a, unsigned __b) {
+  return __umul24(__a, __b);
+}
 
 #endif /* WEFT_CUDA_INTRINSICS_H */

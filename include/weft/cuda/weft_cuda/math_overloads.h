@@ -98,10 +98,31 @@ WEFT_CUDA_ON_DEVICE void sincospi(float __a, float *__sin, float *__cos) {
 template <int = 0> __device__ float saturate(float __a) {
   return __saturatef(__a);
 }
+WEFT_CUDA_ON_DEVICE float __tanhf(float __a) { return tanhf(__a); }
 WEFT_CUDA_ON_DEVICE float nanf(const char *) { return __builtin_nanf(""); }
 WEFT_CUDA_ON_DEVICE double nan(const char *) { return __builtin_nan(""); }
 
 /* --- What the host's C library may lack ---------------------------------- */
+
+namespace __weft {
+
+/* Newton's method on the logarithm of erfc, which is concave. */
+inline double __erfcinv(double __a) {
+  if (__a > 1)
+    return -__erfcinv(2 - __a);
+  double __x = sqrt(-log(__a));
+  for (int __i = 0; __i < 8 && erfc(__x) > 0; ++__i)
+    __x += log(erfc(__x) / __a) * erfc(__x) / exp(-__x * __x) / M_2_SQRTPI;
+  return __x;
+}
+/* One more step recovers the digits that `1 - __a` loses near 0. */
+inline double __erfinv(double __a) {
+  double __x = copysign(__erfcinv(1 - fabs(__a)), __a);
+  return fabs(__a) < 0.5 ? __x - (erf(__x) - __a) * exp(__x * __x) / M_2_SQRTPI
+                         : __x;
+}
+
+} // namespace __weft
 
 /* As templates, they give way to the C library's or the program's own. */
 #define WEFT_CUDA_FALLBACK(name, formula)                                      \
@@ -112,7 +133,18 @@ WEFT_CUDA_FALLBACK(rcbrt, 1 / cbrt(__a))
 WEFT_CUDA_FALLBACK(sinpi, sin(fmod(__a, 2.0) * M_PI))
 WEFT_CUDA_FALLBACK(cospi, cos(fmod(__a, 2.0) * M_PI))
 WEFT_CUDA_FALLBACK(normcdf, erfc(-__a *M_SQRT1_2) / 2)
+WEFT_CUDA_FALLBACK(erfcinv, __weft::__erfcinv(__a))
+WEFT_CUDA_FALLBACK(erfinv, __weft::__erfinv(__a))
+WEFT_CUDA_FALLBACK(normcdfinv, -M_SQRT2 *__weft::__erfcinv(2 * __a))
 #undef WEFT_CUDA_FALLBACK
+
+#define WEFT_CUDA_NAMED_MIN_MAX(prefix, T)                                     \
+  template <int = 0> T prefix##min(T __a, T __b) { return min(__a, __b); }     \
+  template <int = 0> T prefix##max(T __a, T __b) { return max(__a, __b); }
+WEFT_CUDA_NAMED_MIN_MAX(u, unsigned)
+WEFT_CUDA_NAMED_MIN_MAX(ll, long long)
+WEFT_CUDA_NAMED_MIN_MAX(ull, unsigned long long)
+#undef WEFT_CUDA_NAMED_MIN_MAX
 
 #undef WEFT_CUDA_ON_BOTH
 #undef WEFT_CUDA_ON_DEVICE

@@ -122,6 +122,13 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int *__grid, int *__block,
   *__grid = __units * __blocks;
   return __error;
 }
+template <class _Fn, class _SizeOf>
+cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(
+    int *__grid, int *__block, _Fn __func, _SizeOf __shared, int __limit = 0) {
+  cudaOccupancyMaxPotentialBlockSize(__grid, __block, __func, 0, __limit);
+  return cudaOccupancyMaxPotentialBlockSize(__grid, __block, __func,
+                                            __shared(*__block), __limit);
+}
 
 inline cudaError_t cudaEventCreate(cudaEvent_t *__event, unsigned __flags) {
   return cudaEventCreateWithFlags(__event, __flags);

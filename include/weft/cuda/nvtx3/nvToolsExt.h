@@ -1,0 +1,3 @@
+/* The newer name of this header. */
+
+#include "../nvToolsExt.h"
