@@ -10,13 +10,16 @@ using namespace llvm;
 using namespace weft;
 using namespace weft::nvcc;
 
-/// The toolkit's libraries that libweft-cudart stands in for.
+/// The toolkit's libraries. libweft-cudart stands in for the first few.
+/// Makefiles name the rest out of habit: a real use fails at its header.
 static constexpr StringLiteral ReplacedLibraries[] = {
-    "-lcuda", "-lcudadevrt", "-lcudart", "-lcudart_static", "-lnvToolsExt"};
+    "-lcuda",       "-lcudadevrt", "-lcudart",  "-lcudart_static",
+    "-lnvToolsExt", "-lcurand",    "-lcublas",  "-lcufft",
+    "-lculibos",    "-lcusolver",  "-lcusparse"};
 
 /// Makefiles pass GCC's options through -Xcompiler, but the host side of a .cu
-/// file is Clang's. It would refuse these, or with -Werror, code that GCC
-/// does not warn of.
+/// file is Clang's. It would refuse these or warn of them, or with -Werror,
+/// refuse code that GCC does not warn of.
 static constexpr StringLiteral GCCOnlyPrefixes[] = {
     "-fgraphite",   "-fipa-",     "-floop-", "-fno-ipa-",
     "-fno-tree-",   "-fopt-info", "-ftree-", "-flto",
@@ -24,6 +27,23 @@ static constexpr StringLiteral GCCOnlyPrefixes[] = {
 
 /// Clang's OpenMP code needs LLVM's library, which also serves GCC's.
 static constexpr StringLiteral OpenMPLibrary = WEFT_OPENMP_LIBRARY;
+
+static std::string getToolkit() { return getInstalledPath("lib/weft/cuda"); }
+
+static std::string getLibraryOption() { return "-L" + getToolkit() + "/lib64"; }
+
+void nvcc::describeToolkit(raw_ostream &OS) {
+  OS << "#$ TOP=" << getToolkit()
+     << '\n'
+     // CMake wants such a path, but reads nothing there.
+     << "#$ NVVMIR_LIBRARY_DIR=" << getToolkit() << "/nvvm/libdevice\n"
+     << "#$ INCLUDES=\"-I" << getToolkit() << "/include\"\n"
+     << "#$ DEFAULTS=-arch compute_75\n"
+     // CMake takes the command that has these very characters to be the link.
+     << "#$ LIBRARIES=";
+  sys::printArg(OS, getLibraryOption(), /*Quote=*/false);
+  OS << '\n';
+}
 
 static void addDependencyArgs(Arguments &Command, const Job &J,
                               StringRef Object) {
@@ -40,17 +60,40 @@ static void addDependencyArgs(Arguments &Command, const Job &J,
     append_values(Command, "-MQ", Object.str());
 }
 
+/// GCC ignores a standard of C when it compiles C++.
+static bool isStandardOfC(StringRef Arg) {
+  return Arg.starts_with("-std=") && !Arg.contains("++");
+}
+
 static void addClangHostArgs(Arguments &Command, const Job &J) {
-  Command.emplace_back("-Wno-unknown-warning-option");
+  append_values(Command, "-Wno-unknown-warning-option",
+                "-Wno-ignored-optimization-argument");
   for (StringRef Arg : J.HostArgs) {
     if (Arg == "-fopenmp" && OpenMPLibrary.empty()) {
       errs() << "weft-nvcc: warning: OpenMP pragmas in .cu files are ignored, "
                 "because Weft was built without libomp\n";
       continue;
     }
-    if (none_of(GCCOnlyPrefixes,
-                [&](StringRef P) { return Arg.starts_with(P); }))
+    if (!isStandardOfC(Arg) && none_of(GCCOnlyPrefixes, [&](StringRef P) {
+          return Arg.starts_with(P);
+        }))
       Command.push_back(Arg.str());
+  }
+}
+
+/// The device side parses the host's code too, and must see the same of it.
+static void addParsingArgs(Arguments &Command, const Job &J) {
+  bool IsValue = false;
+  for (StringRef Arg : J.HostArgs) {
+    bool TakesValue =
+        is_contained({"-D", "-U", "-I", "-include", "-isystem"}, Arg);
+    if (IsValue || TakesValue || Arg.starts_with("-D") ||
+        Arg.starts_with("-U") || Arg.starts_with("-I") ||
+        (Arg.starts_with("-std=") && !isStandardOfC(Arg)))
+      Command.push_back(Arg.str());
+    IsValue = TakesValue;
+    if (Arg == "-fopenmp" && !OpenMPLibrary.empty())
+      Command.emplace_back("-D_OPENMP=202011");
   }
 }
 
@@ -75,11 +118,7 @@ static Arguments getClangCommand(const Job &J, const Input &In, CUDASide Side,
     append_values(Command, "-Xclang", "-debug-info-kind=constructor");
   if (J.Kernels.Debug || J.Kernels.Check)
     Command.emplace_back("-fno-discard-value-names");
-  // The device side parses the host's code too.
-  for (StringRef Arg : J.HostArgs)
-    if (Arg.starts_with("-D") || Arg.starts_with("-I") ||
-        Arg.starts_with("-std="))
-      Command.push_back(Arg.str());
+  addParsingArgs(Command, J);
   return Command;
 }
 
@@ -105,7 +144,7 @@ Arguments nvcc::getCompileCommand(const Job &J, const Input &In, CUDASide Side,
 
 Arguments nvcc::getLinkCommand(const Job &J, const Arguments &Objects,
                                StringRef Output) {
-  Arguments Command = {J.HostCompiler, "-o", Output.str()};
+  Arguments Command = {J.HostCompiler, "-o", Output.str(), getLibraryOption()};
   append_range(Command, J.HostArgs);
   append_range(Command, Objects);
   if (!OpenMPLibrary.empty() && (is_contained(J.HostArgs, "-fopenmp") ||

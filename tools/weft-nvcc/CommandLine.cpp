@@ -100,11 +100,13 @@ static constexpr Option Options[] = {
   {"odir", "output-directory", "folder", "Put results there", DO(S.Work.OutputFolder = V)},
   {"c", "compile", "", "Make an object of each file", setGoal<Goal::Objects>},
   {"dc", "device-c", "", "The same, with -rdc=true", DO(S.Work.Wanted = Goal::Objects; S.Work.Relocatable = true)},
+  {"dw", "device-w", "", "The same, with -rdc=false", DO(S.Work.Wanted = Goal::Objects; S.Work.Relocatable = false)},
   {"rdc", "relocatable-device-code", "bool", "Let device code use that of other files", DO(S.Work.Relocatable = V == "true")},
   {"dlink", "device-link", "", "Make one object of relocatable device code", setGoal<Goal::DeviceObject>},
   {"lib", "lib", "", "Make an archive", setGoal<Goal::Archive>},
   {"shared", "shared", "", "Make a shared library", DO(add(S.Work.LinkArgs, "-shared"))},
   {"run", "run", "", "Run the program", DO(S.WantsRun = true)},
+  {"run-args", "run-args", "argument...", "Give it arguments", DO(add(S.RunArgs, V))},
   {"E", "preprocess", "", "Only preprocess the host side", DO(askForText(S, "-E"))},
   {"cuda", "cuda", "", "The same, into <file>.cpp.ii", DO(askForText(S, "-E"); S.NamesText = true)},
   {"M", "generate-dependencies", "", "Only print a rule for make", DO(askForText(S, "-M"))},
@@ -151,17 +153,20 @@ static constexpr Option Options[] = {
 
 /// Options that tune NVIDIA's tools, or ask for what Weft always does.
 static constexpr StringLiteral IgnoredFlags =
-    "allow-unsupported-compiler compress-all dlto dw device-w "
+    "allow-unsupported-compiler compress-all dlto lto "
+    "display-error-number err-no keep-device-functions "
     "expt-extended-lambda expt-relaxed-constexpr extended-lambda "
     "extra-device-vectorization forward-unknown-to-host-compiler "
     "forward-unknown-to-host-linker forward-unknown-opts keep link m64 "
     "no-compress nodlink no-device-link res-usage resource-usage restrict "
     "save-temps src-in-ptx source-in-ptx Wno-deprecated-gpu-targets "
+    "use-local-env Wext-lambda-captures-this Wmissing-launch-bounds "
     "Wreorder Wno-deprecated-declarations Wdefault-stream-launch";
 static constexpr StringLiteral IgnoredWithValue =
     "code gpu-code cudart cudadevrt default-stream diag-suppress diag-warn "
     "diag-error dopt ftz keep-dir m machine maxrregcount prec-div prec-sqrt "
     "split-compile t threads Werror Xarchive Xcicc Xcudafe Xfatbin Xnvlink "
+    "archive-options Xopencc opencc-options time "
     "nvlink-options Xptxas ptxas-options target-dir";
 
 static bool isAmong(StringRef Words, StringRef Name) {
@@ -210,6 +215,12 @@ static void parseOption(StringRef Arg, ArrayRef<const char *> &Rest, State &S) {
   if (isAmong(IgnoredWithValue, Name))
     return (void)TakeValue();
   bool IsShort = !Arg.starts_with("--");
+  if (Arg.starts_with("-isystem"))
+    return add(S.Work.PreprocessorArgs, Arg);
+  // The linker's options may depend on their place among the libraries.
+  if (Arg.starts_with("-Wl,") || Arg.starts_with("-static") ||
+      Arg == "-rdynamic")
+    return add(S.Work.LinkArgs, Arg);
   for (const Option &O : Options)
     if (IsShort && O.Short.size() == 1 && !O.Value.empty() &&
         Body.starts_with(O.Short))
@@ -217,7 +228,7 @@ static void parseOption(StringRef Arg, ArrayRef<const char *> &Rest, State &S) {
   // As nvcc does with -forward-unknown-to-host-compiler.
   if (IsShort && !Body.empty() &&
       (StringRef("Wfmg").contains(Body[0]) || Body == "pthread" ||
-       Body == "pedantic"))
+       Body == "pedantic" || Body == "pipe"))
     return add(S.Work.HostArgs, Arg);
   S.Complaint = ("unknown option '" + Arg + "'").str();
 }
@@ -235,7 +246,7 @@ static Error expandFiles(SmallVectorImpl<const char *> &Args,
       .expandResponseFiles(Args);
 }
 
-static Error checkInputs(const Job &Work) {
+Error nvcc::checkInputs(const Job &Work) {
   if (Work.Inputs.empty())
     return createStringError("no input files; see 'weft-nvcc --help'");
   size_t Sources = 0;
@@ -282,9 +293,6 @@ Expected<CommandLine> nvcc::parseCommandLine(ArrayRef<const char *> Given) {
     add(S.Work.DeviceArgs, "-D__WEFT_CUDA_ARCH__=" + Twine(S.Arch));
   if (Error Err = parseBuildOptions(S.KernelArgs).moveInto(S.Work.Kernels))
     return Err;
-  if (!S.WantsHelp && !S.WantsVersion)
-    if (Error Err = checkInputs(S.Work))
-      return Err;
   return CommandLine(S);
 }
 

@@ -13,9 +13,13 @@ struct CommandLine {
   bool WantsVersion = false;
   /// Runs the program once it is built.
   bool WantsRun = false;
+  Arguments RunArgs;
 };
 
 llvm::Expected<CommandLine> parseCommandLine(llvm::ArrayRef<const char *> Args);
+
+/// Fails unless the inputs exist and suit the goal.
+llvm::Error checkInputs(const Job &Work);
 
 void printHelp(llvm::raw_ostream &OS);
 

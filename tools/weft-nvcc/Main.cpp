@@ -29,16 +29,23 @@ int main(int Argc, char **Argv) {
     return 0;
   }
   if (Line->WantsVersion) {
-    // Makefiles look for the release in the second line's words.
-    outs() << "weft-nvcc " WEFT_VERSION "\n"
+    // CMake looks for nvcc's name, and makefiles for the release.
+    outs() << "weft-nvcc " WEFT_VERSION
+              ", in place of nvcc: NVIDIA (R) Cuda compiler driver\n"
               "Cuda compilation tools, release 12.0, V12.0.0\n";
     return 0;
   }
 
+  if (Line->Work.Verbose)
+    describeToolkit(errs());
+  if (Error Err = checkInputs(Line->Work))
+    return fail(std::move(Err));
   if (Error Err = runIsolated([&] { return build(Line->Work); }))
     return fail(std::move(Err));
   if (!Line->WantsRun)
     return 0;
   std::string Program = Line->Work.Output.empty() ? "a.out" : Line->Work.Output;
-  return sys::ExecuteAndWait(Program, {Program});
+  SmallVector<StringRef> Args = {Program};
+  append_range(Args, Line->RunArgs);
+  return sys::ExecuteAndWait(Program, Args);
 }

@@ -59,6 +59,9 @@ struct Job {
   bool Verbose = false;
 };
 
+/// Says where Weft's toolkit is, in the words that CMake reads from `nvcc -v`.
+void describeToolkit(llvm::raw_ostream &OS);
+
 /// Diagnostics go to standard error.
 llvm::Error build(const Job &J);
 
