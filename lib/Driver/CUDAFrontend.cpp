@@ -20,7 +20,9 @@ static constexpr const char *CommonArgs[] = {
     "-fno-strict-aliasing", "-fno-strict-return", "-Wno-c++11-narrowing",
     "-Wno-register", "-Wno-reserved-user-defined-literal",
     "-Wno-writable-strings", "-Wno-vla-cxx-extension", "-Wno-unused-result",
-    "-Wno-error=non-pod-varargs", "-Wno-error=address-of-temporary",
+    "-Wno-dynamic-exception-spec", "-Wno-increment-bool",
+    "-Wno-invalid-constexpr", "-Wno-error=non-pod-varargs",
+    "-Wno-error=address-of-temporary",
     "-Wno-error=missing-template-arg-list-after-template-kw"};
 
 static constexpr const char *HostArgs[] = {
@@ -115,8 +117,9 @@ Error ClangJob::start(std::vector<std::string> Command, StringRef Source) {
           return Error::success();
         }))
       return Err;
-    append_values(Command, "-Xclang", "-remap-file", "-Xclang",
-                  (Source + ";" + Copy).str());
+    // The last such option counts, and the caller may have a copy of its own.
+    Command.insert(Command.begin() + 1, {"-Xclang", "-remap-file", "-Xclang",
+                                         (Source + ";" + Copy).str()});
   }
   append_values(Command, "-c", "-emit-llvm", "-o", getPath("bitcode"));
   if (errs().has_colors())

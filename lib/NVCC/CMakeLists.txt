@@ -1,5 +1,6 @@
 weft_add_library(WeftNVCC
   BlockSizes.cpp Build.cpp Commands.cpp DeviceCode.cpp HostCode.cpp Objects.cpp
+  Repairs.cpp
   LINK WeftDriver)
 
 # OpenMP in the host code of a .cu file is optional.

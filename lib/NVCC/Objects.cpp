@@ -4,6 +4,7 @@
 #include "Commands.h"
 #include "DeviceCode.h"
 #include "HostCode.h"
+#include "Repairs.h"
 #include "weft/Driver/Backend.h"
 #include "weft/Driver/Diagnostics.h"
 #include "llvm/Linker/Linker.h"
@@ -23,6 +24,8 @@ static constexpr StringLiteral BitcodeSection = ".weft.cuda.v1";
 static constexpr StringLiteral LinkedSection = ".weft.cuda.linked";
 /// The one symbol of device code that the whole process shares.
 static constexpr StringLiteral DeviceErrorName = "weft_cuda_device_error";
+/// Clang stops after 20 errors, and one repair can uncover the need of another.
+static constexpr unsigned MaxRounds = 10;
 
 static Error writeObject(Module &M, const Job &J, StringRef Path) {
   // Host code may have inline assembly.
@@ -70,41 +73,72 @@ static Error merge(Module &Host, std::unique_ptr<Module> Device) {
   return Error::success();
 }
 
-Error nvcc::compileCUDAFile(const Job &J, const Input &In, StringRef Object) {
+namespace {
+struct Sides {
+  std::unique_ptr<Module> Host, Device;
+  std::string HostLog, DeviceLog;
+};
+} // namespace
+
+static Error readSides(const Job &J, const Input &In, StringRef Object,
+                       const Repairs &Repaired, LLVMContext &Context,
+                       Sides &Read) {
   ClangJob HostJob, DeviceJob;
   for (auto [Clang, Side] : {std::pair(&HostJob, CUDASide::Host),
                              std::pair(&DeviceJob, CUDASide::Device)}) {
     Arguments Command = getCompileCommand(J, In, Side, Object);
+    Repaired.applyTo(Command);
     announce(J, Command);
     if (Error Err = Clang->start(std::move(Command), In.Path))
       return Err;
   }
+  raw_string_ostream HostLog(Read.HostLog), DeviceLog(Read.DeviceLog);
+  Error Err = DeviceJob.finish(Context, DeviceLog).moveInto(Read.Device);
+  return joinErrors(std::move(Err),
+                    HostJob.finish(Context, HostLog).moveInto(Read.Host));
+}
 
-  // Both sides parse all of the file, and would say most things twice.
+static Expected<Sides> readAndRepair(const Job &J, const Input &In,
+                                     StringRef Object, LLVMContext &Context) {
+  Repairs Repaired;
+  for (unsigned Round = 1;; ++Round) {
+    Sides Read;
+    Error Err = readSides(J, In, Object, Repaired, Context, Read);
+    if (Err && Round != MaxRounds) {
+      Expected<bool> Changed = Repaired.add(Read.DeviceLog + Read.HostLog);
+      if (!Changed) {
+        Err = joinErrors(std::move(Err), Changed.takeError());
+      } else if (*Changed) {
+        consumeError(std::move(Err));
+        continue;
+      }
+    }
+    // Both sides parse all of the file, and would say most things twice.
+    errs() << (Read.Device ? Read.HostLog : Read.DeviceLog);
+    if (Err)
+      return Err;
+    return Read;
+  }
+}
+
+Error nvcc::compileCUDAFile(const Job &J, const Input &In, StringRef Object) {
   LLVMContext Context;
   logDiagnostics(Context, errs());
-  std::string DeviceLog;
-  raw_string_ostream DeviceStream(DeviceLog);
-  auto Device = DeviceJob.finish(Context, DeviceStream);
-  auto Host = HostJob.finish(Context, Device ? errs() : nulls());
-  if (!Device) {
-    errs() << DeviceLog;
-    consumeError(Host.takeError());
-    return Device.takeError();
-  }
-  if (!Host)
-    return Host.takeError();
+  Expected<Sides> Read = readAndRepair(J, In, Object, Context);
+  if (!Read)
+    return Read.takeError();
+  Module &Host = *Read->Host, &Device = *Read->Device;
 
-  connectSides(**Host, **Device);
+  connectSides(Host, Device);
   if (J.Relocatable) {
-    embedBufferInModule(**Host, {writeBitcode(**Device), ""}, BitcodeSection);
+    embedBufferInModule(Host, {writeBitcode(Device), ""}, BitcodeSection);
   } else {
-    if (Error Err = lowerDeviceCode(**Device, J))
+    if (Error Err = lowerDeviceCode(Device, J))
       return Err;
-    if (Error Err = merge(**Host, std::move(*Device)))
+    if (Error Err = merge(Host, std::move(Read->Device)))
       return Err;
   }
-  return writeObject(**Host, J, Object);
+  return writeObject(Host, J, Object);
 }
 
 namespace {

@@ -1,0 +1,112 @@
+// What nvcc only warns of, and is an error to Clang whatever its options.
+// RUN: weft-nvcc %s -o %t -Xcompiler -fconserve-stack,-fschedule-insns2 \
+// RUN:   -Xcompiler -std=c99 2>&1 | count 0
+// RUN: %t | FileCheck --match-full-lines %s
+// RUN: not weft-nvcc -c -DBROKEN %s -o %t.o 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=BROKEN --implicit-check-not=error:
+
+#include "Inputs/expect.h"
+
+template <class T> __global__ void increment(T *out) { ++out[threadIdx.x]; }
+#include "Inputs/launch.cuh"
+
+__global__ void pragmas(int *out, int n) {
+#pragma unroll
+  int sum = 0;
+#pragma unroll - 1
+  for (int i = 0; i < n; ++i)
+    sum += i;
+#pragma unroll
+#pragma unroll 2
+  for (int i = 0; i < n; ++i)
+    sum += i;
+#pragma unroll
+  if (n)
+    sum += n;
+  out[threadIdx.x] = sum;
+}
+
+template <class T> struct Pair {
+  __host__ __device__ Pair(T first = 0, T second = 0);
+  __device__ T sum() const;
+  T first, second;
+};
+template <class T>
+Pair<T>::Pair(T first, T second) : first(first), second(second) {}
+template <class T> T Pair<T>::sum() const { return first + second; }
+
+int twice(int);
+__host__ __device__ int twice(int n) { return 2 * n; }
+__global__ void spaces(int *out) {
+  out[threadIdx.x] = twice(Pair<int>(threadIdx.x, 1).sum());
+}
+
+template <class T> __global__ void constructors(int *out) {
+  static __shared__ Pair<T> a[4], b[2][2];
+  __shared__ dim3 size;
+  int t = threadIdx.x;
+  a[t] = Pair<T>(t, 10);
+  b[t / 2][t % 2] = Pair<T>(100, 0);
+  if (t == 0)
+    size = blockDim;
+  __syncthreads();
+  out[t] +=
+      a[3 - t].sum() + b[1][1].first + 1000 * size.x + sizeof(a) / sizeof(*a);
+}
+
+__host__ __device__ int onlyHostCalls(const char *text) { return atoi(text); }
+
+template <class Index> __device__ int across(Index index) { return index.x; }
+__device__ int acrossBlock(const uint3 &index) { return index.x; }
+template <class Index>
+__device__ __noinline__ int byReference(const Index &index) {
+  return index.x;
+}
+__host__ __device__ int thread() { return threadIdx.x; }
+
+__global__ void locals(int *out) {
+  __device__ __shared__ int cells[4];
+  const int table[] = {10, 20, 30, 40};
+  auto index = threadIdx;
+  cells[index.x] =
+      table[across(threadIdx)] + acrossBlock(blockDim) + byReference(gridDim);
+  __syncthreads();
+  out[thread()] = cells[3 - thread()] + ((int)(out + thread()) & 15);
+}
+
+int main() {
+  int *out = zeros<int>(4);
+  launchTwice(out);
+  // CHECK: chevrons: ok
+  expect("chevrons", out, 4, [](int) { return 2; });
+  // clang-format off
+  pragmas << <1, 4 >> >(out, 5);
+  // clang-format on
+  // CHECK: pragmas: ok
+  expect("pragmas", out, 4, [](int) { return 25; });
+  spaces<<<1, 4>>>(out);
+  // CHECK: spaces: ok
+  expect("spaces", out, 4, [](int t) { return twice(t + 1); });
+
+  void *bytes = out;
+  MUST(cudaMemset(bytes + 2 * sizeof(int), 0, 2 * sizeof(int)));
+  // CHECK: void pointers: ok
+  expect("void pointers", static_cast<int *>(bytes + 8 - 4), 3,
+         [](int i) { return i ? 0 : 4; });
+
+  MUST(cudaMemset(out, 0, 4 * sizeof(int)));
+  constructors<int><<<1, 4>>>(out);
+  constructors<double><<<1, 4>>>(out);
+  // CHECK: constructors: ok
+  expect("constructors", out, 4, [](int t) { return 2 * (4117 - t); });
+
+  int count = onlyHostCalls("4");
+  int cleared[count] = {0};
+  locals<<<1, 4>>>(out);
+  // CHECK: locals: ok
+  expect("locals", out, 4, [&](int t) { return 45 - 6 * t + cleared[t]; });
+#ifdef BROKEN
+  // BROKEN: repairs.cu:[[#@LINE+1]]:3: error: use of undeclared
+  missing();
+#endif
+}
