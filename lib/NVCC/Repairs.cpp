@@ -99,6 +99,9 @@ void Editor::skipSharedConstructor(size_t At) {
   size_t Keyword = Text.find("__shared__", Start), End = Text.find(';', At);
   if (Keyword > At || End == std::string::npos)
     return;
+  // An initializer is an error to nvcc too.
+  if (Text.find_first_of("={", At) < End)
+    return;
   StringRef Head = before(Keyword).rtrim();
   Start = Head.consume_back("static") ? Head.size() : Keyword;
   replace(Start, Keyword + strlen("__shared__") - Start,
@@ -108,10 +111,18 @@ void Editor::skipSharedConstructor(size_t At) {
     Tail = formatv("; }; __shared__ __weft::__bytes_of<__weft_shared{0}> "
                    "__weft_bytes{0}",
                    End);
-  std::string Reference = formatv("; auto &{0} = __weft_bytes{1}.__get().{0}",
-                                  after(At).take_while(isNameChar), End);
-  if (!StringRef(Tail + ";").contains(Reference + ";"))
-    Tail += Reference;
+  // Clang may have stopped before it came to the later names.
+  int Depth = 0;
+  for (size_t I = At; I != End; ++I) {
+    Depth += (Text[I] == '[') - (Text[I] == ']');
+    if (I != At && (Depth || Text[I] != ','))
+      continue;
+    std::string Reference =
+        formatv("; auto &{0} = __weft_bytes{1}.__get().{0}",
+                after(I).drop_until(isNameChar).take_while(isNameChar), End);
+    if (!StringRef(Tail + ";").contains(Reference + ";"))
+      Tail += Reference;
+  }
 }
 
 /// \p At is the operator of `p + n` or `p - n`, where `p` is a `void *`.

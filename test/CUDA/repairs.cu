@@ -74,6 +74,13 @@ __global__ void locals(int *out) {
   out[thread()] = cells[3 - thread()] + ((int)(out + thread()) & 15);
 }
 
+#ifdef BROKEN
+__global__ void initialized() {
+  // BROKEN: repairs.cu:[[#@LINE+1]]:18: error: initialization is not supported
+  __shared__ int count = 1;
+}
+#endif
+
 int main() {
   int *out = zeros<int>(4);
   launchTwice(out);
