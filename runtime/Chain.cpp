@@ -1,9 +1,9 @@
 // The schedule of a chain of kernels over one range.
 //
 // Every stage is cut at the same places along the last dimension. A slab waits
-// for the slabs of the previous stage that lie within the halo of either stage:
-// its own halo covers what it reads, and the previous one's covers what it may
-// overwrite. Stages further back are ordered through those in between.
+// for the slabs of the previous stage that lie within the sum of the two halos,
+// since items that far apart can both reach an element between them. Stages
+// further back are ordered through those in between.
 
 #include "Arithmetic.h"
 #include "Schedule.h"
@@ -101,7 +101,7 @@ static void addChain(weft_schedule &Schedule,
   for (size_t I = 0; I != Stages.size(); ++I) {
     const weft_geometry &G = Grids[I]->Launch->Geometry;
     weft_workset &Workset = Schedule.addWorkset(*Grids[I], nullptr, 0);
-    uint64_t Halo = I ? std::max(Stages[I].halo, Stages[I - 1].halo) : 0;
+    uint64_t Halo = I ? saturatingAdd(Stages[I].halo, Stages[I - 1].halo) : 0;
     uint64_t Reach = std::min(divideCeil(Halo, SlabSize), Slabs);
     for (uint64_t Slab = 0; Slab != Slabs; ++Slab) {
       weft_subgrid_desc Desc{3};

@@ -417,8 +417,8 @@ weft_result weft_subgrid_create(weft_workset *workset,
                                 const weft_subgrid_desc *desc,
                                 weft_subgrid **subgrid);
 
-/* One kernel of a chain. An item may touch what items of the neighbouring
- * stages touch, up to `halo` items away in the range's last dimension. */
+/* One kernel of a chain. An item may read and write the elements of items up to
+ * `halo` away from it in the range's last dimension. */
 typedef struct weft_stage {
   weft_launch launch;
   uint64_t halo;

@@ -252,6 +252,23 @@ TEST(Chain, StencilsThatOverwriteTheirInputsMatchPlainLaunches) {
   }
 }
 
+TEST(Chain, HalosOfAWriterAndItsReaderAddUp) {
+  constexpr uint64_t Items = 64;
+  std::vector<uint64_t> Shifted(Items + 2), Seen(Items);
+  HostKernel Write([&](const Call &C) {
+    C.forEachGroup([&](uint64_t I) { Shifted[I] = I + 1; });
+  });
+  HostKernel Read([&](const Call &C) {
+    C.forEachGroup([&](uint64_t I) { Seen[I] = Shifted[I + 2]; });
+  });
+  // Item I's own element is Shifted[I + 1], and each stage strays by one.
+  Schedule S;
+  S.addChain({{Write.over({Items, 1}), 1}, {Read.over({Items, 1}), 1}}, 1);
+  Queue().launch(S.instantiate()).wait();
+  for (uint64_t I = 0; I != Items - 2; ++I)
+    EXPECT_EQ(Seen[I], I + 3);
+}
+
 TEST(Chain, SlabsFitTheCache) {
   const size_t Bytes = 256 << 20;
   std::atomic<int> TooLarge{0};
