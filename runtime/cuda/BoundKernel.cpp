@@ -51,7 +51,7 @@ static const weft_gpu_code *findCode(const weft_kernel &Kernel,
 
 Binding bind(const Launch &L, Use How, const weft_device_info &Info) {
   weft_gpu_request Request = {&L.Geometry, L.Args.data(), findFacts(L, How),
-                              How == Use::Task ? WEFT_GPU_TASK : 0u,
+                              How == Use::Task ? uint32_t(WEFT_GPU_TASK) : 0,
                               Info.gpu_arch};
   Binding B = {findCode(*L.Kernel, Request), L.Args, L.Geometry};
   if (!B.Code && How == Use::Task)
