@@ -35,6 +35,8 @@ extern "C" {
   "__opencl_c_atomic_scope_all_devices __opencl_c_generic_address_space "      \
   "__opencl_c_program_scope_global_variables __opencl_c_subgroups "            \
   "__opencl_c_work_group_collective_functions"
+/* The one of those features that a GPU lacks. */
+#define WEFT_OPENCL_C_CPU_FEATURE "__opencl_c_program_scope_global_variables"
 
 #pragma GCC visibility push(default)
 
@@ -67,7 +69,7 @@ typedef struct weft_source {
  * status and log then say what went wrong. They copy what they need.
  *
  * `options` are OpenCL's build options, or NULL. `gpu_arch` is the device that
- * the kernels' descriptors describe: 0 for the CPU, or 90 for sm_90. */
+ * the program is for: 0 for the CPU, or 90 for sm_90. */
 
 /* OpenCL C to an executable. */
 weft_program *weft_program_build(const weft_source *source, const char *options,
@@ -76,7 +78,8 @@ weft_program *weft_program_build(const weft_source *source, const char *options,
 /* OpenCL C to an object. #include finds `headers` by their names. */
 weft_program *weft_program_compile(const weft_source *source,
                                    const weft_source *headers,
-                                   size_t header_count, const char *options);
+                                   size_t header_count, const char *options,
+                                   uint32_t gpu_arch);
 
 /* Objects and libraries to an executable, or with the option -create-library to
  * a library. */

@@ -24,12 +24,13 @@ weft_program *weft_program_build(const weft_source *Main, const char *Options,
 
 weft_program *weft_program_compile(const weft_source *Main,
                                    const weft_source *Headers,
-                                   size_t HeaderCount, const char *Options) {
+                                   size_t HeaderCount, const char *Options,
+                                   uint32_t GPUArch) {
   auto Files =
       map_to_vector(ArrayRef(Headers, HeaderCount),
                     [](const weft_source &Header) { return unwrap(Header); });
-  return new weft_program{
-      Program::compile(unwrap(*Main), Files, splitBuildOptions(Options))};
+  return new weft_program{Program::compile(
+      unwrap(*Main), Files, splitBuildOptions(Options), GPUArch)};
 }
 
 weft_program *weft_program_link(const weft_program *const *Inputs,

@@ -69,6 +69,8 @@ Error ProgramBuilder::setOptions(Program::Arguments Args) {
   if (!GPUArch &&
       !is_contained({"", "0"}, StringRef(std::getenv("WEFT_CHECK"))))
     Options.Check = true;
+  if (GPUArch)
+    Options.FrontendArgs.emplace_back("-U" WEFT_OPENCL_C_CPU_FEATURE);
   Key.add(Kind).add(GPUArch != 0).add(Options.Check).add(Args.size());
   for (const std::string &Arg : Args)
     Key.add(Arg);
@@ -194,8 +196,8 @@ Program Program::build(const Source &Main, Arguments Args, unsigned GPUArch) {
 }
 
 Program Program::compile(const Source &Main, ArrayRef<Source> Headers,
-                         Arguments Args) {
-  return ProgramBuilder("source", WEFT_PROGRAM_OBJECT, 0)
+                         Arguments Args, unsigned GPUArch) {
+  return ProgramBuilder("source", WEFT_PROGRAM_OBJECT, GPUArch)
       .fromSource(Main, Headers, Args);
 }
 

@@ -5,7 +5,6 @@
 #include "Entry.h"
 #include "Program.h"
 
-#include <cstdlib>
 #include <functional>
 #include <span>
 
@@ -23,13 +22,6 @@ struct Step {
 };
 
 } // namespace
-
-static std::string withEnvironment(std::string Options, const Device &Dev) {
-  const char *Check = std::getenv("WEFT_CHECK");
-  if (Dev.isCPU() && Check && *Check && std::string_view(Check) != "0")
-    Options += " -weft-check";
-  return Options;
-}
 
 static std::vector<Build *> selectBuilds(Program &P, cl_uint Count,
                                          const cl_device_id *Devices) {
@@ -66,7 +58,7 @@ static cl_int run(Program &P, const std::vector<Build *> &Builds,
     Guard.unlock();
     Ref<Binary> Result;
     cl_int Status = statusOf([&] {
-      Result = S.Run(*B, withEnvironment(Options, *B->Dev).c_str());
+      Result = S.Run(*B, Options.c_str());
       weft_program_status Got = Result ? Result->status() : WEFT_PROGRAM_OK;
       require(Got != WEFT_PROGRAM_INVALID_OPTIONS, S.InvalidOptions);
       require(Got != WEFT_PROGRAM_INVALID_BINARY, CL_INVALID_BINARY);
@@ -132,9 +124,9 @@ static void compileProgram(cl_program Handle, cl_uint Count,
     require(HeaderNames[I], CL_INVALID_VALUE);
     Files.push_back(sourceOf(Program::from(Headers[I]), HeaderNames[I]));
   }
-  auto Run = [&](const Build &, const char *Options) {
-    return Ref<Binary>::make(
-        compiler().compile(&Source, Files.data(), Files.size(), Options));
+  auto Run = [&](const Build &B, const char *Options) {
+    return Ref<Binary>::make(compiler().compile(
+        &Source, Files.data(), Files.size(), Options, B.Dev->Info.gpu_arch));
   };
   runAndNotify(P, Builds, Options,
                {CL_INVALID_COMPILER_OPTIONS, CL_COMPILE_PROGRAM_FAILURE, Run},

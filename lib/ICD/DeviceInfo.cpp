@@ -39,8 +39,7 @@ static std::vector<cl_name_version> languageFeatures(const Device &D) {
   auto Features = withVersion(WEFT_OPENCL_C_FEATURES, Platform::Version);
   if (!D.isCPU())
     std::erase_if(Features, [](const cl_name_version &Feature) {
-      return std::string_view(Feature.name) ==
-             "__opencl_c_program_scope_global_variables";
+      return std::string_view(Feature.name) == WEFT_OPENCL_C_CPU_FEATURE;
     });
   return Features;
 }

@@ -21,7 +21,8 @@ Program build(std::string_view Text, const char *Options = nullptr) {
 
 Program compile(std::string_view Text, std::vector<weft_source> Headers = {}) {
   weft_source Source = {nullptr, Text.data(), Text.size()};
-  return own(weft_program_compile(&Source, Headers.data(), Headers.size(), ""));
+  return own(
+      weft_program_compile(&Source, Headers.data(), Headers.size(), "", 0));
 }
 
 Program link(std::vector<const weft_program *> Inputs, const char *Options) {
@@ -99,6 +100,18 @@ TEST(Language, MacrosDescribeTheDevice) {
       *out = 1000 * __OPENCL_VERSION__ + __OPENCL_C_VERSION__;
     })")),
             300120);
+}
+
+TEST(Language, OnlyTheCPUClaimsProgramScopeVariables) {
+  std::string_view Text = "#ifdef __opencl_c_program_scope_global_variables\n"
+                          "#error claimed\n#endif\n";
+  weft_source Source = {nullptr, Text.data(), Text.size()};
+  const char *Options = "-cl-std=CL3.0";
+  expectFailure(build(Text, Options), WEFT_PROGRAM_FAILED, "claimed");
+  for (const Program &ForGPU :
+       {own(weft_program_build(&Source, Options, 90)),
+        own(weft_program_compile(&Source, nullptr, 0, Options, 90))})
+    EXPECT_EQ(weft_program_get_status(ForGPU.get()), WEFT_PROGRAM_OK);
 }
 
 TEST(Language, NaNIsAConstant) {

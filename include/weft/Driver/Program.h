@@ -20,7 +20,7 @@ public:
 
   static Program build(const Source &Main, Arguments Args, unsigned GPUArch);
   static Program compile(const Source &Main, llvm::ArrayRef<Source> Headers,
-                         Arguments Args);
+                         Arguments Args, unsigned GPUArch);
   static Program link(llvm::ArrayRef<const Program *> Inputs, Arguments Args,
                       unsigned GPUArch);
   static Program loadBinary(llvm::StringRef Binary, unsigned GPUArch);

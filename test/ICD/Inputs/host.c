@@ -8,6 +8,7 @@
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void report(const char *step, cl_int status) {
   /* LLVM may be linked into the compiler. */
@@ -36,6 +37,14 @@ int main(int argc, char **argv) {
   report("build", status);
   if (status)
     return 0;
+
+  size_t size;
+  clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof(size), &size, NULL);
+  char *binary = malloc(size);
+  clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(binary), &binary, NULL);
+  printf("checked binary: %s\n",
+         memmem(binary, size, "-weft-check", 11) ? "yes" : "no");
+  free(binary);
 
   cl_kernel kernel = clCreateKernel(program, "k", NULL);
   size_t items = strtoul(argv[2], NULL, 10);
