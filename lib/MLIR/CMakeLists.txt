@@ -10,8 +10,8 @@ if(NOT (WEFT_BUILD_MLIR AND MLIR_INCLUDE_DIR AND MLIR_LIBRARY))
 endif()
 
 # Symbols stay visible, since MLIR tells its types apart by their addresses.
-add_library(WeftMLIR MODULE EmbedKernels.cpp LowerCollectives.cpp Plugin.cpp
-            PrepareGPU.cpp SubgroupCalls.cpp)
+add_library(WeftMLIR MODULE EmbedKernels.cpp ExpandOps.cpp LowerCollectives.cpp
+            Plugin.cpp PrepareGPU.cpp SubgroupCalls.cpp)
 set_target_properties(WeftMLIR PROPERTIES PREFIX "")
 set_source_files_properties(Plugin.cpp PROPERTIES
                             COMPILE_DEFINITIONS WEFT_VERSION="${PROJECT_VERSION}")

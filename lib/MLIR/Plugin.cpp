@@ -12,6 +12,7 @@ constexpr llvm::StringLiteral GPUToCPU =
     "canonicalize,"
     "gpu-launch-sink-index-computations,"
     "gpu-kernel-outlining,"
+    "weft-expand-ops,"
     "weft-prepare-gpu,"
     // Host and kernels alike come down to branches and plain accesses.
     "convert-linalg-to-loops,"
@@ -28,8 +29,10 @@ constexpr llvm::StringLiteral GPUToCPU =
     "           canonicalize),"
     "ensure-debug-info-scope-on-llvm-func,"
     "nvvm-attach-target,"
-    // The host calls the runtime library.
+    // The host calls the C library and the runtime library.
     "func.func(lower-vector-multi-reduction),"
+    "convert-math-to-llvm,"
+    "convert-math-to-libm,"
     "convert-vector-to-llvm,"
     "gpu-to-llvm,"
     "reconcile-unrealized-casts,"
@@ -44,6 +47,7 @@ addGPUToCPU(OpPassManager &PM, StringRef Options,
 }
 
 static void registerPasses() {
+  registerPass(weft::createExpandOpsPass);
   registerPass(weft::createPrepareGPUPass);
   registerPass(weft::createLowerCollectivesPass);
   registerPass(weft::createEmbedKernelsPass);

@@ -2,6 +2,7 @@
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Pass/Pass.h"
 #include "weft/MLIR/Passes.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -91,12 +92,18 @@ static LogicalResult prepare(memref::AllocOp Op) {
   return success();
 }
 
+static LogicalResult prepare(vector::PrintOp Op) {
+  if (Op->getParentOfType<gpu::GPUModuleOp>())
+    return refuse(Op) << "is for the host; a kernel has 'gpu.printf'";
+  return success();
+}
+
 static LogicalResult prepare(Operation *Op) {
   if (isa<gpu::GPUDialect>(Op->getDialect()) && !isSupported(Op))
     return refuse(Op) << "is not supported on the CPU";
   return TypeSwitch<Operation *, LogicalResult>(Op)
-      .Case<gpu::AllocOp, gpu::LaunchFuncOp, gpu::AllReduceOp, memref::AllocOp>(
-          [](auto Op) { return prepare(Op); })
+      .Case<gpu::AllocOp, gpu::LaunchFuncOp, gpu::AllReduceOp, memref::AllocOp,
+            vector::PrintOp>([](auto Op) { return prepare(Op); })
       .Case<gpu::DeallocOp, gpu::MemcpyOp, gpu::MemsetOp>(
           [](auto Op) { return giveOneToken(Op); })
       .Default(success());
@@ -115,7 +122,7 @@ struct PrepareGPUPass : PassWrapper<PrepareGPUPass, OperationPass<ModuleOp>> {
     SmallVector<Operation *> Ops;
     getOperation().walk([&](Operation *Op) {
       if (isa_and_present<gpu::GPUDialect>(Op->getDialect()) ||
-          isa<memref::AllocOp>(Op))
+          isa<memref::AllocOp, vector::PrintOp>(Op))
         Ops.push_back(Op);
     });
     for (Operation *Op : Ops)

@@ -73,3 +73,13 @@ func.func @main(%n: index) {
   return
 }
 }
+
+// -----
+
+gpu.module @kernels {
+  gpu.func @kernel(%x: i32) kernel {
+    // expected-error @below {{'vector.print' is for the host}}
+    vector.print %x : i32
+    gpu.return
+  }
+}

@@ -20,6 +20,10 @@ namespace weft {
 /// As on NVIDIA's GPUs, which MLIR's kernels are mostly written for.
 constexpr unsigned MLIRSubgroupSize = 32;
 
+/// `weft-expand-ops`, on a module whose kernels are outlined. Rewrites the
+/// operations that upstream does not convert in terms of ones that it does.
+std::unique_ptr<mlir::Pass> createExpandOpsPass();
+
 /// `weft-prepare-gpu`, on a module whose kernels are outlined. Reports what has
 /// no meaning on a CPU, and puts the rest in the forms that upstream converts.
 std::unique_ptr<mlir::Pass> createPrepareGPUPass();
