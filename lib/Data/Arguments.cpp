@@ -27,7 +27,7 @@ static Error parseFloat(StringRef Text, Array &Data, size_t Index) {
 
 static Error parseInteger(StringRef Text, Array &Data, size_t Index) {
   StringRef Digits = Text;
-  bool IsNegative = Digits.consume_front("-");
+  bool IsNegative = !Digits.consume_front("+") && Digits.consume_front("-");
   // A leading zero does not mean octal.
   unsigned Radix = Digits.consume_front_insensitive("0x") ? 16 : 10;
   APInt Value;
@@ -72,6 +72,8 @@ static Expected<Array> parseNumbers(const weft_param &Param, StringRef Text) {
 }
 
 static Expected<Array> loadFile(const weft_param &Param, StringRef Path) {
+  if (sys::fs::get_file_type(Path) == sys::fs::file_type::character_file)
+    return createStringError("'" + Path + "' is a device, not a .npy file");
   auto File = MemoryBuffer::getFile(Path);
   if (!File)
     return createFileError(Path, File.getError());

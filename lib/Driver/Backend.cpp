@@ -15,6 +15,7 @@
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
+#include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Target/TargetMachine.h"
@@ -100,7 +101,29 @@ CPUOptions weft::getCPUOptions(const BuildOptions &Options) {
   return Result;
 }
 
+/// LLVM would print a warning, and go on without the feature.
+static Error checkFeatures(const Module &M, CPUOptions Options) {
+  std::string Features = std::exchange(Options.Features, "");
+  if (Features.empty())
+    return Error::success();
+  auto Machine = createTargetMachine(M, Options);
+  if (!Machine)
+    return Machine.takeError();
+  auto Known = (*Machine)->getMCSubtargetInfo()->getAllProcessorFeatures();
+  for (StringRef Name : split(Features, ',')) {
+    if (!Name.consume_front("+") && !Name.consume_front("-"))
+      return createStringError("the feature '" + Name +
+                               "' needs a + or a - before it");
+    if (none_of(Known, [&](const auto &F) { return F.Key == Name; }))
+      return createStringError("unknown feature '" + Name + "' for " +
+                               (*Machine)->getTargetTriple().str());
+  }
+  return Error::success();
+}
+
 Error weft::lowerForCPU(Module &M, const CPUOptions &Options) {
+  if (Error Err = checkFeatures(M, Options))
+    return Err;
   ModulePassManager Passes;
   addCPULowering(Passes, Options);
   if (Error Err = runPasses(Passes, M))

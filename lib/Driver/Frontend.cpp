@@ -74,8 +74,7 @@ static std::vector<std::string> getClangArgs(const BuildOptions &Options,
   return Args;
 }
 
-/// The text of \p File in UTF-8, as Clang's lexer needs it.
-static Expected<std::unique_ptr<MemoryBuffer>> decode(const Source &File) {
+Expected<std::unique_ptr<MemoryBuffer>> weft::decodeSource(const Source &File) {
   StringRef Text = File.Text;
   if (Text.size() > MaxSourceBytes)
     return createStringError("'" + File.Name +
@@ -113,7 +112,7 @@ overlayHeaders(ArrayRef<Source> Headers, vfs::FileSystem &Files) {
   Overlay->pushOverlay(InMemory);
   InMemory->addFile(PreludeName, 0, MemoryBuffer::getMemBuffer(Prelude));
   for (const Source &Header : Headers) {
-    Expected<std::unique_ptr<MemoryBuffer>> Text = decode(Header);
+    Expected<std::unique_ptr<MemoryBuffer>> Text = decodeSource(Header);
     if (!Text)
       return Text.takeError();
     // Of two headers with one name, the first is kept, as OpenCL requires.
@@ -190,7 +189,7 @@ Expected<std::unique_ptr<Module>>
 weft::compileOpenCL(const Source &Main, ArrayRef<Source> Headers,
                     const BuildOptions &Options, vfs::FileSystem &Files,
                     LLVMContext &Context, raw_ostream &Log) {
-  Expected<std::unique_ptr<MemoryBuffer>> Text = decode(Main);
+  Expected<std::unique_ptr<MemoryBuffer>> Text = decodeSource(Main);
   if (!Text)
     return Text.takeError();
   auto Overlay = overlayHeaders(Headers, Files);

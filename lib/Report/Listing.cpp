@@ -12,6 +12,8 @@ using namespace weft;
 constexpr unsigned MaxPlainLines = 4;
 constexpr size_t ParagraphWidth = 74;
 
+static bool isUTF8Continuation(char C) { return (C & 0xc0) == 0x80; }
+
 namespace {
 /// The findings that each piece of advice is for.
 using SlowSpots = MapVector<StringRef, SmallVector<const Finding *>>;
@@ -20,8 +22,12 @@ using SlowSpots = MapVector<StringRef, SmallVector<const Finding *>>;
 class FileListing {
 public:
   FileListing(StringRef Text, raw_ostream &OS) : OS(OS) {
-    if (!Text.empty())
-      Text.split(Lines, '\n');
+    while (!Text.empty()) {
+      Lines.push_back(Text.substr(0, Text.find_first_of("\r\n")));
+      Text = Text.drop_front(Lines.back().size());
+      Text.consume_front("\r");
+      Text.consume_front("\n");
+    }
   }
 
   void advanceTo(unsigned Line) {
@@ -44,7 +50,8 @@ public:
     size_t Before = Column ? Column - 1 : Line.size() - Line.ltrim().size();
     // Keeping tabs keeps the column, however wide they are shown.
     for (char C : Line.take_front(Before))
-      OS << (C == '\t' ? '\t' : ' ');
+      if (!isUTF8Continuation(C))
+        OS << (C == '\t' ? '\t' : ' ');
     return OS << "^ ";
   }
 

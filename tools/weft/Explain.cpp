@@ -134,8 +134,7 @@ static Expected<std::vector<Explanation>> explainKernels(BuildOptions Options) {
 static void printText(ArrayRef<Explanation> Kernels) {
   std::unique_ptr<MemoryBuffer> Latest;
   auto ReadSource = [&](StringRef Path) {
-    auto File = MemoryBuffer::getFile(Path);
-    Latest = File ? std::move(*File) : nullptr;
+    Latest = Input.getText(Path);
     return Latest ? Latest->getBuffer() : "";
   };
   ListSeparator Gap("\n\n");

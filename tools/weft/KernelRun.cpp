@@ -46,7 +46,7 @@ Error KernelRun::upload(weft_device *Device) {
 }
 
 Expected<double> KernelRun::launch() {
-  weft_launch Launch = {&Kernel, Args.data(), Args.size(), Range};
+  weft_launch Launch = {&Kernel, Args.data(), Args.size(), Range, SharedBytes};
   weft_event *Event = nullptr;
   weft_event_times Times = {};
   weft_result Result = weft_enqueue_launch(Queue, &Launch, nullptr, &Event);

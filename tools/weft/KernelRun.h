@@ -10,9 +10,11 @@ namespace weft {
 
 class KernelRun {
 public:
+  /// \p SharedBytes is the size of CUDA's `extern __shared__` memory.
   KernelRun(const weft_kernel &Kernel, const weft_range &Range,
-            llvm::MutableArrayRef<ArgumentValue> Values)
-      : Kernel(Kernel), Range(Range), Values(Values) {}
+            llvm::MutableArrayRef<ArgumentValue> Values, size_t SharedBytes)
+      : Kernel(Kernel), Range(Range), Values(Values), SharedBytes(SharedBytes) {
+  }
   KernelRun(const KernelRun &) = delete;
   ~KernelRun();
 
@@ -29,6 +31,7 @@ private:
   const weft_kernel &Kernel;
   weft_range Range;
   llvm::MutableArrayRef<ArgumentValue> Values;
+  size_t SharedBytes;
   weft_queue *Queue = nullptr;
   std::vector<weft_arg> Args;
   std::vector<std::pair<weft_buffer *, Array *>> Buffers;

@@ -102,9 +102,9 @@ static Error report(const weft_kernel &Kernel, ArrayRef<ArgumentValue> Values) {
 }
 
 static Error measure(KernelRun &Run) {
-  std::vector<double> Seconds(std::max(1u, Repeats.getValue()));
-  for (double &Sample : Seconds)
-    if (Error Err = Run.launch().moveInto(Sample))
+  std::vector<double> Seconds;
+  while (Seconds.size() < std::max(1u, Repeats.getValue()))
+    if (Error Err = Run.launch().moveInto(Seconds.emplace_back()))
       return Err;
   sort(Seconds);
   outs() << format("time: %.4f ms fastest, %.4f ms median, of %zu launches\n",
@@ -113,32 +113,57 @@ static Error measure(KernelRun &Run) {
   return Error::success();
 }
 
-/// Nearly always, the cause is a buffer that is smaller than the kernel
-/// expects.
+static StringRef describeSignal(int Number) {
+  if (Number == SIGILL || Number == SIGTRAP)
+    return "error: the kernel trapped\n";
+  // Nearly always, a buffer is smaller than the kernel expects.
+  return "error: the launch touched invalid memory; --check finds accesses "
+         "that are out of bounds\n";
+}
+
 static void explainCrashes() {
-  for (int Signal : {SIGSEGV, SIGBUS})
+  for (int Signal : {SIGSEGV, SIGBUS, SIGILL, SIGTRAP})
     std::signal(Signal, [](int Number) {
       // A crash of the compiler's is not the kernel's fault.
       if (isIsolated()) {
         std::signal(Number, SIG_DFL);
+        std::raise(Number);
         return;
       }
-      StringRef Message = "error: the launch touched invalid memory; --check "
-                          "finds accesses that are out of bounds\n";
+      StringRef Message = describeSignal(Number);
       (void)!write(STDERR_FILENO, Message.data(), Message.size());
       _exit(1);
     });
 }
 
+/// A CUDA kernel has no `local` parameter, so a `local:` value among
+/// \p Arguments is for its `extern __shared__` array.
+static uint64_t takeDynamicSharedBytes(const weft_kernel &Kernel,
+                                       std::vector<std::string> &Arguments) {
+  for (auto It = Arguments.begin(); It != Arguments.end(); ++It)
+    if (uint64_t Bytes;
+        to_integer(StringRef(*It).split("=local:").second, Bytes, 10)) {
+      Arguments.erase(It);
+      return Bytes;
+    }
+  // A block that has not asked for more can have this much on any GPU.
+  constexpr uint64_t UsualBytes = 48 << 10;
+  return UsualBytes - std::min(UsualBytes, Kernel.local_bytes);
+}
+
 static Error runKernel(weft_device *Device, const weft_kernel &Kernel,
                        const weft_range &Range) {
-  auto Values = parseArguments(Kernel, Settings, Seed);
+  std::vector<std::string> Arguments(Settings.begin(), Settings.end());
+  uint64_t SharedBytes = Input.hasDynamicSharedMemory()
+                             ? takeDynamicSharedBytes(Kernel, Arguments)
+                             : 0;
+  auto Values = parseArguments(Kernel, Arguments, Seed);
   if (!Values)
     return Values.takeError();
   if (Error Err = checkReports(Kernel))
     return Err;
 
-  KernelRun Run(Kernel, Range, *Values);
+  KernelRun Run(Kernel, Range, *Values, SharedBytes);
   if (Error Err = Run.upload(Device))
     return Err;
   explainCrashes();

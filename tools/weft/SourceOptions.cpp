@@ -4,7 +4,12 @@
 #include "weft/Driver/Backend.h"
 #include "weft/Driver/CUDAFrontend.h"
 #include "weft/Driver/Diagnostics.h"
+#include "weft/Driver/IncludedFiles.h"
+#include "weft/Driver/Limits.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
 
 using namespace llvm;
 using namespace weft;
@@ -15,6 +20,8 @@ SourceOptions::SourceOptions(cl::SubCommand &Command,
            cl::sub(Command)),
       Defines("D", cl::Prefix, cl::desc("Define a macro"),
               cl::value_desc("name[=value]"), cl::sub(Command)),
+      Undefines("U", cl::Prefix, cl::desc("Undefine a macro"),
+                cl::value_desc("name"), cl::sub(Command)),
       IncludeFolders("I", cl::Prefix, cl::desc("Search a folder for #include"),
                      cl::value_desc("folder"), cl::sub(Command)),
       Language("cl-", cl::AlwaysPrefix,
@@ -45,6 +52,7 @@ std::vector<std::string> SourceOptions::getArguments() const {
       Args.push_back(("-" + List.ArgStr + Value).str());
   };
   Forward(Defines);
+  Forward(Undefines);
   Forward(IncludeFolders);
   Forward(Language);
   Forward(Warnings);
@@ -67,19 +75,62 @@ Expected<BuildOptions> SourceOptions::getBuildOptions() const {
   return parseBuildOptions(getArguments());
 }
 
-Expected<Source> SourceOptions::readFile() {
-  auto File = MemoryBuffer::getFileOrSTDIN(Path);
+/// A pipe or a device might never end, so this stops once it is past the limit.
+static Expected<std::unique_ptr<MemoryBuffer>> readStream(sys::fs::file_t File,
+                                                          StringRef Name) {
+  std::string Text;
+  for (char Chunk[1 << 16]; Text.size() <= MaxSourceBytes;) {
+    Expected<size_t> Size = sys::fs::readNativeFile(File, Chunk);
+    if (!Size)
+      return createFileError(Name, Size.takeError());
+    if (!*Size)
+      return MemoryBuffer::getMemBufferCopy(Text, Name);
+    Text.append(Chunk, *Size);
+  }
+  return createStringError("'" + Name + "' is larger than the limit of " +
+                           Twine(MaxSourceBytes >> 20) + " MiB");
+}
+
+static Expected<std::unique_ptr<MemoryBuffer>> readPath(StringRef Path) {
+  if (Path == "-")
+    return readStream(sys::fs::getStdinHandle(), "<stdin>");
+  Expected<sys::fs::file_t> File = sys::fs::openNativeFileForRead(Path);
   if (!File)
-    return createFileError(Path, File.getError());
-  Contents = std::move(*File);
+    return createFileError(Path, File.takeError());
+  scope_exit Close([&] { (void)sys::fs::closeFile(*File); });
+  return readStream(*File, Path);
+}
+
+Expected<Source> SourceOptions::readFile() {
+  if (!Contents)
+    if (Error Err = readPath(Path).moveInto(Contents))
+      return Err;
   if (Contents->getBuffer().starts_with("\177ELF"))
     return createStringError("'" + Path + "' is compiled code, not source");
   return Source{Contents->getBufferIdentifier(), Contents->getBuffer()};
 }
 
 bool SourceOptions::isIR(const Source &File) const {
-  return File.Name.ends_with(".ll") ||
+  return File.Name.ends_with_insensitive(".ll") ||
          identify_magic(File.Text) == file_magic::bitcode;
+}
+
+Expected<std::unique_ptr<Module>>
+SourceOptions::readCUDA(BuildOptions Options, LLVMContext &Context) {
+  // Clang is another process, so it has to list the files that it reads.
+  SmallString<128> List;
+  if (std::error_code Failure = sys::fs::createTemporaryFile("weft", "", List))
+    return createStringError("cannot create a temporary file: " +
+                             Failure.message());
+  FileRemover Remover(List);
+  append_values(Options.FrontendArgs, "-Xclang", "-header-include-file",
+                "-Xclang", std::string(List));
+  auto M = compileCUDA(Path, Options, Context, errs());
+  if (auto Lines = MemoryBuffer::getFile(List))
+    for (StringRef Line : split((*Lines)->getBuffer(), '\n'))
+      if (sys::fs::exists(Line) && !is_contained(Included, Line))
+        Included.emplace_back(Line);
+  return M;
 }
 
 Expected<std::unique_ptr<Module>>
@@ -87,16 +138,26 @@ SourceOptions::readModule(const BuildOptions &Options, LLVMContext &Context) {
   Expected<Source> File = readFile();
   if (!File)
     return File.takeError();
-  Files = new IncludedFiles;
   if (isIR(*File))
     return readIR(*Contents, Context);
   if (isCUDA())
-    return compileCUDA(Path, Options, Context, errs());
-  return compileOpenCL(*File, {}, Options, *Files, Context, errs());
+    return readCUDA(Options, Context);
+  auto Files = makeIntrusiveRefCnt<IncludedFiles>();
+  auto M = compileOpenCL(*File, {}, Options, *Files, Context, errs());
+  Included = Files->getFilesRead();
+  return M;
 }
 
-std::vector<std::string> SourceOptions::getIncludedFiles() const {
-  return Files->getFilesRead();
+std::unique_ptr<MemoryBuffer> SourceOptions::getText(StringRef Name) const {
+  auto Text = Name == Contents->getBufferIdentifier()
+                  ? decodeSource({Name, Contents->getBuffer()})
+                  : readPath(Name);
+  return expectedToOptional(std::move(Text)).value_or(nullptr);
+}
+
+static bool isDynamicSharedMemory(const GlobalVariable &Variable) {
+  return Variable.isDeclaration() &&
+         Variable.getAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED;
 }
 
 Expected<Program> SourceOptions::buildProgram(unsigned GPUArch) {
@@ -112,6 +173,8 @@ Expected<Program> SourceOptions::buildProgram(unsigned GPUArch) {
     auto Kernels = compileCUDA(Path, *Options, Context, errs());
     if (!Kernels)
       return Kernels.takeError();
+    HasDynamicSharedMemory =
+        any_of((*Kernels)->globals(), isDynamicSharedMemory);
     File->Text = Bitcode = writeBitcode(**Kernels);
   }
   auto *Build = isIR(*File) ? Program::loadIR : Program::build;

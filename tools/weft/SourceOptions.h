@@ -3,7 +3,6 @@
 #ifndef WEFT_TOOLS_WEFT_SOURCEOPTIONS_H
 #define WEFT_TOOLS_WEFT_SOURCEOPTIONS_H
 
-#include "weft/Driver/IncludedFiles.h"
 #include "weft/Driver/Program.h"
 #include "llvm/Support/CommandLine.h"
 
@@ -25,10 +24,15 @@ public:
   llvm::Expected<std::unique_ptr<llvm::Module>>
   readModule(const BuildOptions &Options, llvm::LLVMContext &Context);
   /// The files that readModule included.
-  std::vector<std::string> getIncludedFiles() const;
+  llvm::ArrayRef<std::string> getIncludedFiles() const { return Included; }
+  /// The text in UTF-8 of the input, which may have come from a pipe, or of a
+  /// file that it includes. Null if it cannot be read.
+  std::unique_ptr<llvm::MemoryBuffer> getText(llvm::StringRef Name) const;
 
   /// The file's kernels, ready to launch.
   llvm::Expected<Program> buildProgram(unsigned GPUArch);
+  /// Whether buildProgram met an `extern __shared__` array.
+  bool hasDynamicSharedMemory() const { return HasDynamicSharedMemory; }
   /// The kernel called \p Name, or if that is empty, the only one.
   llvm::Expected<const weft_kernel &> chooseKernel(const Program &Built,
                                                    llvm::StringRef Name) const;
@@ -36,16 +40,20 @@ public:
 private:
   std::vector<std::string> getArguments() const;
   llvm::Expected<Source> readFile();
+  llvm::Expected<std::unique_ptr<llvm::Module>>
+  readCUDA(BuildOptions Options, llvm::LLVMContext &Context);
   bool isIR(const Source &File) const;
-  bool isCUDA() const { return getPath().ends_with(".cu"); }
+  bool isCUDA() const { return getPath().ends_with_insensitive(".cu"); }
 
   llvm::cl::opt<std::string> Path;
-  llvm::cl::list<std::string> Defines, IncludeFolders, Language, Warnings;
+  llvm::cl::list<std::string> Defines, Undefines, IncludeFolders, Language,
+      Warnings;
   llvm::cl::opt<std::string> Width, Mapping, Level;
   llvm::cl::opt<bool> Debug, Check, NoWarnings;
 
   std::unique_ptr<llvm::MemoryBuffer> Contents;
-  llvm::IntrusiveRefCntPtr<IncludedFiles> Files;
+  std::vector<std::string> Included;
+  bool HasDynamicSharedMemory = false;
 };
 
 } // namespace weft

@@ -5,6 +5,7 @@
 
 #include "weft/Driver/BuildOptions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 namespace llvm::vfs {
 class FileSystem;
@@ -16,6 +17,10 @@ struct Source {
   llvm::StringRef Name;
   llvm::StringRef Text;
 };
+
+/// The text of \p File in UTF-8, as Clang's lexer needs it.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+decodeSource(const Source &File);
 
 /// Runs Clang on \p Main, and returns unoptimized IR for spir64 that knows its
 /// source lines. #include looks among \p Headers first, and then in \p Files.
