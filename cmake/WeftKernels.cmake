@@ -6,6 +6,9 @@ function(weft_add_kernels target)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "OPTIONS")
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.kernels")
   file(MAKE_DIRECTORY "${folder}")
+  get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+  list(FILTER languages INCLUDE REGEX "^C(XX)?$")
+  list(GET languages 0 language)
   foreach(file IN LISTS ARG_UNPARSED_ARGUMENTS)
     get_filename_component(source "${file}" ABSOLUTE)
     get_filename_component(stem "${file}" NAME_WLE)
@@ -19,6 +22,9 @@ function(weft_add_kernels target)
       WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
       COMMENT "Compiling kernels ${file}"
       VERBATIM)
+    # Without a language, a library of nothing but kernels would have no linker.
+    set_source_files_properties("${base}.o" PROPERTIES EXTERNAL_OBJECT ON
+                                LANGUAGE ${language})
     target_sources(${target} PRIVATE "${base}.o" "${base}.h")
   endforeach()
   target_include_directories(${target} PRIVATE "${folder}")
