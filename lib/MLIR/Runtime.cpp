@@ -12,6 +12,7 @@
 #include "weft/compiler.h"
 #include "weft/weft.h"
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -34,6 +35,13 @@ constexpr intptr_t MaxBlockThreads = 1024;
 static void check(weft_result Result) {
   if (Result != WEFT_SUCCESS)
     fail(weft_last_error());
+}
+
+/// A failed cf.assert prints its message and traps. mlir-runner's own handler
+/// would lose that message, and ask for a report of a bug in LLVM.
+static void explainTraps() {
+  for (int Signal : {SIGILL, SIGTRAP})
+    std::signal(Signal, [](int) { fail("the program trapped"); });
 }
 
 namespace {
@@ -95,6 +103,7 @@ static weft_queue *getThreadQueue() {
 extern "C" {
 
 void *mgpuModuleLoad(const void *Bitcode, size_t Size) {
+  explainTraps();
   weft_program *Program = weft_program_load_ir(Bitcode, Size, nullptr, 0);
   if (weft_program_get_status(Program) != WEFT_PROGRAM_OK)
     fail(std::string("cannot load a gpu.binary: ") + weft_program_log(Program));

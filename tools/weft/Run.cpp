@@ -130,6 +130,8 @@ static void explainCrashes() {
         std::raise(Number);
         return;
       }
+      // What the kernel printed, such as a failed assertion, may say why.
+      std::fflush(stdout);
       StringRef Message = describeSignal(Number);
       (void)!write(STDERR_FILENO, Message.data(), Message.size());
       _exit(1);
