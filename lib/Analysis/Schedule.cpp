@@ -149,7 +149,8 @@ Schedule weft::chooseSchedule(Function &Region, const VectorUnit &Unit,
     return {{V.SubGroupSize}, Loops, "its sub-groups run in lock step"};
   if (!is_contained(Loops, true))
     return {{}, Loops, "all items do the same"};
-  if (mayWaitForOtherItems(Region))
+  if (mayWaitForOtherItems(Region) ||
+      !findMarkerCalls(Region, Marker::Spin).empty())
     return {{}, Loops, "a loop may wait for another item"};
   if (ForcedWidth == 1)
     return {{}, Loops, "the width was forced"};

@@ -2,6 +2,7 @@
 
 #include "weft/Analysis/Waiting.h"
 #include "weft/Analysis/Objects.h"
+#include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/InstIterator.h"
@@ -160,6 +161,20 @@ bool weft::mayWaitForOtherItems(Function &F) {
     Cycles.compute(*Part);
     return any_of(Cycles.toplevel_cycles(), mayWait);
   });
+}
+
+SmallVector<BasicBlock *> weft::findSpinLoops(Function &F) {
+  CycleInfo Cycles;
+  Cycles.compute(F);
+  auto HasBarrier = [](const BasicBlock *BB) {
+    return any_of(*BB, [](const Instruction &I) { return isBarrier(&I); });
+  };
+  SmallVector<BasicBlock *> Headers;
+  for (const Cycle *Top : Cycles.toplevel_cycles())
+    for (const Cycle *C : depth_first(Top))
+      if (!isCounted(*C) && mayWait(C) && none_of(C->blocks(), HasBarrier))
+        Headers.push_back(C->getHeader());
+  return Headers;
 }
 
 bool weft::hasSubGroupOperations(const Function &F) {

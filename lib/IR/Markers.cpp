@@ -30,6 +30,7 @@ static constexpr StringLiteral Names[] = {
     "is_local",
     "is_private",
     "barrier",
+    "spin",
     "sub_group_barrier",
     "ballot",
     "shuffle",
@@ -83,6 +84,7 @@ static Type *getResultType(IRBuilderBase &B, Marker Kind,
   case Marker::IsPrivate:
     return B.getInt1Ty();
   case Marker::Barrier:
+  case Marker::Spin:
   case Marker::SubGroupBarrier:
     return B.getVoidTy();
   default:

@@ -18,6 +18,9 @@ static bool isProvided(const GlobalValue &GV, bool ForGPU) {
   if (F->isTargetIntrinsic())
     return ForGPU && F->getName().starts_with("llvm.nvvm.") &&
            F->doesNotAccessMemory() && F->arg_size() != 0;
+  // Clang's front end calls the sanitizer, whose library the program links.
+  if (F->getName().starts_with("__ubsan_handle_"))
+    return !ForGPU;
   return F->isIntrinsic() || getMarker(*F) ||
          is_contained({"printf", "malloc", "free"}, F->getName());
 }

@@ -160,6 +160,8 @@ static Value *emitVector(StepBuilder &B, Instruction &I, unsigned Part) {
 void weft::widen(StepBuilder &B, Instruction &I) {
   if (isHint(I))
     return emitPrefetches(B, cast<IntrinsicInst>(I));
+  if (isMarkerCall(&I, Marker::Spin))
+    return void(createMarker(B, Marker::Spin));
   if (std::optional<Marker> Kind = getCalledMarker(&I);
       Kind && isSubGroupOperation(*Kind))
     return widenSubGroupOperation(B, cast<CallInst>(I));

@@ -20,16 +20,16 @@ static bool hasBarrier(const BasicBlock *BB) {
   return any_of(*BB, [](const Instruction &I) { return isBarrier(&I); });
 }
 
-static void addBarrier(BasicBlock *BB) {
+static void startWith(Marker Kind, BasicBlock *BB) {
   IRBuilder<> B(BB, BB->getFirstNonPHIIt());
-  createMarker(B, Marker::Barrier);
+  createMarker(B, Kind);
 }
 
 /// Items that have left the loop wait at the next barrier, much as items that
 /// have returned do.
 static void moveItemsInside(const GridStrideLoop &Found) {
   Loop &L = *Found.L;
-  addBarrier(L.getHeader());
+  startWith(Marker::Barrier, L.getHeader());
   // No hardware prefetcher follows the jump to the next iteration.
   SmallPtrSet<Value *, 4> Fetched;
   for (auto [Access, Bytes] : Found.Streams) {
@@ -105,12 +105,16 @@ void weft::placeBarriers(Module &M, const Lowering &With) {
     canonicalize(*Kernel, With.Passes);
     Shapes S(*Kernel);
     // A barrier between taking a lock and releasing it would never open.
-    if (!mayWaitForOtherItems(*Kernel)) {
+    if (mayWaitForOtherItems(*Kernel)) {
+      for (BasicBlock *Header : findSpinLoops(*Kernel))
+        startWith(Marker::Spin, Header);
+    } else {
       if (With.Options.Optimize && !needsLockStep(*Kernel))
         for (const GridStrideLoop &Found : findGridStrideLoops(S))
           if (none_of(Found.L->blocks(), hasBarrier))
             moveItemsInside(Found);
-      for_each(findMeetingPlaces(S), addBarrier);
+      for (BasicBlock *BB : findMeetingPlaces(S))
+        startWith(Marker::Barrier, BB);
     }
     for (Loop *L : S.getLoops().getLoopsInPreorder())
       if (any_of(L->blocks(), hasBarrier))

@@ -5,7 +5,8 @@ weft_add_library(WeftWorkGroup
   Bounds.cpp
   Building.cpp
   CleanUp.cpp
-  Debugging.cpp Entry.cpp
+  Debugging.cpp
+  Entry.cpp
   FloatingPoint.cpp
   FullMasks.cpp
   Inductions.cpp
@@ -21,6 +22,7 @@ weft_add_library(WeftWorkGroup
   Split.cpp
   Stages.cpp
   Target.cpp
+  Turns.cpp
   Unroll.cpp
   Workarounds.cpp
   Wrap.cpp

@@ -7,6 +7,7 @@
 
 #include "ItemLoops.h"
 #include "Building.h"
+#include "Turns.h"
 #include "weft/Analysis/Waiting.h"
 #include "weft/Vectorize/Vectorize.h"
 
@@ -17,9 +18,10 @@ namespace {
 class ItemLoops {
 public:
   ItemLoops(IRBuilderBase &B, Function &Region, const Schedule &Plan,
-            ArrayRef<Value *> Args, std::array<ItemRange, 3> Ranges)
+            ArrayRef<Value *> Args, std::array<ItemRange, 3> Ranges,
+            const Turns *Rounds)
       : B(B), Region(Region), T(Plan.Step), Loops(Plan.Loops), Args(Args),
-        Ranges(Ranges), Assumed(getVariant(Region)) {
+        Ranges(Ranges), Rounds(Rounds), Assumed(getVariant(Region)) {
     for (unsigned Dim : seq(3))
       At[Dim] = Ranges[Dim].Begin;
   }
@@ -39,6 +41,7 @@ private:
   std::array<bool, 3> Loops;
   ArrayRef<Value *> Args;
   std::array<ItemRange, 3> Ranges;
+  const Turns *Rounds;
   Variant Assumed;
   /// The first item of the step being emitted.
   ItemIndex At;
@@ -72,8 +75,11 @@ void ItemLoops::emitStep(const Tile &Of, Value *Mask) {
   if (Mask)
     StepArgs.push_back(Mask);
   bool IsScalar = Of.getItems() == 1 && !needsLockStep(Region);
-  insertStep(B, IsScalar ? *copyFunction(Region) : *vectorize(Region, Of, Mask),
-             StepArgs, At);
+  Function *Step =
+      IsScalar ? copyFunction(Region) : vectorize(Region, Of, Mask);
+  if (Rounds)
+    Rounds->makeResumable(*Step);
+  insertStep(B, *Step, StepArgs, At);
 }
 
 void ItemLoops::emitLoop(unsigned Dim, Value *Begin, Value *End, unsigned Step,
@@ -169,6 +175,11 @@ void ItemLoops::emit() {
 
 void weft::emitItemLoops(IRBuilderBase &B, Function &Region,
                          const Schedule &Plan, ArrayRef<Value *> Args,
-                         const std::array<ItemRange, 3> &Ranges) {
-  ItemLoops(B, Region, Plan, Args, Ranges).emit();
+                         const std::array<ItemRange, 3> &Ranges,
+                         bool TakeTurns) {
+  if (!TakeTurns)
+    return ItemLoops(B, Region, Plan, Args, Ranges, nullptr).emit();
+  Turns Rounds;
+  Rounds.emitRounds(
+      B, [&] { ItemLoops(B, Region, Plan, Args, Ranges, &Rounds).emit(); });
 }

@@ -24,9 +24,10 @@ static void tidy(Function &Region, const Lowering &With) {
 }
 
 /// Moves the region's private memory into the arena, unless one item at a time
-/// will use it and it is small.
-static SmallVector<GlobalVariable *> placeAllocas(Function &Region,
-                                                  const Lowering &With) {
+/// will use it and it is small. Returns what needs a slot for each item of a
+/// step.
+static SmallVector<GlobalVariable *>
+placeAllocas(Function &Region, bool TakeTurns, const Lowering &With) {
   SmallVector<AllocaInst *> Allocas;
   uint64_t Bytes = 0;
   for (Instruction &I : Region.getEntryBlock())
@@ -34,6 +35,11 @@ static SmallVector<GlobalVariable *> placeAllocas(Function &Region,
       Allocas.push_back(Alloca);
       Bytes += *Alloca->getAllocationSize(Region.getDataLayout());
     }
+  if (TakeTurns) {
+    for (AllocaInst *Alloca : Allocas)
+      placePerItem(*Alloca, /*MayInterleave=*/needsLockStep(Region));
+    return {};
+  }
   // IsPrivate knows private memory by its place in the arena.
   if (With.getForcedWidth() == 1 && Bytes <= MaxStackBytes &&
       !needsLockStep(Region) &&
@@ -84,7 +90,8 @@ static Narrowed narrow(IRBuilderBase &B, Function &Region,
 static void wrap(IRBuilderBase &B, Function &Region, ArrayRef<Value *> Args,
                  const DebugLoc &Start, const Lowering &With) {
   Variant Assumed = getVariant(Region);
-  SmallVector<GlobalVariable *> Private = placeAllocas(Region, With);
+  bool TakeTurns = !findMarkerCalls(Region, Marker::Spin).empty();
+  SmallVector<GlobalVariable *> Private = placeAllocas(Region, TakeTurns, With);
   tidy(Region, With);
 
   auto [Ranges, HasItems, Expected, Idle] = narrow(B, Region, Args, With);
@@ -107,7 +114,8 @@ static void wrap(IRBuilderBase &B, Function &Region, ArrayRef<Value *> Args,
       }
 
   emitIf(
-      B, HasItems, [&] { emitItemLoops(B, Region, Plan, Args, Ranges); },
+      B, HasItems,
+      [&] { emitItemLoops(B, Region, Plan, Args, Ranges, TakeTurns); },
       [&] {
         if (Idle)
           insertStep(B, *Idle, Args,

@@ -12,6 +12,9 @@ namespace weft {
 /// a loop waits for could be waiting for the loop to end.
 bool mayWaitForOtherItems(llvm::Function &F);
 
+/// The headers of those loops in \p F itself that hold no barrier.
+llvm::SmallVector<llvm::BasicBlock *> findSpinLoops(llvm::Function &F);
+
 bool hasSubGroupOperations(const llvm::Function &F);
 
 /// Whether the items of a sub-group must go through \p F in lock step.

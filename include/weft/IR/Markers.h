@@ -48,6 +48,9 @@ enum class Marker {
   /// void (). Waits for all items of the group that have not returned, and
   /// orders their accesses to all memory.
   Barrier,
+  /// void (). Starts each iteration of a loop that may wait for another item.
+  /// The CPU pipeline adds these.
+  Spin,
 
   // These involve the items of the sub-group that reach the call together.
   // T is an integer or floating-point scalar.
