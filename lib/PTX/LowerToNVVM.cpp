@@ -118,6 +118,10 @@ void weft::lowerToNVVM(Module &M) {
   SmallVector<Function *> Kernels = getKernels(M);
   if (Kernels.empty())
     return;
+  for (Function *Kernel : Kernels)
+    if (std::string Name = getSignature(*Kernel).Name; !isASCII(Name))
+      return reportError(*Kernel, "PTX cannot name a kernel '" + Name +
+                                      "': use ASCII letters");
   bool AreTasks = getLauncher(*Kernels.front())->Task;
   unsigned Arch = getArch(M);
   for (Function *Kernel : Kernels)

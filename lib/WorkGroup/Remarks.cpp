@@ -73,7 +73,9 @@ static void explainAccess(Instruction &I, const Shapes &S,
                         {.Stride = Lanes.isLinear() ? std::optional(Lanes.Step)
                                                     : std::nullopt});
   }
-  if (!isa<LoadInst, StoreInst>(I) || isCommit(I))
+  // Only items that run one at a time have variables on the stack.
+  if (!isa<LoadInst, StoreInst>(I) || isCommit(I) ||
+      isa<AllocaInst>(getUnderlyingObject(getLoadStorePointerOperand(&I))))
     return;
   Access A = classifyAccess(I, S);
   AccessGroup Group = Groups[I];
@@ -115,7 +117,7 @@ void weft::explainSchedule(Function &Region, const DebugLoc &At,
   // Where items run one at a time, how neighbours differ is often the reason.
   Tile Lanes = T.getSingle();
   if (Lanes.Width == 1)
-    Lanes.Width = getVariant(Region).SubGroupSize;
+    Lanes.Width = std::max(4u, getVariant(Region).SubGroupSize);
   Shapes S(Region, Lanes);
   AccessGroups Groups(Region, S);
   for (BasicBlock &BB : Region) {

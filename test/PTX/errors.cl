@@ -10,4 +10,6 @@
 // CPU: options for a GPU need --target ptx or cpu+ptx
 // RUN: not weft compile %s --target ptx -o %t.o 2>&1 | FileCheck %s --check-prefix=OBJECT
 // OBJECT: use --target cpu+ptx
+// RUN: not %ptx %s -Dk=größe 2>&1 | FileCheck %s --check-prefix=NAME
+// NAME: PTX cannot name a kernel 'größe'
 kernel void k(global int *out) { out[get_global_id(0)] = 0; }
