@@ -119,7 +119,7 @@ static Value *lowerIntrinsic(IRBuilderBase &B, StringRef Name, CallInst &Call) {
     return B.CreateFence(AtomicOrdering::SequentiallyConsistent,
                          Name == "membar.cta"
                              ? B.getContext().getOrInsertSyncScopeID("block")
-                             : SyncScope::System);
+                             : SyncScope::ID(SyncScope::System));
   if (Name.starts_with("ldu.global."))
     return B.CreateLoad(Call.getType(), Call.getArgOperand(0));
   // A thread may wake at once, but must then look at memory again.

@@ -4,6 +4,7 @@
 #include "weft/Analysis/Accesses.h"
 #include "weft/Analysis/Context.h"
 #include "weft/Analysis/Guards.h"
+#include "weft/Analysis/LoopOrder.h"
 #include "weft/Analysis/Summary.h"
 #include "weft/WorkGroup/Simplify.h"
 #include "llvm/IR/InstIterator.h"
@@ -45,6 +46,14 @@ void weft::printContext(Module &M, const Lowering &With) {
 void weft::printGuards(Module &M, const Lowering &With) {
   forEachFunction(M, With,
                   [](Function &F) { findGuards(F, Shapes(F)).print(errs()); });
+}
+
+void weft::printLoopOrder(Module &M, const Lowering &With) {
+  forEachFunction(M, With, [](Function &F) {
+    Shapes S(F);
+    for (const GridStrideLoop &Found : findGridStrideLoops(S))
+      Found.print(errs());
+  });
 }
 
 void weft::printAccesses(Module &M, const Lowering &With) {

@@ -13,6 +13,7 @@ void printShapes(llvm::Module &M, const Lowering &With);
 void printRegions(llvm::Module &M, const Lowering &With);
 void printContext(llvm::Module &M, const Lowering &With);
 void printGuards(llvm::Module &M, const Lowering &With);
+void printLoopOrder(llvm::Module &M, const Lowering &With);
 void printAccesses(llvm::Module &M, const Lowering &With);
 void printSchedule(llvm::Module &M, const Lowering &With);
 void printSummary(llvm::Module &M, const Lowering &With);

@@ -7,9 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Inductions.h"
-#include "weft/Analysis/LoopOrder.h"
 #include "weft/Analysis/Waiting.h"
-#include "weft/IR/Descriptor.h"
 #include "weft/WorkGroup/Simplify.h"
 #include "weft/WorkGroup/Stages.h"
 
@@ -23,30 +21,6 @@ static bool hasBarrier(const BasicBlock *BB) {
 static void startWith(Marker Kind, BasicBlock *BB) {
   IRBuilder<> B(BB, BB->getFirstNonPHIIt());
   createMarker(B, Kind);
-}
-
-/// Items that have left the loop wait at the next barrier, much as items that
-/// have returned do.
-static void moveItemsInside(const GridStrideLoop &Found) {
-  Loop &L = *Found.L;
-  startWith(Marker::Barrier, L.getHeader());
-  // No hardware prefetcher follows the jump to the next iteration.
-  SmallPtrSet<Value *, 4> Fetched;
-  for (auto [Access, Bytes] : Found.Streams) {
-    Value *Ptr = getLoadStorePointerOperand(Access);
-    if (!L.isLoopInvariant(Found.Step) || !Fetched.insert(Ptr).second)
-      continue;
-    IRBuilder<> B(Access);
-    Value *Jump = B.CreateMul(B.CreateSExtOrTrunc(Found.Step, B.getInt64Ty()),
-                              B.getInt64(Bytes));
-    B.CreateIntrinsic(B.getVoidTy(), Intrinsic::prefetch,
-                      {B.CreatePtrAdd(Ptr, Jump), /*Write=*/B.getInt32(0),
-                       /*Locality=*/B.getInt32(2), /*Data=*/B.getInt32(1)});
-  }
-  Function &Kernel = *L.getHeader()->getParent();
-  KernelSummary Summary = getRecordedSummary(Kernel);
-  Summary.Flags |= WEFT_KERNEL_LONG_RANGES;
-  recordSummary(Kernel, Summary);
 }
 
 static SmallVector<BasicBlock *> findMeetingPlaces(const Shapes &S) {
@@ -109,10 +83,6 @@ void weft::placeBarriers(Module &M, const Lowering &With) {
       for (BasicBlock *Header : findSpinLoops(*Kernel))
         startWith(Marker::Spin, Header);
     } else {
-      if (With.Options.Optimize && !needsLockStep(*Kernel))
-        for (const GridStrideLoop &Found : findGridStrideLoops(S))
-          if (none_of(Found.L->blocks(), hasBarrier))
-            moveItemsInside(Found);
       for (BasicBlock *BB : findMeetingPlaces(S))
         startWith(Marker::Barrier, BB);
     }

@@ -10,6 +10,7 @@ weft_add_library(WeftWorkGroup
   FloatingPoint.cpp
   FullMasks.cpp
   Inductions.cpp
+  Interchange.cpp
   ItemLoops.cpp
   Optimizer.cpp
   Options.cpp

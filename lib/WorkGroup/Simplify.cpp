@@ -102,8 +102,10 @@ static void simplify(Function &F, const Lowering &With) {
   Passes.run(F, "sroa<modify-cfg>,early-cse,simplifycfg");
   if (isKernel(F))
     addAliasScopes(F, getVariant(F).has(WEFT_FACT_DISJOINT_BUFFERS));
-  Passes.run(F, "instcombine<no-verify-fixpoint>,simplifycfg,"
-                "loop-mssa(loop-rotate,licm<allowspeculation>)");
+  Passes.run(F, "instcombine<no-verify-fixpoint>,simplifycfg");
+  if (isKernel(F) && With.getForcedWidth() != 1)
+    interchangeLoops(F, Passes);
+  Passes.run(F, "loop-mssa(loop-rotate,licm<allowspeculation>)");
   if (unrollSmallLoops(F, Passes))
     Passes.run(F, "instsimplify,simplifycfg,sroa<modify-cfg>");
   if (isKernel(F) && With.getForcedWidth() != 1 && usesVectors(F)) {

@@ -43,6 +43,8 @@ static Mutex MemoryLock;
 static Mapping Spares[8];
 constexpr size_t MaxSpareBytes = 34 * MiB;
 constexpr size_t MaxSharedArenaBytes = 32 * MiB;
+/// Stencils from GPUs read a row before or after a local array, and drop it.
+constexpr size_t ArenaMargin = 64 * KiB;
 
 [[gnu::constructor]] static void prepareForFork() {
   holdAcrossFork<MemoryLock>();
@@ -141,14 +143,17 @@ void weft::rt::deallocateBuffer(void *Address, size_t Size) noexcept {
 
 Arenas::Arenas(size_t Bytes, unsigned Seats)
     : Stride(roundUp(Bytes, WEFT_ARENA_ALIGNMENT)),
-      TotalBytes(saturatingMultiply(Stride, Seats)), Base(map(TotalBytes)) {
+      TotalBytes(
+          saturatingAdd(saturatingMultiply(Stride, Seats), 2 * ArenaMargin)),
+      Base(map(TotalBytes)) {
   if (!Base)
     fail(WEFT_ERROR_OUT_OF_MEMORY,
          "cannot allocate an arena of %zu bytes for each of %u threads", Bytes,
          Seats);
+  Base += ArenaMargin;
 }
 
-Arenas::~Arenas() { unmap({Base, TotalBytes}); }
+Arenas::~Arenas() { unmap({Base - ArenaMargin, TotalBytes}); }
 
 std::shared_ptr<Arenas> Arenas::get(uint64_t Bytes, unsigned Seats) {
   if (Bytes > MaxSharedArenaBytes)

@@ -30,7 +30,7 @@ public:
 
 private:
   const size_t Stride, TotalBytes;
-  std::byte *const Base;
+  std::byte *Base;
 };
 
 } // namespace weft::rt

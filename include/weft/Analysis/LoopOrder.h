@@ -14,16 +14,25 @@
 
 namespace weft {
 
+/// `for (Index = start; Index < Limit; Index += Step)`, which all items reach
+/// and only its header leaves. Limit and Step are uniform, and can be computed
+/// before the loop. The test may extend the index.
 struct GridStrideLoop {
   llvm::Loop *L;
-  /// What each iteration adds to the index.
-  llvm::Value *Step = nullptr;
+  llvm::PHINode *Index = nullptr;
+  llvm::Value *Limit = nullptr, *Step = nullptr;
+  bool IsLimitSigned = false;
+  /// How much later each item starts than its neighbour in x. Rows start alike.
+  uint64_t Spacing = 0;
   /// The accesses that follow the index, and their bytes for each unit of it.
   llvm::SmallVector<std::pair<llvm::Instruction *, int64_t>, 4> Streams;
+
+  void print(llvm::raw_ostream &OS) const;
 };
 
 /// The outermost loops of a kernel whose iterations are better run for the
-/// whole box, one after another. \p S describes the box.
+/// whole box, one after another. \p S describes the box. Rotated loops are not
+/// recognized.
 llvm::SmallVector<GridStrideLoop, 1> findGridStrideLoops(const Shapes &S);
 
 } // namespace weft

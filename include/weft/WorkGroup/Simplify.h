@@ -20,6 +20,10 @@ void isolateBarriers(llvm::Function &F);
 /// Unlike `noalias` on a parameter, this says nothing of what a barrier does.
 void addAliasScopes(llvm::Function &Kernel, bool DisjointBuffers);
 
+/// Gives each grid-stride loop of \p Kernel a copy with a barrier, for the
+/// iterations that all items run. That moves the items inside the loop.
+void interchangeLoops(llvm::Function &Kernel, Optimizer &Passes);
+
 /// Fully unrolls the loops without barriers that are tiny, that ask for it, or
 /// whose counter indexes a private array. Returns whether it found any.
 bool unrollSmallLoops(llvm::Function &F, Optimizer &Passes);

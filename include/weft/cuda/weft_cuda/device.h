@@ -102,9 +102,11 @@ __device__ __attribute__((noreturn)) static inline void
 __weft_fail(cudaError_t __error) {
 #if defined(__WEFT_NVCC__) && defined(__CUDA_ARCH__)
   weft_cuda_device_error = __error;
-#endif
   __nvvm_exit();
   __builtin_unreachable();
+#else
+  __builtin_trap();
+#endif
 }
 
 __device__ __attribute__((noreturn)) static inline void __trap() {
