@@ -17,6 +17,9 @@ extern "C" {
 /* The most work-items that a group may have on the CPU. */
 #define WEFT_MAX_GROUP_ITEMS 4096
 #define WEFT_WORKSET_DATA_BYTES 16
+/* How far a vector's inactive lanes may reach beyond what an arena holds. */
+#define WEFT_ARENA_MARGIN 64
+
 /* An arena, and each `local` argument within it, is aligned to these. */
 #define WEFT_ARENA_ALIGNMENT 4096
 #define WEFT_LOCAL_ALIGNMENT 128
@@ -63,7 +66,8 @@ typedef struct weft_group_range {
 /* Runs every group of `groups` to its end, on the calling thread. `args` holds
  * each argument at its parameter's offset and is aligned to 16 bytes. `arena`
  * is scratch memory that no other thread uses meanwhile: the kernel's own
- * `arena_size` bytes, followed by the launch's `local` arguments. */
+ * `arena_size` bytes, followed by the launch's `local` arguments, and then by
+ * WEFT_ARENA_MARGIN spare bytes. */
 typedef void (*weft_entry)(const void *args, const weft_geometry *geometry,
                            const weft_group_range *groups, void *arena);
 

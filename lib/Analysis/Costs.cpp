@@ -13,7 +13,6 @@ using namespace weft;
 static constexpr double ScalarOp = 0.25;
 static constexpr double VectorOp = 0.6;
 static constexpr double Mispredict = 4;
-static constexpr double Spill = 1;
 static constexpr double GatherLatency = 50;
 /// For a loop whose count is not a constant.
 static constexpr unsigned AssumedTrips = 32;
@@ -287,6 +286,8 @@ double CostModel::getCycles(const Body &Of, const Tile &T) const {
       Registers += getCopies(Class & 1, Class & 2, T) *
                    double(Of.LiveBits[Class]) *
                    std::max(T.Width, Unit.Bits / 32) / Unit.Bits;
+    // With few registers, even the values of the inner loop are spilled.
+    double Spill = Unit.Registers > 16 ? 1 : 2.5;
     Work += Spill * std::max(0.0, Registers - Unit.Registers);
   }
   // Later runs overlap with this one as far as the core looks ahead.

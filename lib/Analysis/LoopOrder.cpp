@@ -23,9 +23,11 @@ static bool isHoistable(const Value *V, const Loop &L, unsigned Depth = 0) {
   return L.isLoopInvariant(V) ||
          (Depth < 8 && !I->mayReadFromMemory() &&
           isSafeToSpeculativelyExecute(I) &&
-          all_of(I->operands(), [&](const Value *Operand) {
-            return isHoistable(Operand, L, Depth + 1);
-          }));
+          all_of(
+              I->operands(),
+              [&](const Value *Operand) {
+                return isHoistable(Operand, L, Depth + 1);
+              }));
 }
 
 /// Finds the index and the limit.
@@ -33,8 +35,7 @@ static bool matchTest(GridStrideLoop &Found) {
   BasicBlock *Header = Found.L->getHeader(), *Taken, *Other;
   CmpPredicate Test;
   Value *Index;
-  if (Found.L->getExitingBlock() != Header ||
-      Found.L->isLoopLatch(Header) ||
+  if (Found.L->getExitingBlock() != Header || Found.L->isLoopLatch(Header) ||
       any_of(*Header, [](Instruction &I) { return I.mayHaveSideEffects(); }) ||
       !match(Header->getTerminator(),
              m_Br(m_ICmp(Test, m_Value(Index), m_Value(Found.Limit)), Taken,

@@ -21,7 +21,7 @@ ArenaLayout weft::emitArenaLayout(IRBuilderBase &B, Function &Kernel) {
       Items = B.CreateMul(Items, createEnqueuedSize(B, V, Dim));
 
   ArenaLayout Layout;
-  Value *End = B.getInt64(0);
+  Value *End = B.getInt64(WEFT_ARENA_MARGIN);
   auto Place = [&](GlobalVariable *GV) {
     uint64_t Alignment = std::max<uint64_t>(GV->getAlignment(), CacheLine);
     if (Alignment > WEFT_ARENA_ALIGNMENT)

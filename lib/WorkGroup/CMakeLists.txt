@@ -8,10 +8,10 @@ weft_add_library(WeftWorkGroup
   Debugging.cpp
   Entry.cpp
   FloatingPoint.cpp
-  FullMasks.cpp
   Inductions.cpp
   Interchange.cpp
   ItemLoops.cpp
+  MaskedAccesses.cpp
   Optimizer.cpp
   Options.cpp
   Outline.cpp

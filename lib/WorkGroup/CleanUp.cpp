@@ -6,7 +6,7 @@
 
 #include "CleanUp.h"
 #include "FloatingPoint.h"
-#include "FullMasks.h"
+#include "MaskedAccesses.h"
 #include "Workarounds.h"
 #include "weft/WorkGroup/Stages.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -47,7 +47,7 @@ void weft::cleanUpEntries(Module &M, const Lowering &With) {
                "early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,"
                "simplifycfg");
     scalarizeSingleLaneStores(F);
-    branchOnFullMasks(F, getVectorUnit(With.Machine));
+    cheapenMaskedAccesses(F, getVectorUnit(With.Machine));
     cheapenFloatingPoint(F, With.Machine);
     flushSubnormals(F, With.Machine);
     limitSchedulingWindows(F);

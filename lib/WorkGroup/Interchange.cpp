@@ -23,8 +23,8 @@ using namespace weft;
 /// What a larger box prefetched would leave the cache before it was used.
 static constexpr unsigned MaxPrefetchingExtent = 1 << 15;
 
-/// How far the last item's start is below the limit, or 0. Only indices that are
-/// not negative count, so all signed and unsigned readings of them agree.
+/// How far the last item's start is below the limit, or 0. Only indices that
+/// are not negative count, so all signed and unsigned readings of them agree.
 static Value *emitRoom(IRBuilderBase &B, const GridStrideLoop &Found,
                        const Variant &V) {
   Type *Ty = Found.Index->getType(), *Wide = B.getInt64Ty();
@@ -54,7 +54,8 @@ static void copyLoop(Loop &L, ValueToValueMapTy &Copies) {
   Function *Kernel = Header->getParent();
   SmallVector<BasicBlock *> Blocks;
   for (BasicBlock *BB : L.blocks())
-    Copies[BB] = Blocks.emplace_back(CloneBasicBlock(BB, Copies, ".all", Kernel));
+    Copies[BB] =
+        Blocks.emplace_back(CloneBasicBlock(BB, Copies, ".all", Kernel));
   auto *Rest = BasicBlock::Create(Kernel->getContext(), "rest", Kernel, Header);
   BranchInst::Create(Header, Rest);
   Copies[L.getExitBlock()] = Rest;
@@ -110,7 +111,8 @@ static void interchange(const GridStrideLoop &Found, const Variant &V) {
   Room->addIncoming(AtFirst, Before);
   Room->addIncoming(Left, Latch);
   auto *Test = cast<BranchInst>(Header->getTerminator());
-  bool StaysIfTrue = L.contains(L.getHeader()->getTerminator()->getSuccessor(0));
+  bool StaysIfTrue =
+      L.contains(L.getHeader()->getTerminator()->getSuccessor(0));
   Test->setCondition(StaysIfTrue ? B.CreateIsNotNull(Room)
                                  : B.CreateIsNull(Room));
   prefetchStreams(Found, Copies,

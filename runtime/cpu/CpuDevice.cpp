@@ -194,7 +194,8 @@ uint64_t CpuDevice::reservedScratch(const weft_kernel &Kernel,
 }
 
 void CpuDevice::prepare(Launch &L) {
-  L.Code = Arenas::get(L.ScratchBytes, Info.compute_units);
+  L.Code = Arenas::get(saturatingAdd(L.ScratchBytes, WEFT_ARENA_MARGIN),
+                       Info.compute_units);
 }
 
 void CpuDevice::run(Work &W, const Launch &L) {

@@ -44,7 +44,7 @@ static Mapping Spares[8];
 constexpr size_t MaxSpareBytes = 34 * MiB;
 constexpr size_t MaxSharedArenaBytes = 32 * MiB;
 /// Stencils from GPUs read a row before or after a local array, and drop it.
-constexpr size_t ArenaMargin = 64 * KiB;
+constexpr size_t ArenaSlack = 64 * KiB;
 
 [[gnu::constructor]] static void prepareForFork() {
   holdAcrossFork<MemoryLock>();
@@ -144,16 +144,16 @@ void weft::rt::deallocateBuffer(void *Address, size_t Size) noexcept {
 Arenas::Arenas(size_t Bytes, unsigned Seats)
     : Stride(roundUp(Bytes, WEFT_ARENA_ALIGNMENT)),
       TotalBytes(
-          saturatingAdd(saturatingMultiply(Stride, Seats), 2 * ArenaMargin)),
+          saturatingAdd(saturatingMultiply(Stride, Seats), 2 * ArenaSlack)),
       Base(map(TotalBytes)) {
   if (!Base)
     fail(WEFT_ERROR_OUT_OF_MEMORY,
          "cannot allocate an arena of %zu bytes for each of %u threads", Bytes,
          Seats);
-  Base += ArenaMargin;
+  Base += ArenaSlack;
 }
 
-Arenas::~Arenas() { unmap({Base - ArenaMargin, TotalBytes}); }
+Arenas::~Arenas() { unmap({Base - ArenaSlack, TotalBytes}); }
 
 std::shared_ptr<Arenas> Arenas::get(uint64_t Bytes, unsigned Seats) {
   if (Bytes > MaxSharedArenaBytes)

@@ -1,0 +1,16 @@
+//===- MaskedAccesses.h - Loads and stores without masks --------*- C++ -*-===//
+
+#ifndef WEFT_LIB_WORKGROUP_MASKEDACCESSES_H
+#define WEFT_LIB_WORKGROUP_MASKEDACCESSES_H
+
+#include "weft/Analysis/Schedule.h"
+
+namespace weft {
+
+/// Where \p Unit has no cheap masked load or store, replaces those of \p Entry
+/// with what it does better.
+void cheapenMaskedAccesses(llvm::Function &Entry, const VectorUnit &Unit);
+
+} // namespace weft
+
+#endif // WEFT_LIB_WORKGROUP_MASKEDACCESSES_H

@@ -1,0 +1,22 @@
+// REQUIRES: x86_64
+// RUN: weft compile %s --cpu x86-64-v3 --local 64 --width 8 --emit ir -o - | FileCheck %s
+
+// AVX2 stores under a mask slowly. Local memory is the thread's own, so whole
+// vectors go back into it.
+// CHECK-LABEL: define {{.*}} @test.entry
+// CHECK: %[[OLD:.*]] = load volatile <8 x i32>
+// CHECK: %[[NEW:.*]] = select <8 x i1> {{.*}}, <8 x i32> %[[OLD]]
+// CHECK: store <8 x i32> %[[NEW]]
+// Another thread may own the neighbours in global memory.
+// CHECK: @llvm.masked.store.v8i32
+kernel void test(global int *out, global const int *in) {
+  local int kept[64];
+  int l = get_local_id(0);
+  kept[l] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (in[l] > 0)
+    kept[l] = l;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (kept[63 - l])
+    out[l] = 1;
+}
