@@ -25,6 +25,7 @@ weft_add_library(WeftWorkGroup
   Target.cpp
   Turns.cpp
   Unroll.cpp
+  WideMasks.cpp
   Workarounds.cpp
   Wrap.cpp
   LINK WeftVectorize)

@@ -7,6 +7,7 @@
 #include "CleanUp.h"
 #include "FloatingPoint.h"
 #include "MaskedAccesses.h"
+#include "WideMasks.h"
 #include "Workarounds.h"
 #include "weft/WorkGroup/Stages.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -50,6 +51,7 @@ void weft::cleanUpEntries(Module &M, const Lowering &With) {
     cheapenMaskedAccesses(F, getVectorUnit(With.Machine));
     cheapenFloatingPoint(F, With.Machine);
     flushSubnormals(F, With.Machine);
+    widenMasks(F, getVectorUnit(With.Machine));
     limitSchedulingWindows(F);
   }
 }

@@ -20,3 +20,15 @@ kernel void test(global int *out, global const int *in) {
   if (kept[63 - l])
     out[l] = 1;
 }
+
+// A mask goes round a loop in the form that comparisons make and blends take.
+// CHECK-LABEL: define {{.*}} @halve.entry
+// CHECK-NOT: phi <8 x i1>
+// CHECK: sext <8 x i1> {{.*}} to <8 x i32>
+// CHECK-NOT: phi <8 x i1>
+kernel void halve(global float *p) {
+  float x = p[get_global_id(0)];
+  while (x > 1)
+    x *= 0.5f;
+  p[get_global_id(0)] = x;
+}
