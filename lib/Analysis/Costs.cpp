@@ -211,9 +211,15 @@ double CostModel::getAccessCycles(const Operation &Op, const Tile &T) const {
     return Element * Op.Members;
   double Registers = std::max(0.5, 8.0 * A.Size * Width / Unit.Bits);
   double Whole = Registers * (IsStore ? 1.6 : 1);
-  if (!Unit.HasMasks && !S.getFrontiers().hasAllItems(*Op.I->getParent()))
-    Whole = A.Size < 4 || Unit.Bits < 256 ? 2.0 * Width
-                                          : Whole * (IsStore ? 3 : 1.5);
+  if (!Unit.HasMasks && !S.getFrontiers().hasAllItems(*Op.I->getParent())) {
+    // Most loads, and all accesses to the arena, can move every lane.
+    bool MovesAll = pointsIntoGroup(getLoadStorePointerOperand(Op.I)) ||
+                    (!IsStore && Unit.PageBytes);
+    if (A.Size >= 4 && (IsStore ? Unit.HasMaskedStores : Unit.HasMaskedLoads))
+      Whole *= IsStore ? 3 : 1.5;
+    else
+      Whole = MovesAll ? 2 + 2 * Whole : 2.0 * Width;
+  }
   if (A.Kind == Access::Contiguous)
     return Whole;
   if (A.Kind == Access::Guessed)
@@ -307,6 +313,18 @@ double CostModel::getCycles(const Tile &T) const {
   double Cycles = 1;
   for (const Body &Of : make_second_range(Bodies))
     Cycles += Of.Runs * getCycles(Of, T);
+  return Cycles;
+}
+
+double CostModel::getMaskingCycles(unsigned Width) const {
+  double Cycles = 0;
+  for (const Body &Of : make_second_range(Bodies))
+    for (auto [Op, Chance] : Of.Operations)
+      if (Op.IsEven && !Unit.HasMasks) {
+        double Unmasked = getAccessCycles(Op, {Width});
+        Op.IsEven = false;
+        Cycles += Of.Runs * Chance * (getAccessCycles(Op, {Width}) - Unmasked);
+      }
   return Cycles;
 }
 

@@ -22,6 +22,9 @@ public:
 
   /// For one whole step.
   double getCycles(const Tile &T) const;
+  /// What a mask adds to one vector, whose evenly spaced accesses then become
+  /// gathers.
+  double getMaskingCycles(unsigned Width) const;
   /// In instructions.
   double getSize(const Tile &T) const;
   /// How wide the elements of its vectors are, on average.

@@ -33,6 +33,8 @@ public:
 private:
   bool isLimit(Value *V, unsigned Depth = 0) const;
   bool solve(Value *V, bool IsSigned, Bound &Result) const;
+  void addBounds(CmpInst::Predicate Predicate, Bound Solved);
+  bool addWindow(CmpInst::Predicate Predicate, Value *V, Value *Limit);
   bool addRange(CmpPredicate Predicate, Value *V, Value *Limit);
   bool addComparison(CmpPredicate Predicate, Value *V, Value *Limit);
   bool addCondition(Value *Condition, bool Holds);
@@ -66,8 +68,17 @@ static CallInst *getNarrowId(Value *V) {
              : nullptr;
 }
 
+/// `Minuend - x < terms` is `x > Minuend - terms`.
+static void subtractFrom(GuardTerm Minuend, Bound &Result) {
+  for (GuardTerm &Term : Result.Terms)
+    Term.IsNegated = !Term.IsNegated;
+  Result.Terms.push_back(Minuend);
+  Result.IsUpper = !Result.IsUpper;
+}
+
 /// Matches `id + offsets`, and moves the offsets over to the limit's side. A
 /// sum that breaks its no-wrap flag is poison, so any answer will do for it.
+/// Where the id is subtracted, both sides are negated and IsUpper is flipped.
 bool GuardFinder::solve(Value *V, bool IsSigned, Bound &Result) const {
   if ((Result.Id = getNarrowId(V)))
     return true;
@@ -87,8 +98,56 @@ bool GuardFinder::solve(Value *V, bool IsSigned, Bound &Result) const {
   if (!IsSum && !(IsSigned ? match(V, m_NSWSub(m_Value(A), m_Value(B)))
                            : match(V, m_NUWSub(m_Value(A), m_Value(B)))))
     return false;
+  if (!IsSum && isLimit(A)) {
+    subtractFrom({A, IsSigned, false}, Result);
+    return solve(B, IsSigned, Result);
+  }
   Result.Terms.push_back({B, IsSigned, /*IsNegated=*/IsSum});
   return isLimit(B) && solve(A, IsSigned, Result);
+}
+
+/// \p Solved is what solve made of a comparison.
+void GuardFinder::addBounds(CmpInst::Predicate Predicate, Bound Solved) {
+  if (std::exchange(Solved.IsUpper, false))
+    Predicate = CmpInst::getSwappedPredicate(Predicate);
+  if (!ICmpInst::isLT(Predicate) && !ICmpInst::isLE(Predicate))
+    Found.Bounds.emplace_back(Solved).Constant = ICmpInst::isGT(Predicate);
+  Solved.IsUpper = true;
+  if (!ICmpInst::isGT(Predicate) && !ICmpInst::isGE(Predicate))
+    Found.Bounds.emplace_back(Solved).Constant = !ICmpInst::isLT(Predicate);
+}
+
+/// Handles `0 <= offset + id && offset + id < limit`, which LLVM writes as one
+/// unsigned comparison. The sum cannot wrap into a window that ends below 2^30.
+/// Nor can `id - offset`, or `offset - id` with a local id.
+bool GuardFinder::addWindow(CmpInst::Predicate Predicate, Value *V,
+                            Value *Limit) {
+  Value *A, *B;
+  bool IsSum = match(V, m_AddLike(m_Value(A), m_Value(B)));
+  if (!is_contained({CmpInst::ICMP_ULT, CmpInst::ICMP_ULE}, Predicate) ||
+      (!IsSum && !match(V, m_Sub(m_Value(A), m_Value(B)))))
+    return false;
+  bool IsIdFirst = getNarrowId(A);
+  CallInst *Id = getNarrowId(IsIdFirst ? A : B);
+  Value *Offset = IsIdFirst ? B : A;
+  bool Falls = !IsSum && !IsIdFirst;
+  if (!Id || !isLimit(Offset) ||
+      (Falls && !isMarkerCall(Id, Marker::LocalId)) ||
+      computeKnownBits(Limit, F.getDataLayout()).countMaxActiveBits() > 30)
+    return false;
+
+  for (auto [Test, End] :
+       {std::pair<CmpInst::Predicate, Value *>(
+            CmpInst::ICMP_SGE, Constant::getNullValue(V->getType())),
+        {Predicate, Limit}}) {
+    Bound Solved = {Id, false, {{End, true, false}}};
+    if (Falls)
+      subtractFrom({Offset, true, false}, Solved);
+    else
+      Solved.Terms.push_back({Offset, true, /*IsNegated=*/IsSum});
+    addBounds(Test, Solved);
+  }
+  return true;
 }
 
 /// Handles `id + constant` against a constant, which may wrap on purpose.
@@ -130,14 +189,10 @@ bool GuardFinder::addComparison(CmpPredicate Predicate, Value *V,
     Bound Limited = {nullptr, false, {{Limit, IsSigned, false}}};
     if (!solve(V, IsSigned, Limited))
       continue;
-    if (!ICmpInst::isLT(Predicate) && !ICmpInst::isLE(Predicate))
-      Found.Bounds.emplace_back(Limited).Constant = ICmpInst::isGT(Predicate);
-    Limited.IsUpper = true;
-    if (!ICmpInst::isGT(Predicate) && !ICmpInst::isGE(Predicate))
-      Found.Bounds.emplace_back(Limited).Constant = !ICmpInst::isLT(Predicate);
+    addBounds(Predicate, Limited);
     return true;
   }
-  return false;
+  return addWindow(Predicate, V, Limit);
 }
 
 /// Turns into bounds what it can of `Condition == Holds`.
@@ -188,12 +243,14 @@ Guards weft::findGuards(Function &F, const Shapes &S) {
   return GuardFinder(F, S).run();
 }
 
-Size3 Guards::estimateExtents() const {
-  Size3 Extents = {~0u, ~0u, ~0u};
+ExpectedItems Guards::estimateItems() const {
+  ExpectedItems Expected;
   for (auto [Index, Limit] : enumerate(Bounds)) {
+    unsigned Dim = getDimension(*Limit.Id), &Extent = Expected.AtMost[Dim];
+    if (!Limit.Terms.empty() && isMarkerCall(Limit.Id, Marker::LocalId))
+      Expected.LooseEnds[Dim] = std::min(2u, Expected.LooseEnds[Dim] + 1);
     if (!Limit.IsUpper)
       continue;
-    unsigned &Extent = Extents[getDimension(*Limit.Id)];
     const Bound *Lower = Index ? &Bounds[Index - 1] : nullptr;
     if (Lower && !Lower->IsUpper && Lower->Id == Limit.Id &&
         Lower->Terms == Limit.Terms)
@@ -204,7 +261,7 @@ Size3 Guards::estimateExtents() const {
     else if (isMarkerCall(Limit.Id, Marker::LocalId))
       Extent = std::min(Extent, 24u);
   }
-  return Extents;
+  return Expected;
 }
 
 void Guards::print(raw_ostream &OS) const {

@@ -5,6 +5,10 @@
 using namespace llvm;
 using namespace weft;
 
+bool weft::hasBarrier(const BasicBlock *BB) {
+  return any_of(*BB, [](const Instruction &I) { return isBarrier(&I); });
+}
+
 static CallInst *getClosingBarrier(BasicBlock &BB) {
   Instruction *Last = BB.getTerminator()->getPrevNode();
   return Last && isBarrier(Last) ? cast<CallInst>(Last) : nullptr;

@@ -47,8 +47,9 @@ static bool usesId(Function &Region, unsigned Dim) {
 namespace {
 class TileSearch {
 public:
-  TileSearch(Function &Region, const VectorUnit &Unit, Size3 Extents)
-      : Region(Region), Unit(Unit), Extents(Extents),
+  TileSearch(Function &Region, const VectorUnit &Unit, Size3 Extents,
+             Size3 LooseEnds)
+      : Region(Region), Unit(Unit), Extents(Extents), LooseEnds(LooseEnds),
         MayJam(!getVariant(Region).Fallback) {
     for (GlobalVariable *GV : getLocalVariables(Region))
       if (getStorageKind(GV) == Storage::PerBox)
@@ -64,7 +65,7 @@ private:
 
   Function &Region;
   const VectorUnit &Unit;
-  Size3 Extents;
+  Size3 Extents, LooseEnds;
   bool MayJam;
   uint64_t PrivateBytes = 0;
   double Least = HUGE_VAL;
@@ -97,9 +98,13 @@ void TileSearch::consider(const CostModel &Costs, const CostModel &OfOneRow,
   unsigned Edges = divideCeil(Columns, T.Width) * Rows - Whole * T.getParts();
   double Cycles = Whole * Costs.getCycles(T) +
                   Edges * (OfOneRow.getCycles(T.getSingle()) + 2);
-  // Without a loop, the core overlaps one step with the next by itself.
-  double PerDoubling =
-      Costs.hasLoops() || Size > 64 * T.getParts() ? 0.04 : 0.2;
+  if (LooseEnds[T.LaneDim] && T.Width > 1)
+    Cycles += LooseEnds[T.LaneDim] * Rows * OfOneRow.getMaskingCycles(T.Width);
+  // Without a loop, the core overlaps one step with the next by itself. Short
+  // vectors leave more of the time to the item loop's own instructions.
+  double PerDoubling = Costs.hasLoops() || Size > 64 * T.getParts() ? 0.04
+                       : Unit.Bits < 512                            ? 0.08
+                                                                    : 0.2;
   Cycles *= (1 + PerDoubling * Log2_32(T.getParts())) *
             (1 + Size / MaxJammedSize / 8) / (double(Columns) * Rows);
   // Neighbours in x are mostly neighbours in memory too.
@@ -142,7 +147,8 @@ void TileSearch::tryDimensions(unsigned LaneDim, unsigned RowDim,
 }
 
 Schedule weft::chooseSchedule(Function &Region, const VectorUnit &Unit,
-                              unsigned ForcedWidth, Size3 AtMost) {
+                              unsigned ForcedWidth,
+                              const ExpectedItems &Items) {
   Variant V = getVariant(Region);
   std::array<bool, 3> Loops = findNeededLoops(Region, V);
   if (needsLockStep(Region))
@@ -164,10 +170,10 @@ Schedule weft::chooseSchedule(Function &Region, const VectorUnit &Unit,
     Extents[Dim] = V.Merged[Dim] ? UsualMerged[Dim]
                    : V.LocalSize ? V.getMaxExtent(Dim)
                                  : Usual[Dim];
-    Extents[Dim] = Loops[Dim] ? std::min(Extents[Dim], AtMost[Dim]) : 1;
+    Extents[Dim] = Loops[Dim] ? std::min(Extents[Dim], Items.AtMost[Dim]) : 1;
   }
 
-  TileSearch Search(Region, Unit, Extents);
+  TileSearch Search(Region, Unit, Extents, Items.LooseEnds);
   unsigned First = find(Loops, true) - Loops.begin();
   for (unsigned Dim : seq(3)) {
     if (Dim != First && (!Loops[Dim] || !usesId(Region, Dim) || V.Fallback))

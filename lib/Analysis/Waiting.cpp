@@ -2,6 +2,7 @@
 
 #include "weft/Analysis/Waiting.h"
 #include "weft/Analysis/Objects.h"
+#include "weft/Analysis/Regions.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/CycleInfo.h"
@@ -166,13 +167,10 @@ bool weft::mayWaitForOtherItems(Function &F) {
 SmallVector<BasicBlock *> weft::findSpinLoops(Function &F) {
   CycleInfo Cycles;
   Cycles.compute(F);
-  auto HasBarrier = [](const BasicBlock *BB) {
-    return any_of(*BB, [](const Instruction &I) { return isBarrier(&I); });
-  };
   SmallVector<BasicBlock *> Headers;
   for (const Cycle *Top : Cycles.toplevel_cycles())
     for (const Cycle *C : depth_first(Top))
-      if (!isCounted(*C) && mayWait(C) && none_of(C->blocks(), HasBarrier))
+      if (!isCounted(*C) && mayWait(C) && none_of(C->blocks(), hasBarrier))
         Headers.push_back(C->getHeader());
   return Headers;
 }

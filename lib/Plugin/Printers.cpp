@@ -51,7 +51,7 @@ void weft::printGuards(Module &M, const Lowering &With) {
 void weft::printLoopOrder(Module &M, const Lowering &With) {
   forEachFunction(M, With, [](Function &F) {
     Shapes S(F);
-    for (const GridStrideLoop &Found : findGridStrideLoops(S))
+    for (const StridedLoop &Found : findStridedLoops(S))
       Found.print(errs());
   });
 }

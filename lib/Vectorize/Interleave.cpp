@@ -5,33 +5,85 @@
 // N log N shuffles in all. Bytes and shorts are shuffled as the words that they
 // make up, and come apart with shifts.
 //
+// AVX2 shuffles quickly only within each half of a register. There, whole
+// halves move first, so that the lanes of each need nothing from the others.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Interleave.h"
+#include "weft/Vectorize/Vectorize.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/VectorUtils.h"
 
 using namespace llvm;
 using namespace weft;
 
-static unsigned getWidth(const Vectors &Of) {
+static unsigned getWidth(ArrayRef<Value *> Of) {
   return cast<FixedVectorType>(Of.front()->getType())->getNumElements();
+}
+
+/// The lanes of \p Ty that the target shuffles among at full speed.
+static unsigned getBlockLanes(IRBuilderBase &B, Type *Ty) {
+  unsigned Width = cast<FixedVectorType>(Ty)->getNumElements();
+  const Function &F = *B.GetInsertBlock()->getParent();
+  if (F.getFnAttributeAsParsedInteger(X86PermuteWords) != 8)
+    return Width;
+  unsigned Bits = F.getDataLayout().getTypeSizeInBits(Ty->getScalarType());
+  return std::clamp(128 / Bits, 1u, Width);
 }
 
 /// Builds a vector whose lane L is position From(L) of \p Sources, laid end to
 /// end.
-static Value *pick(IRBuilderBase &B, ArrayRef<Value *> Sources, unsigned Width,
+static Value *pick(IRBuilderBase &B, ArrayRef<Value *> Sources,
                    function_ref<unsigned(unsigned)> From) {
-  Value *Result = Sources.front();
-  for (unsigned Next = 1; Next < Sources.size(); ++Next) {
-    auto Mask = map_to_vector(seq(Width), [&](unsigned Lane) -> int {
-      unsigned Source = From(Lane) / Width, Index = From(Lane) % Width;
-      if (Source >= Next)
-        return Source == Next ? Width + Index : PoisonMaskElem;
-      return Next == 1 ? Index : Lane;
-    });
+  unsigned Width = getWidth(Sources);
+  SmallSetVector<unsigned, 4> Used;
+  for (unsigned Lane : seq(Width))
+    Used.insert(From(Lane) / Width);
+  // Where each lane is in the result so far.
+  auto Mask = map_to_vector(seq(Width), [&](unsigned Lane) -> int {
+    return From(Lane) / Width == Used[0] ? From(Lane) % Width : PoisonMaskElem;
+  });
+  Value *Result = Sources[Used[0]];
+  if (Used.size() == 1)
+    return B.CreateShuffleVector(Result, Mask);
+  for (unsigned Next : drop_begin(Used)) {
+    for (unsigned Lane : seq(Width))
+      if (From(Lane) / Width == Next)
+        Mask[Lane] = Width + From(Lane) % Width;
     Result = B.CreateShuffleVector(Result, Sources[Next], Mask);
+    for (unsigned Lane : seq(Width))
+      if (Mask[Lane] != PoisonMaskElem)
+        Mask[Lane] = Lane;
   }
   return Result;
+}
+
+/// Does what pick does, in each block of lanes as if it were a whole vector.
+static Value *pickInBlocks(IRBuilderBase &B, ArrayRef<Value *> Sources,
+                           unsigned Block,
+                           function_ref<unsigned(unsigned)> From) {
+  return pick(B, Sources, [&](unsigned Lane) {
+    unsigned Position = From(Lane % Block);
+    return Position / Block * getWidth(Sources) + Lane / Block * Block +
+           Position % Block;
+  });
+}
+
+/// Reads the blocks of \p Sources, laid end to end, as a matrix of \p Rows
+/// rows, and transposes it.
+static Vectors transposeBlocks(IRBuilderBase &B, const Vectors &Sources,
+                               unsigned Block, unsigned Rows) {
+  unsigned Width = getWidth(Sources);
+  unsigned Columns = Sources.size() * Width / Block / Rows;
+  if (Rows == 1 || Columns == 1)
+    return Sources;
+  return map_to_vector<4>(seq<unsigned>(Sources.size()), [&](unsigned Index) {
+    return pick(B, Sources, [&](unsigned Lane) {
+      unsigned To = (Index * Width + Lane) / Block;
+      return (To % Rows * Columns + To / Rows) * Block + Lane % Block;
+    });
+  });
 }
 
 /// How many of a lane's elements to treat as one word. In wide vectors, words
@@ -87,14 +139,15 @@ static Vectors interleaveWords(IRBuilderBase &B, ArrayRef<Value *> Elements,
   return InMemory;
 }
 
-Vectors weft::deinterleave(IRBuilderBase &B, const Vectors &InMemory) {
-  if (unsigned PerWord = getElementsPerWord(InMemory); PerWord > 1)
-    return deinterleaveWords(B, InMemory, PerWord);
-  unsigned Count = InMemory.size(), Width = getWidth(InMemory);
+static Vectors deinterleaveInBlocks(IRBuilderBase &B, const Vectors &InMemory,
+                                    unsigned Block) {
+  unsigned Count = InMemory.size();
+  if (Count == 1)
+    return InMemory;
   Vectors Elements(Count);
   if (Count % 2) {
     for (unsigned Element : seq(Count))
-      Elements[Element] = pick(B, InMemory, Width, [&](unsigned Lane) {
+      Elements[Element] = pickInBlocks(B, InMemory, Block, [&](unsigned Lane) {
         return Lane * Count + Element;
       });
     return Elements;
@@ -102,36 +155,55 @@ Vectors weft::deinterleave(IRBuilderBase &B, const Vectors &InMemory) {
   for (unsigned Parity : {0, 1}) {
     Vectors Half;
     for (unsigned Pair = 0; Pair < Count; Pair += 2)
-      Half.push_back(pick(B, ArrayRef(InMemory).slice(Pair, 2), Width,
-                          [&](unsigned Lane) { return 2 * Lane + Parity; }));
-    for (auto [Index, V] : enumerate(deinterleave(B, Half)))
+      Half.push_back(
+          pickInBlocks(B, ArrayRef(InMemory).slice(Pair, 2), Block,
+                       [&](unsigned Lane) { return 2 * Lane + Parity; }));
+    for (auto [Index, V] : enumerate(deinterleaveInBlocks(B, Half, Block)))
       Elements[2 * Index + Parity] = V;
   }
   return Elements;
 }
 
-Vectors weft::interleave(IRBuilderBase &B, const Vectors &Elements) {
-  if (unsigned PerWord = getElementsPerWord(Elements); PerWord > 1)
-    return interleaveWords(B, Elements, PerWord);
-  unsigned Count = Elements.size(), Width = getWidth(Elements);
+static Vectors interleaveInBlocks(IRBuilderBase &B, const Vectors &Elements,
+                                  unsigned Block) {
+  if (Elements.size() == 1)
+    return Elements;
   Vectors InMemory;
   auto Zip = [&](ArrayRef<Value *> Sources) {
     unsigned N = Sources.size();
     for (unsigned Piece : seq(N))
-      InMemory.push_back(pick(B, Sources, Width, [&](unsigned Lane) {
-        unsigned Position = Piece * Width + Lane;
-        return Position % N * Width + Position / N;
+      InMemory.push_back(pickInBlocks(B, Sources, Block, [&](unsigned Lane) {
+        unsigned Position = Piece * Block + Lane;
+        return Position % N * Block + Position / N;
       }));
   };
-  if (Count % 2) {
+  if (Elements.size() % 2) {
     Zip(Elements);
     return InMemory;
   }
   Vectors Halves[2];
   for (auto [Index, V] : enumerate(Elements))
     Halves[Index % 2].push_back(V);
-  Vectors Even = interleave(B, Halves[0]), Odd = interleave(B, Halves[1]);
+  Vectors Even = interleaveInBlocks(B, Halves[0], Block);
+  Vectors Odd = interleaveInBlocks(B, Halves[1], Block);
   for (auto [First, Second] : zip(Even, Odd))
     Zip({First, Second});
   return InMemory;
+}
+
+Vectors weft::deinterleave(IRBuilderBase &B, const Vectors &InMemory) {
+  if (unsigned PerWord = getElementsPerWord(InMemory); PerWord > 1)
+    return deinterleaveWords(B, InMemory, PerWord);
+  unsigned Block = getBlockLanes(B, InMemory.front()->getType());
+  return deinterleaveInBlocks(
+      B, transposeBlocks(B, InMemory, Block, getWidth(InMemory) / Block),
+      Block);
+}
+
+Vectors weft::interleave(IRBuilderBase &B, const Vectors &Elements) {
+  if (unsigned PerWord = getElementsPerWord(Elements); PerWord > 1)
+    return interleaveWords(B, Elements, PerWord);
+  unsigned Block = getBlockLanes(B, Elements.front()->getType());
+  return transposeBlocks(B, interleaveInBlocks(B, Elements, Block), Block,
+                         Elements.size());
 }

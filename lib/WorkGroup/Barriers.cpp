@@ -7,16 +7,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "Inductions.h"
+#include "weft/Analysis/Regions.h"
 #include "weft/Analysis/Waiting.h"
 #include "weft/WorkGroup/Simplify.h"
 #include "weft/WorkGroup/Stages.h"
 
 using namespace llvm;
 using namespace weft;
-
-static bool hasBarrier(const BasicBlock *BB) {
-  return any_of(*BB, [](const Instruction &I) { return isBarrier(&I); });
-}
 
 static void startWith(Marker Kind, BasicBlock *BB) {
   IRBuilder<> B(BB, BB->getFirstNonPHIIt());

@@ -6,11 +6,14 @@ weft_add_library(WeftWorkGroup
   Building.cpp
   CleanUp.cpp
   Debugging.cpp
+  Distribute.cpp
   Entry.cpp
   FloatingPoint.cpp
+  Gathers.cpp
   Inductions.cpp
   Interchange.cpp
   ItemLoops.cpp
+  MaskedAccess.cpp
   MaskedAccesses.cpp
   Optimizer.cpp
   Options.cpp

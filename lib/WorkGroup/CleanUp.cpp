@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "CleanUp.h"
+#include "Distribute.h"
 #include "FloatingPoint.h"
 #include "MaskedAccesses.h"
 #include "WideMasks.h"
@@ -37,6 +38,7 @@ static bool hasOfferedLoops(const Function &F) {
 void weft::cleanUpEntries(Module &M, const Lowering &With) {
   if (!With.Options.Optimize)
     return;
+  VectorUnit Unit = getVectorUnit(With.Machine);
   for (Function &F : make_filter_range(M, isEntry)) {
     With.Passes.run(F, "sroa<modify-cfg>,early-cse,simplifycfg");
     compareAddressesAsIntegers(F);
@@ -48,10 +50,12 @@ void weft::cleanUpEntries(Module &M, const Lowering &With) {
                "early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,"
                "simplifycfg");
     scalarizeSingleLaneStores(F);
-    cheapenMaskedAccesses(F, getVectorUnit(With.Machine));
+    distributeLoops(F, Unit);
+    cheapenMaskedAccesses(F, Unit);
+    expandGathers(F, Unit);
     cheapenFloatingPoint(F, With.Machine);
     flushSubnormals(F, With.Machine);
-    widenMasks(F, getVectorUnit(With.Machine));
+    widenMasks(F, Unit);
     limitSchedulingWindows(F);
   }
 }

@@ -1,7 +1,8 @@
-//===- Interchange.cpp - Items inside a grid-stride loop ------------------===//
+//===- Interchange.cpp - The iterations that all items run ----------------===//
 //
 // The iterations that even the last item of the box runs need no test for each
-// item. They go into a copy of the loop, which counts them and has a barrier:
+// item. They go into a copy of the loop, which counts them. A barrier in the
+// copy, if it is to have one, moves the items inside it:
 //
 //   for (room = limit - last start; room > 0; room -= step, i += step)
 //     { body; barrier; }
@@ -25,19 +26,25 @@ static constexpr unsigned MaxPrefetchingExtent = 1 << 15;
 
 /// How far the last item's start is below the limit, or 0. Only indices that
 /// are not negative count, so all signed and unsigned readings of them agree.
-static Value *emitRoom(IRBuilderBase &B, const GridStrideLoop &Found,
+static Value *emitRoom(IRBuilderBase &B, const StridedLoop &Found,
                        const Variant &V) {
   Type *Ty = Found.Index->getType(), *Wide = B.getInt64Ty();
-  auto Scale = [&](Value *Items, Type *To) {
-    return B.CreateMul(B.CreateZExtOrTrunc(Items, To),
-                       ConstantInt::get(To, Found.Spacing, false, true));
-  };
-  Value *First =
-      B.CreateSub(Found.Index->getIncomingValueForBlock(B.GetInsertBlock()),
-                  Scale(createItemIndex(B, V, 0), Ty));
-  Value *Last = B.CreateBinaryIntrinsic(
-      Intrinsic::uadd_sat, B.CreateZExt(First, Wide),
-      Scale(B.CreateSub(createExtent(B, V, 0), B.getInt32(1)), Wide));
+  Value *First = Found.Index->getIncomingValueForBlock(B.GetInsertBlock());
+  Value *Spread = B.getInt64(0);
+  for (unsigned Dim : seq(3)) {
+    if (!Found.Spacing[Dim])
+      continue;
+    auto Scale = [&](Value *Items, Type *To) {
+      return B.CreateMul(B.CreateZExtOrTrunc(Items, To),
+                         ConstantInt::get(To, Found.Spacing[Dim], false, true));
+    };
+    First = B.CreateSub(First, Scale(createItemIndex(B, V, Dim), Ty));
+    Spread = B.CreateAdd(
+        Scale(B.CreateSub(createExtent(B, V, Dim), B.getInt32(1)), Wide),
+        Spread);
+  }
+  Value *Last = B.CreateBinaryIntrinsic(Intrinsic::uadd_sat,
+                                        B.CreateZExt(First, Wide), Spread);
   Value *Limit = B.CreateFreeze(Found.Limit);
   if (Found.IsLimitSigned)
     Limit = B.CreateBinaryIntrinsic(Intrinsic::smax, Limit,
@@ -72,8 +79,8 @@ static void copyLoop(Loop &L, ValueToValueMapTy &Copies) {
 }
 
 /// No hardware prefetcher follows the jump to the next iteration.
-static void prefetchStreams(const GridStrideLoop &Found,
-                            ValueToValueMapTy &Copies, Value *Jump) {
+static void prefetchStreams(const StridedLoop &Found, ValueToValueMapTy &Copies,
+                            Value *Jump) {
   SmallPtrSet<Value *, 4> Fetched;
   for (auto [Access, Bytes] : Found.Streams) {
     IRBuilder<> B(cast<Instruction>(Copies[Access]));
@@ -87,7 +94,7 @@ static void prefetchStreams(const GridStrideLoop &Found,
   }
 }
 
-static void interchange(const GridStrideLoop &Found, const Variant &V) {
+static void split(const StridedLoop &Found, const Variant &V) {
   Loop &L = *Found.L;
   bool Changed = false;
   for (Value *Invariant : {Found.Limit, Found.Step})
@@ -115,6 +122,8 @@ static void interchange(const GridStrideLoop &Found, const Variant &V) {
       L.contains(L.getHeader()->getTerminator()->getSuccessor(0));
   Test->setCondition(StaysIfTrue ? B.CreateIsNotNull(Room)
                                  : B.CreateIsNull(Room));
+  if (!Found.GoesOutside)
+    return;
   prefetchStreams(Found, Copies,
                   B.CreateSelect(B.CreateAnd(IsNarrow, B.CreateIsNotNull(Left)),
                                  Step, B.getInt64(0)));
@@ -131,15 +140,18 @@ static bool hasLoops(const Function &F) {
 void weft::interchangeLoops(Function &Kernel, Optimizer &Passes) {
   Variant V = getVariant(Kernel);
   // A barrier between taking a lock and releasing it would never open.
-  if (V.Fallback || !hasLoops(Kernel) || mayWaitForOtherItems(Kernel) ||
-      needsLockStep(Kernel))
+  if (V.Fallback || !hasLoops(Kernel) || mayWaitForOtherItems(Kernel))
     return;
   canonicalize(Kernel, Passes);
   Shapes S(Kernel);
-  for (const GridStrideLoop &Found : findGridStrideLoops(S)) {
-    interchange(Found, V);
+  bool HasMoved = false;
+  for (const StridedLoop &Found : findStridedLoops(S)) {
+    split(Found, V);
+    HasMoved |= Found.GoesOutside;
+  }
+  if (HasMoved && V.Merged[0]) {
     KernelSummary Summary = getRecordedSummary(Kernel);
-    Summary.Flags |= V.Merged[0] ? WEFT_KERNEL_LONG_RANGES : 0;
+    Summary.Flags |= WEFT_KERNEL_LONG_RANGES;
     recordSummary(Kernel, Summary);
   }
 }

@@ -1,109 +1,152 @@
 //===- MaskedAccesses.cpp - Loads and stores without masks ----------------===//
 
 #include "MaskedAccesses.h"
+#include "MaskedAccess.h"
 #include "weft/kernel.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace weft;
 
-namespace {
-struct MaskedAccess {
-  explicit MaskedAccess(IntrinsicInst &Call)
-      : Call(Call), IsStore(Call.getIntrinsicID() == Intrinsic::masked_store),
-        Ty(IsStore ? Call.getArgOperand(0)->getType() : Call.getType()),
-        Ptr(Call.getArgOperand(IsStore)), Mask(Call.getArgOperand(IsStore + 1)),
-        Alignment(Call.getParamAlign(IsStore).valueOrOne()) {}
-
-  IntrinsicInst &Call;
-  bool IsStore;
-  Type *Ty;
-  Value *Ptr, *Mask;
-  Align Alignment;
-};
-} // namespace
-
-static bool isCheap(const MaskedAccess &A, const VectorUnit &Unit) {
-  // AVX loads words and wider elements under a mask at little cost, except on
-  // the first Zen cores.
-  return !A.IsStore && Unit.Bits >= 256 && A.Ty->getScalarSizeInBits() >= 32 &&
-         A.Call.getFunction()
-                 ->getFnAttribute("target-cpu")
-                 .getValueAsString() != "znver1";
-}
+/// With fewer lanes, a branch for each is as good as a loop.
+static constexpr unsigned MinLoopLanes = 8;
 
 /// Whether all lanes lie in the arena or its margins, if any lane is active.
 static bool staysInArena(const MaskedAccess &A) {
   SmallVector<const Value *> Objects;
-  getUnderlyingObjects(A.Ptr, Objects, /*LI=*/nullptr, /*MaxLookup=*/0);
+  getUnderlyingObjects(A.getPointer(), Objects, /*LI=*/nullptr,
+                       /*MaxLookup=*/0);
   return Objects.size() == 1 &&
          Objects.front() == A.Call.getFunction()->getArg(3) &&
-         A.Call.getDataLayout().getTypeStoreSize(A.Ty) <= WEFT_ARENA_MARGIN;
+         A.getBytes() <= WEFT_ARENA_MARGIN;
 }
 
-/// No other thread uses the arena, so inactive lanes may load from it, and
-/// store what is there already.
-static void moveAllLanes(const MaskedAccess &A) {
+/// Does what \p Emit makes in place of the access, where \p Condition holds.
+static void replaceIf(Value *Condition, const MaskedAccess &A,
+                      function_ref<Value *(IRBuilderBase &)> Emit) {
   IRBuilder<> B(&A.Call);
-  BasicBlock *Before = A.Call.getParent();
-  B.SetInsertPoint(SplitBlockAndInsertIfThen(B.CreateOrReduce(A.Mask), &A.Call,
-                                             /*Unreachable=*/false));
+  Instruction *Then, *Else;
+  SplitBlockAndInsertIfThenElse(Condition, &A.Call, &Then, &Else);
+  BasicBlock *Join = A.Call.getParent();
+  A.Call.moveBefore(Else->getIterator());
+  B.SetInsertPoint(Then);
+  Value *Other = Emit(B);
+  if (A.IsStore)
+    return;
+  PHINode *Loaded = PHINode::Create(A.Ty, 2, "", Join->begin());
+  A.Call.replaceAllUsesWith(Loaded);
+  Loaded->addIncoming(Other, Then->getParent());
+  Loaded->addIncoming(&A.Call, Else->getParent());
+}
+
+/// Inactive lanes load too, and store what is there already.
+static Value *moveAllLanes(IRBuilderBase &B, const MaskedAccess &A) {
   // Volatile, or the code generator would make a masked access of it again.
-  Value *Old =
-      B.CreateAlignedLoad(A.Ty, A.Ptr, A.Alignment, /*isVolatile=*/true);
-  if (A.IsStore) {
-    B.CreateAlignedStore(B.CreateSelect(A.Mask, A.Call.getArgOperand(0), Old),
-                         A.Ptr, A.Alignment);
-  } else {
-    Value *Inactive = A.Call.getArgOperand(2);
-    PHINode *Loaded = PHINode::Create(A.Ty, 2, "", A.Call.getIterator());
-    Loaded->addIncoming(B.CreateSelect(A.Mask, Old, Inactive),
-                        B.GetInsertBlock());
-    Loaded->addIncoming(Inactive, Before);
-    A.Call.replaceAllUsesWith(Loaded);
-  }
-  A.Call.eraseFromParent();
+  Value *Old = B.CreateAlignedLoad(A.Ty, A.getPointer(), A.Alignment,
+                                   /*isVolatile=*/true);
+  if (!A.IsStore)
+    return B.CreateSelect(A.getMask(), Old, A.getInactive());
+  return B.CreateAlignedStore(B.CreateSelect(A.getMask(), A.getStored(), Old),
+                              A.getPointer(), A.Alignment);
+}
+
+/// A load cannot fault on the page of an active lane.
+static void loadWithinPage(const MaskedAccess &A, unsigned PageBytes) {
+  IRBuilder<> B(&A.Call);
+  Value *Offset = B.CreateAnd(B.CreatePtrToInt(A.getPointer(), B.getInt64Ty()),
+                              PageBytes - 1);
+  replaceIf(B.CreateICmpULE(Offset, B.getInt64(PageBytes - A.getBytes())), A,
+            [&](IRBuilderBase &Then) { return moveAllLanes(Then, A); });
 }
 
 /// A mask is mostly full.
 static void branchOnFullMask(const MaskedAccess &A) {
+  replaceIf(IRBuilder<>(&A.Call).CreateAndReduce(A.getMask()), A,
+            [&](IRBuilderBase &B) -> Value * {
+              if (A.IsStore)
+                return B.CreateAlignedStore(A.getStored(), A.getPointer(),
+                                            A.Alignment);
+              return B.CreateAlignedLoad(A.Ty, A.getPointer(), A.Alignment);
+            });
+}
+
+/// Copies the active lanes, of which there is one at least, between memory and
+/// the stack. LLVM would emit a branch for every lane.
+static void loopOverLanes(const MaskedAccess &A) {
+  Value *Copy = IRBuilder<>(&A.Call.getFunction()->front().front())
+                    .CreateAlloca(A.Ty, nullptr, "lanes");
   IRBuilder<> B(&A.Call);
-  Instruction *Full, *Partial;
-  SplitBlockAndInsertIfThenElse(B.CreateAndReduce(A.Mask), &A.Call, &Full,
-                                &Partial);
-  BasicBlock *Join = A.Call.getParent();
-  A.Call.moveBefore(Partial->getIterator());
-  B.SetInsertPoint(Full);
-  if (A.IsStore) {
-    B.CreateAlignedStore(A.Call.getArgOperand(0), A.Ptr, A.Alignment);
+  B.CreateStore(A.IsStore ? A.getStored() : A.getInactive(), Copy);
+  Type *BitsTy = B.getIntNTy(A.Ty->getNumElements());
+  Value *Active = B.CreateBitCast(A.getMask(), BitsTy);
+  BasicBlock *Before = A.Call.getParent();
+  BasicBlock *Body = Before->splitBasicBlock(&A.Call, "lane");
+  BasicBlock *Done = Body->splitBasicBlock(&A.Call, "lanes.done");
+  Body->getTerminator()->eraseFromParent();
+
+  B.SetInsertPoint(Body);
+  PHINode *Left = B.CreatePHI(BitsTy, 2, "lanes.left");
+  Value *Lane = B.CreateZExtOrTrunc(
+      B.CreateBinaryIntrinsic(Intrinsic::cttz, Left, B.getTrue()),
+      B.getInt64Ty());
+  Type *Element = A.Ty->getElementType();
+  Value *From = B.CreateGEP(Element, A.IsStore ? Copy : A.getPointer(), Lane);
+  Value *To = B.CreateGEP(Element, A.IsStore ? A.getPointer() : Copy, Lane);
+  B.CreateAlignedStore(B.CreateAlignedLoad(Element, From, Align(1)), To,
+                       Align(1));
+  Value *Rest =
+      B.CreateAnd(Left, B.CreateSub(Left, ConstantInt::get(BitsTy, 1)));
+  Left->addIncoming(Active, Before);
+  Left->addIncoming(Rest, Body);
+  B.CreateCondBr(B.CreateIsNull(Rest), Done, Body);
+
+  B.SetInsertPoint(&A.Call);
+  A.replaceWith(A.IsStore ? nullptr : B.CreateLoad(A.Ty, Copy));
+}
+
+/// On Zen cores, the hardware prefetchers follow no masked load.
+static void trainPrefetcher(const MaskedAccess &A) {
+  if (staysInArena(A))
     return;
+  IRBuilder<> B(&A.Call);
+  B.CreateIntrinsic(B.getVoidTy(), Intrinsic::prefetch,
+                    {A.getPointer(), /*Write=*/B.getInt32(0),
+                     /*Locality=*/B.getInt32(3), /*Data=*/B.getInt32(1)});
+}
+
+static void cheapen(const MaskedAccess &A, const VectorUnit &Unit) {
+  bool IsNative = A.Ty->getScalarSizeInBits() >= 32 &&
+                  (A.IsStore ? Unit.HasMaskedStores : Unit.HasMaskedLoads);
+  if (IsNative && !A.IsStore)
+    return trainPrefetcher(A);
+  // No other thread uses the arena.
+  if (staysInArena(A)) {
+    A.skipIfEmpty();
+    IRBuilder<> B(&A.Call);
+    return A.replaceWith(moveAllLanes(B, A));
   }
-  Value *Plain = B.CreateAlignedLoad(A.Ty, A.Ptr, A.Alignment);
-  PHINode *Loaded = PHINode::Create(A.Ty, 2, "", Join->begin());
-  A.Call.replaceAllUsesWith(Loaded);
-  Loaded->addIncoming(Plain, Full->getParent());
-  Loaded->addIncoming(&A.Call, Partial->getParent());
+
+  const Function &F = *A.Call.getFunction();
+  if (!A.IsStore && A.getBytes() < Unit.PageBytes &&
+      !F.hasFnAttribute(Attribute::SanitizeAddress) &&
+      !F.hasFnAttribute(Attribute::SanitizeThread)) {
+    A.skipIfEmpty();
+    loadWithinPage(A, Unit.PageBytes);
+  } else if (isa<Constant>(A.getMask())) {
+    return;
+  } else {
+    branchOnFullMask(A);
+    A.skipIfEmpty();
+  }
+  if (!IsNative && A.Ty->getNumElements() >= MinLoopLanes)
+    loopOverLanes(A);
 }
 
 void weft::cheapenMaskedAccesses(Function &Entry, const VectorUnit &Unit) {
   if (Unit.HasMasks)
     return;
-  SmallVector<IntrinsicInst *> Calls;
-  for (Instruction &I : instructions(Entry))
-    if (auto *Call = dyn_cast<IntrinsicInst>(&I);
-        Call && is_contained({Intrinsic::masked_load, Intrinsic::masked_store},
-                             Call->getIntrinsicID()))
-      Calls.push_back(Call);
-  for (IntrinsicInst *Call : Calls) {
-    MaskedAccess A(*Call);
-    if (isCheap(A, Unit))
-      continue;
-    if (staysInArena(A))
-      moveAllLanes(A);
-    else if (!isa<Constant>(A.Mask))
-      branchOnFullMask(A);
-  }
+  for (const MaskedAccess &A : findMaskedAccesses(Entry, Intrinsic::masked_load,
+                                                  Intrinsic::masked_store))
+    cheapen(A, Unit);
 }

@@ -11,6 +11,10 @@ namespace weft {
 /// with what it does better.
 void cheapenMaskedAccesses(llvm::Function &Entry, const VectorUnit &Unit);
 
+/// Where \p Unit has no cheap gather or scatter, does those of \p Entry one
+/// lane after another, with no branch between lanes.
+void expandGathers(llvm::Function &Entry, const VectorUnit &Unit);
+
 } // namespace weft
 
 #endif // WEFT_LIB_WORKGROUP_MASKEDACCESSES_H

@@ -125,10 +125,17 @@ void weft::retarget(Module &M, const TargetMachine &Machine) {
 VectorUnit weft::getVectorUnit(const TargetMachine &Machine) {
   const MCSubtargetInfo &CPU = *Machine.getMCSubtargetInfo();
   if (!Machine.getTargetTriple().isX86())
-    return {128, 32, false};
-  if (CPU.checkFeatures("+avx512bw"))
-    return {512, 32, true};
-  return {CPU.checkFeatures("+avx") ? 256u : 128u, 16, false};
+    return {.Bits = 128, .Registers = 32};
+  bool HasAVX = CPU.checkFeatures("+avx");
+  bool HasAVX512 = CPU.checkFeatures("+avx512bw");
+  return {.Bits = 128u << (HasAVX512 ? 2 : HasAVX),
+          .Registers = HasAVX512 ? 32u : 16u,
+          .HasMasks = HasAVX512,
+          // The first Zen cores have them in microcode.
+          .HasMaskedLoads = HasAVX && Machine.getTargetCPU() != "znver1",
+          .HasMaskedStores = HasAVX,
+          .HasGathers = HasAVX512 || CPU.checkFeatures("+avx2,+fast-gather"),
+          .PageBytes = 4096};
 }
 
 std::string weft::getRequiredFeatures(const TargetMachine &Machine) {

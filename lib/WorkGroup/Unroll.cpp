@@ -8,6 +8,7 @@
 
 #include "weft/Analysis/Addresses.h"
 #include "weft/Analysis/Objects.h"
+#include "weft/Analysis/Regions.h"
 #include "weft/Analysis/Waiting.h"
 #include "weft/WorkGroup/Simplify.h"
 #include "llvm/Analysis/AssumptionCache.h"
@@ -62,7 +63,7 @@ static unsigned chooseCount(const Loop &L, ScalarEvolution &SE) {
   unsigned Trips = SE.getSmallConstantTripCount(&L);
   uint64_t Size = 0;
   for (BasicBlock *BB : L.blocks()) {
-    if (any_of(*BB, [](Instruction &I) { return isBarrier(&I); }))
+    if (hasBarrier(BB))
       return 0;
     Size += BB->size() * uint64_t(Trips);
   }

@@ -40,6 +40,29 @@ static Value *emitWide(IRBuilderBase &B, Instruction &I, Type *WideTy,
   return B.CreateSExt(&I, WideTy);
 }
 
+/// Whether \p Compare is of bytes or shorts, and only words use its result.
+static bool servesWords(const ICmpInst &Compare) {
+  unsigned Bits = Compare.getOperand(0)->getType()->getScalarSizeInBits();
+  return (Bits == 8 || Bits == 16) &&
+         all_of(Compare.users(), [](const User *U) {
+           return isa<SelectInst, CastInst>(U) &&
+                  U->getType()->getScalarSizeInBits() == 32;
+         });
+}
+
+/// Extends each operand where it is made, which is often outside the loop.
+static void compareAsWords(ICmpInst &Compare) {
+  auto Extend = Compare.isSigned() ? Instruction::SExt : Instruction::ZExt;
+  Compare.setSameSign(false);
+  for (Use &Operand : Compare.operands()) {
+    IRBuilder<> B(&Compare);
+    if (auto *Made = dyn_cast<Instruction>(Operand))
+      B.SetInsertPoint(*Made->getInsertionPointAfterDef());
+    Operand = B.CreateCast(Extend, Operand,
+                           Operand->getType()->getWithNewBitWidth(32));
+  }
+}
+
 void weft::widenMasks(Function &F, const VectorUnit &Unit) {
   if (Unit.HasMasks)
     return;
@@ -52,6 +75,10 @@ void weft::widenMasks(Function &F, const VectorUnit &Unit) {
     for (Instruction &I : *BB)
       if (I.getType() == MaskTy)
         Masks.push_back(&I);
+  for (Instruction *Mask : Masks)
+    if (auto *Compare = dyn_cast<ICmpInst>(Mask);
+        Compare && servesWords(*Compare))
+      compareAsWords(*Compare);
 
   DenseMap<Value *, Value *> Widened;
   auto Wide = [&](Value *Mask) {

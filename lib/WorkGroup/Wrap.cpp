@@ -53,7 +53,7 @@ namespace {
 struct Narrowed {
   std::array<ItemRange, 3> Ranges;
   Value *HasItems;
-  Size3 Expected;
+  ExpectedItems Expected;
   /// What to run instead if there are none, or null.
   Function *Idle;
 };
@@ -75,7 +75,7 @@ static Narrowed narrow(IRBuilderBase &B, Function &Region,
         }))
       HasItems = B.CreateAnd(
           B.CreateICmpULT(Ranges[Dim].Begin, Ranges[Dim].End), HasItems);
-  Size3 Expected = Found.estimateExtents();
+  ExpectedItems Expected = Found.estimateItems();
   Function *Idle = nullptr;
   if (!Found.Decided.empty()) {
     if (HasItems != B.getTrue() && any_of(instructions(Region), isCommit))

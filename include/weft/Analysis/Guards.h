@@ -29,6 +29,13 @@ struct Bound {
   int64_t Constant = 0;
 };
 
+/// What bounds are likely to leave of a box, in each dimension.
+struct ExpectedItems {
+  Size3 AtMost = {~0u, ~0u, ~0u};
+  /// The ends of the range that move, and so mostly fall within a vector.
+  Size3 LooseEnds = {};
+};
+
 struct Guards {
   llvm::SmallVector<Bound, 4> Bounds;
   /// Conditions, and the value that each has for every item within the bounds.
@@ -37,8 +44,7 @@ struct Guards {
   /// successor that has no work.
   llvm::SmallVector<std::pair<llvm::BranchInst *, unsigned>, 2> Branches;
 
-  /// How many items the bounds are likely to leave in each dimension.
-  Size3 estimateExtents() const;
+  ExpectedItems estimateItems() const;
   void print(llvm::raw_ostream &OS) const;
 };
 

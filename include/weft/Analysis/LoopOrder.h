@@ -1,9 +1,12 @@
-//===- LoopOrder.h - Loops that belong outside the items --------*- C++ -*-===//
+//===- LoopOrder.h - Loops that share their work among items ----*- C++ -*-===//
 //
-// In a grid-stride loop, neighbouring items touch neighbouring elements, and an
-// item's next element is far away. Run to its end for one step's items, the
-// loop would take a few cache lines from each page. With the items inside it,
-// memory is read in order (Kim et al., CGO 2015).
+// In `for (i = id; i < n; i += items)`, all items run all iterations but the
+// last few, and those need no masks.
+//
+// In a grid-stride loop, an item's next element is also far away. Run to its
+// end for one step's items, the loop would take a few cache lines from each
+// page. With the items inside it, memory is read in order (Kim et al., CGO
+// 2015).
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,26 +17,29 @@
 
 namespace weft {
 
-/// `for (Index = start; Index < Limit; Index += Step)`, which all items reach
-/// and only its header leaves. Limit and Step are uniform, and can be computed
-/// before the loop. The test may extend the index.
-struct GridStrideLoop {
+/// `for (Index = start; Index < Limit; Index += Step)`, which only its header
+/// leaves. Limit and Step are uniform, and can be computed before the loop. The
+/// test may extend the index, and may let it reach the limit.
+struct StridedLoop {
   llvm::Loop *L;
   llvm::PHINode *Index = nullptr;
   llvm::Value *Limit = nullptr, *Step = nullptr;
   bool IsLimitSigned = false;
-  /// How much later each item starts than its neighbour in x. Rows start alike.
-  uint64_t Spacing = 0;
-  /// The accesses that follow the index, and their bytes for each unit of it.
+  /// How much later each item starts than its neighbour, in each dimension.
+  std::array<uint64_t, 3> Spacing = {};
+  /// Its iterations are better run for the whole box, one after another. Then
+  /// all items reach it.
+  bool GoesOutside = false;
+  /// If so, the accesses that follow the index, and their bytes for each unit
+  /// of it.
   llvm::SmallVector<std::pair<llvm::Instruction *, int64_t>, 4> Streams;
 
   void print(llvm::raw_ostream &OS) const;
 };
 
-/// The outermost loops of a kernel whose iterations are better run for the
-/// whole box, one after another. \p S describes the box. Rotated loops are not
-/// recognized.
-llvm::SmallVector<GridStrideLoop, 1> findGridStrideLoops(const Shapes &S);
+/// The strided loops of a kernel that have no barrier, and lie in no other.
+/// \p S describes the box. Rotated loops are not recognized.
+llvm::SmallVector<StridedLoop, 1> findStridedLoops(const Shapes &S);
 
 } // namespace weft
 

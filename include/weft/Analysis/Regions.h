@@ -25,6 +25,8 @@ struct Region {
 
 using Regions = llvm::SmallVector<Region, 0>;
 
+bool hasBarrier(const llvm::BasicBlock *BB);
+
 /// Lists the regions in the order of \p S's frontiers, so that when items wait
 /// at several barriers, the earliest goes first. Needs each barrier to be
 /// followed by a branch to a block that has no other predecessor.

@@ -3,7 +3,7 @@
 #ifndef WEFT_ANALYSIS_SCHEDULE_H
 #define WEFT_ANALYSIS_SCHEDULE_H
 
-#include "weft/Analysis/Shapes.h"
+#include "weft/Analysis/Guards.h"
 
 namespace weft {
 
@@ -13,6 +13,10 @@ struct VectorUnit {
   unsigned Registers = 16;
   /// Masks have registers of their own, and masked accesses are cheap.
   bool HasMasks = false;
+  /// Of words and wider elements, each faster than one lane at a time.
+  bool HasMaskedLoads = false, HasMaskedStores = false, HasGathers = false;
+  /// Memory is protected in aligned pieces of at least this size. 0 if unknown.
+  unsigned PageBytes = 0;
 };
 
 struct Schedule {
@@ -29,11 +33,9 @@ struct Schedule {
 };
 
 /// Picks the tile that should run \p Region fastest. \p ForcedWidth is 0 or the
-/// width to use wherever the region's meaning allows it. \p AtMost is how many
-/// items are expected to have work, where guards leave only some. Changes no
-/// IR.
+/// width to use wherever the region's meaning allows it. Changes no IR.
 Schedule chooseSchedule(llvm::Function &Region, const VectorUnit &Unit,
-                        unsigned ForcedWidth, Size3 AtMost = {~0u, ~0u, ~0u});
+                        unsigned ForcedWidth, const ExpectedItems &Items = {});
 
 } // namespace weft
 

@@ -20,8 +20,9 @@ void isolateBarriers(llvm::Function &F);
 /// Unlike `noalias` on a parameter, this says nothing of what a barrier does.
 void addAliasScopes(llvm::Function &Kernel, bool DisjointBuffers);
 
-/// Gives each grid-stride loop of \p Kernel a copy with a barrier, for the
-/// iterations that all items run. That moves the items inside the loop.
+/// Gives each strided loop of \p Kernel a copy for the iterations that all
+/// items run, and moves the items inside the copy where that reads memory in
+/// order.
 void interchangeLoops(llvm::Function &Kernel, Optimizer &Passes);
 
 /// Fully unrolls the loops without barriers that are tiny, that ask for it, or
