@@ -167,6 +167,15 @@ Stride StrideRules::deriveAddress() const {
   return Sum;
 }
 
+/// A mask that is not a constant mostly takes the remainder by a power of two,
+/// or leaves it off.
+static Stride guessMasked(Stride S, Value *Mask) {
+  auto High = m_CombineOr(m_Neg(m_Value()), m_Shl(m_AllOnes(), m_Value()));
+  if (match(Mask, m_CombineOr(m_Add(m_Value(), m_AllOnes()), m_Not(High))))
+    return Stride::guess(S.Step);
+  return match(Mask, High) ? Stride::guess(0) : Stride::varying();
+}
+
 Stride StrideRules::deriveBitwise() const {
   unsigned Index = operand(0u).isUniform();
   Stride S = operand(Index), Other = operand(1 - Index);
@@ -182,13 +191,8 @@ Stride StrideRules::deriveBitwise() const {
   if (LaneBits && Other.Zeros >= *LaneBits)
     return make(0, S.Bits, 0);
   const APInt *Mask;
-  // A mask that is not a constant is mostly a size less one.
   if (!match(I.getOperand(1 - Index), m_APInt(Mask)))
-    return match(I.getOperand(1 - Index),
-                 m_CombineOr(m_Add(m_Value(), m_AllOnes()),
-                             m_Not(m_Shl(m_AllOnes(), m_Value()))))
-               ? Stride::guess(S.Step)
-               : Stride::varying();
+    return guessMasked(S, I.getOperand(1 - Index));
   // The bits below the stride's lowest one are the same for all items.
   unsigned Fixed = S.Bits ? std::min<unsigned>(countr_zero(uint64_t(S.Step)),
                                                Mask->getBitWidth())
@@ -274,7 +278,7 @@ Stride StrideRules::deriveInteger() const {
   case Instruction::AShr:
     if (match(I.getOperand(1), m_APInt(C)))
       return deriveShiftRight(C->getLimitedValue(64));
-    break;
+    [[fallthrough]];
   case Instruction::UDiv:
   case Instruction::SDiv:
   case Instruction::URem:

@@ -53,6 +53,7 @@ void weft::cleanUpEntries(Module &M, const Lowering &With) {
     distributeLoops(F, Unit);
     cheapenMaskedAccesses(F, Unit);
     expandGathers(F, Unit);
+    extractIndicesInWords(F);
     cheapenFloatingPoint(F, With.Machine);
     flushSubnormals(F, With.Machine);
     widenMasks(F, Unit);

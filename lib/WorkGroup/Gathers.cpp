@@ -1,13 +1,14 @@
 //===- Gathers.cpp - Gathers and scatters, lane by lane -------------------===//
 //
 // LLVM's own expansion computes a vector of 64-bit addresses, and branches on
-// each lane's bit of the mask. Here the indices leave their vector in pairs,
-// and an inactive lane repeats the access of the last active one.
+// each lane's bit of the mask. Here only the indices are a vector, and an
+// inactive lane repeats the access of the last active one.
 //
 //===----------------------------------------------------------------------===//
 
 #include "MaskedAccess.h"
 #include "MaskedAccesses.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IRBuilder.h"
@@ -59,20 +60,9 @@ Addresses::Addresses(IRBuilderBase &B, Value *Pointers) : Varying(Pointers) {
 SmallVector<Value *> Addresses::emit(IRBuilderBase &B) const {
   unsigned Width = cast<FixedVectorType>(Varying->getType())->getNumElements();
   SmallVector<Value *> Lanes;
-  if (Varying->getType()->isIntOrIntVectorTy(32) && Width % 2 == 0) {
-    Value *Pairs = B.CreateBitCast(
-        Varying, FixedVectorType::get(B.getInt64Ty(), Width / 2));
-    auto Shift = IsSigned ? Instruction::AShr : Instruction::LShr;
-    for (unsigned Index : seq(Width / 2)) {
-      Value *Pair = B.CreateExtractElement(Pairs, Index);
-      for (Value *InHighHalf : {B.CreateShl(Pair, 32), Pair})
-        Lanes.push_back(B.CreateBinOp(Shift, InHighHalf, B.getInt64(32)));
-    }
-  } else {
-    for (unsigned Index : seq(Width)) {
-      Value *Lane = B.CreateExtractElement(Varying, Index);
-      Lanes.push_back(IsSigned ? Lane : B.CreateZExt(Lane, B.getInt64Ty()));
-    }
+  for (unsigned Index : seq(Width)) {
+    Value *Lane = B.CreateExtractElement(Varying, Index);
+    Lanes.push_back(IsSigned ? Lane : B.CreateZExt(Lane, B.getInt64Ty()));
   }
 
   for (GetElementPtrInst *GEP : reverse(Chain))
@@ -151,4 +141,49 @@ void weft::expandGathers(Function &Entry, const VectorUnit &Unit) {
     if (A.IsStore || !Unit.HasGathers ||
         A.getBytes() < 4 * A.Ty->getNumElements())
       expand(A);
+}
+
+static bool isIndex(const ExtractElementInst &Lane) {
+  auto *Ty = cast<FixedVectorType>(Lane.getVectorOperandType());
+  auto *Position = dyn_cast<ConstantInt>(Lane.getIndexOperand());
+  return Position && Position->getValue().ult(Ty->getNumElements()) &&
+         Ty->isIntOrIntVectorTy() &&
+         is_contained({8u, 16u, 32u}, Ty->getScalarSizeInBits()) &&
+         Ty->getPrimitiveSizeInBits() % 128 == 0 &&
+         all_of(Lane.users(), IsaPred<ZExtInst, SExtInst, GetElementPtrInst>);
+}
+
+/// \p Lanes are of one vector, and in the order of their block.
+static void extractInWords(ArrayRef<ExtractElementInst *> Lanes) {
+  IRBuilder<> B(Lanes.front());
+  Value *Vector = B.CreateFreeze(Lanes.front()->getVectorOperand());
+  unsigned Bits = Vector->getType()->getScalarSizeInBits();
+  unsigned Count = Vector->getType()->getPrimitiveSizeInBits() / 64;
+  // Where LLVM 22's x86 back end knows that a word's low half has leading
+  // zeros, it may take the whole word for that half. The fence hides them.
+  Type *FencedTy = FixedVectorType::get(B.getDoubleTy(), Count);
+  Value *Words = B.CreateBitCast(
+      B.CreateArithmeticFence(B.CreateBitCast(Vector, FencedTy), FencedTy),
+      FixedVectorType::get(B.getInt64Ty(), Count));
+  for (ExtractElementInst *Lane : Lanes) {
+    B.SetInsertPoint(Lane);
+    uint64_t First =
+        Bits * cast<ConstantInt>(Lane->getIndexOperand())->getZExtValue();
+    Value *Word = B.CreateExtractElement(Words, First / 64);
+    Lane->replaceAllUsesWith(
+        B.CreateTrunc(B.CreateLShr(Word, First % 64), Lane->getType()));
+    Lane->eraseFromParent();
+  }
+}
+
+void weft::extractIndicesInWords(Function &Entry) {
+  for (BasicBlock &BB : Entry) {
+    MapVector<Value *, SmallVector<ExtractElementInst *>> ByVector;
+    for (Instruction &I : BB)
+      if (auto *Lane = dyn_cast<ExtractElementInst>(&I); Lane && isIndex(*Lane))
+        ByVector[Lane->getVectorOperand()].push_back(Lane);
+    for (auto &Lanes : make_second_range(ByVector))
+      if (Lanes.size() >= 4)
+        extractInWords(Lanes);
+  }
 }

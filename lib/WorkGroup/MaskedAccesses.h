@@ -15,6 +15,10 @@ void cheapenMaskedAccesses(llvm::Function &Entry, const VectorUnit &Unit);
 /// lane after another, with no branch between lanes.
 void expandGathers(llvm::Function &Entry, const VectorUnit &Unit);
 
+/// Where a vector of indices is taken apart, moves 64 bits at a time to the
+/// scalar registers. That is several times as fast as one lane at a time.
+void extractIndicesInWords(llvm::Function &Entry);
+
 } // namespace weft
 
 #endif // WEFT_LIB_WORKGROUP_MASKEDACCESSES_H

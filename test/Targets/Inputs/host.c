@@ -1,37 +1,21 @@
 /* Runs one launch of the kernel `test` and writes its output buffer to stdout.
- * It needs no C library, so that the test needs no AArch64 system root.
+ * Any access to the memory around a buffer is a fault.
  *
  * Arguments: dimensions, global size (3), local size (3), offset (3), n, bytes
  * of the `local` argument, and the launch facts to claim if they hold. */
 
 #include "weft/kernel.h"
 
-enum { WORDS = 1 << 14, SYS_WRITE = 64, SYS_EXIT = 93 };
+enum { WORDS = 1 << 14, BYTES = 4 * WORDS, NO_ACCESS = 0 };
+
+/* There may be no C library to declare these. */
+long write(int file, const void *data, size_t size);
+int mprotect(void *start, size_t size, int access);
 
 extern const weft_kernel weft_kernel_test;
 
-static _Alignas(256) uint32_t out[WORDS], in[WORDS];
+static _Alignas(BYTES) uint32_t memory[5][WORDS];
 static _Alignas(WEFT_ARENA_ALIGNMENT) char arena[256 << 20];
-
-void *memset(void *to, int byte, size_t size) {
-  while (size--)
-    ((char *)to)[size] = (char)byte;
-  return to;
-}
-
-void *memcpy(void *to, const void *from, size_t size) {
-  while (size--)
-    ((char *)to)[size] = ((const char *)from)[size];
-  return to;
-}
-
-static long system_call(long number, long first, const void *second,
-                        long third) {
-  register long x8 __asm__("x8") = number, x0 __asm__("x0") = first;
-  register long x1 __asm__("x1") = (long)second, x2 __asm__("x2") = third;
-  __asm__ volatile("svc 0" : "+r"(x0) : "r"(x8), "r"(x1), "r"(x2) : "memory");
-  return x0;
-}
 
 static uint64_t parse(const char *digits) {
   uint64_t value = 0;
@@ -40,7 +24,12 @@ static uint64_t parse(const char *digits) {
   return value;
 }
 
-static int run(char **argv) {
+int main(int argc, char **argv) {
+  uint32_t *out = memory[1], *in = memory[3];
+  for (int i = 0; i < 5; i += 2)
+    if (mprotect(memory[i], BYTES, NO_ACCESS))
+      return 1;
+
   weft_geometry geometry = {.work_dim = parse(argv[1]),
                             .facts = parse(argv[13])};
   weft_group_range groups = {};
@@ -70,9 +59,5 @@ static int run(char **argv) {
   _Alignas(16) const uint64_t args[] = {(uintptr_t)out, (uintptr_t)in,
                                         parse(argv[11]), scratch};
   weft_kernel_test.entry(args, &geometry, &groups, arena);
-  return system_call(SYS_WRITE, 1, out, sizeof out) != sizeof out;
+  return write(1, out, BYTES) != BYTES;
 }
-
-void start(char **stack) { system_call(SYS_EXIT, run(stack + 1), 0, 0); }
-
-__asm__(".globl _start\n_start: mov x0, sp\nb start");
