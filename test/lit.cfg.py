@@ -4,6 +4,7 @@
 import os
 import platform
 import shutil
+from pathlib import Path
 
 import lit.formats
 
@@ -17,6 +18,8 @@ config.excludes = ["Inputs"]
 config.test_source_root = f"{source}/test"
 config.test_exec_root = f"{build}/test"
 config.available_features.add(platform.machine())
+if " avx2 " in Path("/proc/cpuinfo").read_text():
+    config.available_features.add("avx2")
 if shutil.which("ptxas"):
     config.available_features.add("ptxas")
 

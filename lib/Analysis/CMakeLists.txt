@@ -14,4 +14,5 @@ weft_add_library(WeftAnalysis
   Strides.cpp
   Summary.cpp
   Waiting.cpp
+  Windows.cpp
   LINK WeftIR)

@@ -4,6 +4,7 @@
 #include "LoopWalks.h"
 #include "weft/Analysis/Addresses.h"
 #include "weft/Analysis/Objects.h"
+#include "weft/IR/Atomics.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/ProfDataUtils.h"
 
@@ -28,7 +29,7 @@ static double getLatency(const Instruction &I, bool IsVector) {
   if (isa<PHINode, FreezeInst, BitCastInst, GetElementPtrInst>(I))
     return 0;
   if (isRootOrQuotient(I))
-    return 14;
+    return IsVector && I.isIntDivRem() ? 30 : 14;
   if (isa<LoadInst>(I))
     return IsVector ? 9 : 5;
   if (I.getType()->isFloatingPointTy() || isa<FCmpInst>(I) ||
@@ -71,6 +72,7 @@ CostModel::Operation CostModel::describe(Instruction &I,
           HasAllLanes && Op.Members == 1 && isAdjacentAcrossRows(I, A, S);
       Op.PieceLanes = Group.PieceLanes;
       Op.RowUnrolling = getRowUnrolling(I, A, S, Groups);
+      Op.Near = findWindow(Group, A, S);
     }
   return Op;
 }
@@ -120,7 +122,7 @@ DenseMap<const Value *, double> CostModel::timeChains(const Body &Of,
       for (const Value *Operand : Op.I->operands())
         if (auto Found = Ready.find(Operand); Found != Ready.end())
           Start = std::max(Start.value_or(0), Found->second);
-    bool IsGather = Op.Moves && Op.Moves->Kind == Access::Gather;
+    bool IsGather = Op.Moves && Op.Moves->Kind == Access::Gather && !Op.Near;
     if (Start)
       Ready[Op.I] = *Start + (Chance < 1 ? 0
                               : IsGather ? GatherLatency
@@ -186,6 +188,15 @@ void CostModel::measurePressure(Body &Of) const {
 double CostModel::getScatteredCycles(const Operation &Op, const Tile &T) const {
   const Access &A = *Op.Moves;
   bool IsStore = isa<StoreInst>(Op.I);
+  if (Op.Near && Op.Near->suits(T.Width)) {
+    double Lookups =
+        Op.Near->IsInWords ? divideCeil(Op.Members * A.Size, 4) : Op.Members;
+    if (Op.Near->Table.empty())
+      return 7 + 2 * Lookups;
+    unsigned Native = std::min(T.Width, Unit.Bits / 32);
+    return Lookups * T.Width / Native *
+           (2.0 + divideCeil(Op.Near->Table.size(), Native));
+  }
   if (Op.PieceLanes)
     return 2.0 * divideCeil(T.Width, Op.PieceLanes) + 2 * (Op.Members - 1);
   // This many iterations or rows share one short vector for each lane.
@@ -199,7 +210,7 @@ double CostModel::getScatteredCycles(const Operation &Op, const Tile &T) const {
   }
   if (Op.IsButterfly && T.Width <= Unit.Bits / 32 && Unit.Bits > 128)
     return Unit.HasMasks ? 5 : 9;
-  return Op.IsEven ? Lanes : T.Width * (IsStore ? 2.2 : 1.5);
+  return Op.IsEven ? Lanes : T.Width * (IsStore ? 2.2 : 2);
 }
 
 double CostModel::getAccessCycles(const Operation &Op, const Tile &T) const {
@@ -246,7 +257,9 @@ double CostModel::getCycles(const Operation &Op, const Tile &T) const {
   if (isa<BitCastInst, FreezeInst>(I) || getCalledMarker(&I))
     return 0;
   if (auto *RMW = dyn_cast<AtomicRMWInst>(&I)) {
-    double Once = RMW->getSyncScopeID() == SyncScope::SingleThread ? 1.2 : 10;
+    double Once = RMW->getSyncScopeID() == SyncScope::SingleThread ? 1.2
+                  : isTally(*RMW)                                  ? 3
+                                                                   : 10;
     return Width == 1                              ? Once
            : S.isUniform(RMW->getPointerOperand()) ? Once + 4
                                                    : Width * (Once + 0.8);
@@ -256,12 +269,17 @@ double CostModel::getCycles(const Operation &Op, const Tile &T) const {
 
   double Slow = isRootOrQuotient(I) ? 10 : I.isIntDivRem() ? 5 : 1;
   if (Width == 1 || !Op.IsVector) {
+    if (I.isIntDivRem() && isRootOrQuotient(I))
+      return 7;
     bool IsFree = isa<GetElementPtrInst, ZExtInst, SExtInst, TruncInst>(I);
     return IsFree ? 0.05
                   : Slow * (I.getType()->isFloatingPointTy() ? 0.4 : ScalarOp);
   }
-  if (I.isIntDivRem() && Op.Bits > 32)
-    return Width * 8;
+  if (I.isIntDivRem() && Op.Bits > 32) {
+    if (!Unit.ConvertsLongs)
+      return Width * 8;
+    Slow = 14;
+  }
   double Registers = double(Op.Bits) * Width / Unit.Bits;
   // A value in several registers has to be split and joined now and then.
   return Slow * VectorOp *
@@ -340,6 +358,8 @@ double CostModel::getSize(const Tile &T) const {
       if (T.Width > 1 && Op.IsEven && Op.Moves->Kind > Access::Contiguous &&
           !Op.Moves->isDense(Op.Members))
         Each += T.Width * (Op.RowUnrolling ? 6 : Op.IsTransposed ? 0.5 : 3);
+      if (Op.Near && Op.Near->suits(T.Width) && Op.Near->Table.empty())
+        Each += 24;
       Size += Each * getCopies(Op.PerVector, Op.PerRow, T);
     }
   return Size;

@@ -9,8 +9,8 @@
 #ifndef WEFT_LIB_ANALYSIS_COSTS_H
 #define WEFT_LIB_ANALYSIS_COSTS_H
 
-#include "weft/Analysis/Accesses.h"
 #include "weft/Analysis/Schedule.h"
+#include "weft/Analysis/Windows.h"
 
 namespace weft {
 
@@ -48,6 +48,7 @@ private:
     /// What weft/Analysis/Addresses.h finds in an access with scattered lanes.
     bool IsEven = false, IsButterfly = false, IsTransposed = false;
     unsigned RowUnrolling = 0, PieceLanes = 0;
+    std::optional<Window> Near;
   };
   /// The blocks of a loop, or of the region, that are in no inner loop.
   struct Body {

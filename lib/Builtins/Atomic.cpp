@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Builtin.h"
+#include "weft/IR/Atomics.h"
 #include "weft/IR/Markers.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -105,16 +106,25 @@ static Value *createUpdate(BuiltinCall &C, StringRef Operation, Value *Operand,
                            Sync.Scope);
 }
 
+static Value *createLegacyUpdate(BuiltinCall &C, StringRef Operation,
+                                 Value *Operand) {
+  Value *Update =
+      createUpdate(C, Operation, Operand, getLegacySynchronization(C));
+  if (auto *RMW = cast_or_null<AtomicRMWInst>(Update);
+      RMW && promisesOrder(*RMW))
+    RMW->setMetadata(PromisesNoOrder, MDNode::get(C.getContext(), {}));
+  return Update;
+}
+
 static Value *emitLegacyUpdate(BuiltinCall &C) {
-  return createUpdate(C, C.Suffix, C.Args[1], getLegacySynchronization(C));
+  return createLegacyUpdate(C, C.Suffix, C.Args[1]);
 }
 
 static Value *emitLegacyStep(BuiltinCall &C) {
   if (!C.Params[0].Ty->isIntegerTy())
     return nullptr;
-  return createUpdate(C, C.Name.ends_with("inc") ? "add" : "sub",
-                      ConstantInt::get(C.Params[0].Ty, 1),
-                      getLegacySynchronization(C));
+  return createLegacyUpdate(C, C.Name.ends_with("inc") ? "add" : "sub",
+                            ConstantInt::get(C.Params[0].Ty, 1));
 }
 
 static Value *createCompareExchange(BuiltinCall &C, Value *Expected,

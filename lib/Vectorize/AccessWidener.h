@@ -1,7 +1,7 @@
 //===- AccessWidener.h - One group of accesses, for a step ------*- C++ -*-===//
 //
-// Memory.cpp has the forms for lanes that lie close together, and Scattered.cpp
-// those for lanes that do not.
+// Memory.cpp has the forms for lanes that lie in order, Windows.cpp those for
+// lanes that only lie close together, and Scattered.cpp the rest.
 //
 //===----------------------------------------------------------------------===//
 
@@ -10,7 +10,7 @@
 
 #include "Interleave.h"
 #include "StepBuilder.h"
-#include "weft/Analysis/Addresses.h"
+#include "weft/Analysis/Windows.h"
 
 namespace weft {
 
@@ -63,6 +63,9 @@ private:
   llvm::Value *emitGather(unsigned Part);
   Vectors emitScattered(unsigned Part);
   bool emitAcrossRows();
+
+  Vectors lookUp(const Window &W, llvm::Value *Words, llvm::Value *Offsets);
+  Vectors emitWindow(unsigned Part, const Window &W);
 
   StepBuilder &B;
   const Access &A;

@@ -1,5 +1,6 @@
 weft_add_library(WeftVectorize
   Collectives.cpp
+  Divide.cpp
   Interleave.cpp
   Memory.cpp
   Permute.cpp
@@ -8,4 +9,5 @@ weft_add_library(WeftVectorize
   StepBuilder.cpp
   Vectorize.cpp
   Widen.cpp
+  Windows.cpp
   LINK WeftAnalysis)

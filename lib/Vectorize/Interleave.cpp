@@ -11,7 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Interleave.h"
-#include "weft/Vectorize/Vectorize.h"
+#include "weft/Analysis/Schedule.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/VectorUtils.h"
 

@@ -224,9 +224,11 @@ void AccessWidener::emit() {
   if (emitAcrossRows())
     return;
   bool IsInOrder = A.Kind <= Access::Contiguous || A.isDense(Group.size());
+  std::optional<Window> W = findWindow(Group, A, B.S);
   for (unsigned Part : Parts)
     record(Part, IsInOrder ? emitInOrder(Part, getFirstAddress(Part))
-                           : emitScattered(Part));
+                 : W && W->suits(B.T.Width) ? emitWindow(Part, *W)
+                                            : emitScattered(Part));
 }
 
 void weft::widenAccess(StepBuilder &B, Instruction &I) {

@@ -7,7 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Permute.h"
-#include "weft/Vectorize/Vectorize.h"
+#include "weft/Analysis/Schedule.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicsX86.h"
 
@@ -24,35 +24,65 @@ static Value *permuteByLane(IRBuilderBase &B, Value *Source, Value *From,
   return Result;
 }
 
-static Value *permuteWords(IRBuilderBase &B, Value *Source, Value *From,
-                           unsigned Width, unsigned Native) {
-  Intrinsic::ID ID = Native == 16 ? Intrinsic::x86_avx512_permvar_si_512
-                                  : Intrinsic::x86_avx2_permd;
-  auto GetRegister = [&](Value *V, unsigned First) {
-    return B.CreateShuffleVector(V, createSequentialMask(First, Native, 0));
-  };
-  SmallVector<Value *> Registers;
-  for (unsigned To = 0; To < Width; To += Native) {
-    Value *Indices = GetRegister(From, To), *Result = nullptr;
-    for (unsigned First = 0; First < Width; First += Native) {
-      Value *Moved =
-          B.CreateIntrinsic(ID, {}, {GetRegister(Source, First), Indices});
-      Value *Start = ConstantInt::get(Indices->getType(), First);
-      Result = Result ? B.CreateSelect(B.CreateICmpUGE(Indices, Start), Moved,
-                                       Result)
-                      : Moved;
+static unsigned getLanes(const Value *V) {
+  return cast<FixedVectorType>(V->getType())->getNumElements();
+}
+
+/// How many of \p Width lanes one instruction permutes.
+static unsigned getNativeWords(IRBuilderBase &B, unsigned Width) {
+  return std::min<unsigned>(
+      Width, B.GetInsertBlock()->getParent()->getFnAttributeAsParsedInteger(
+                 weft::X86PermuteWords));
+}
+
+/// The register that starts at lane \p First of \p V, padded with zeros.
+static Value *getRegister(IRBuilderBase &B, Value *V, unsigned First,
+                          unsigned Native) {
+  return B.CreateShuffleVector(
+      V, Constant::getNullValue(V->getType()),
+      map_to_vector(seq(Native), [&](unsigned Lane) -> int {
+        return std::min(First + Lane, getLanes(V));
+      }));
+}
+
+static Value *lookUpRegister(IRBuilderBase &B, Value *Words, Value *Indices) {
+  unsigned Native = getLanes(Indices), Count = getLanes(Words);
+  Value *Result = nullptr;
+  for (unsigned First = 0; First < Count;) {
+    Value *Low = getRegister(B, Words, First, Native), *Moved;
+    Value *Start = ConstantInt::get(Indices->getType(), First);
+    First += Native;
+    if (Native == 16 && First < Count) {
+      Moved = B.CreateIntrinsic(
+          Intrinsic::x86_avx512_vpermi2var_d_512,
+          {Low, Indices, getRegister(B, Words, First, Native)});
+      First += Native;
+    } else {
+      Moved =
+          B.CreateIntrinsic(Native == 16 ? Intrinsic::x86_avx512_permvar_si_512
+                                         : Intrinsic::x86_avx2_permd,
+                            {Low, Indices});
     }
-    Registers.push_back(Result);
+    Result =
+        Result ? B.CreateSelect(B.CreateICmpSLT(Indices, Start), Result, Moved)
+               : Moved;
   }
+  return Result;
+}
+
+Value *weft::createLookup(IRBuilderBase &B, Value *Words, Value *From) {
+  unsigned Width = getLanes(From), Native = getNativeWords(B, Width);
+  SmallVector<Value *> Registers;
+  for (unsigned First = 0; First < Width; First += Native)
+    Registers.push_back(
+        lookUpRegister(B, Words, getRegister(B, From, First, Native)));
   return Width == Native ? Registers[0] : concatenateVectors(B, Registers);
 }
 
 Value *weft::createPermute(IRBuilderBase &B, Value *Source, Value *From) {
   auto *Ty = cast<FixedVectorType>(Source->getType());
   unsigned Width = Ty->getNumElements(), Bits = Ty->getScalarSizeInBits();
-  unsigned Native = std::min<unsigned>(
-      Width, B.GetInsertBlock()->getParent()->getFnAttributeAsParsedInteger(
-                 X86PermuteWords));
+  unsigned Native = getNativeWords(B, Width);
   // The work grows with the square of the registers.
   if (Native < 8 || Width > 4 * Native || Ty->isPtrOrPtrVectorTy())
     return permuteByLane(B, Source, From, Width);
@@ -63,8 +93,7 @@ Value *weft::createPermute(IRBuilderBase &B, Value *Source, Value *From) {
   for (unsigned Low = 0; Low < Bits; Low += 32) {
     Value *Words = B.CreateSExtOrTrunc(
         Low ? B.CreateLShr(Integers, Low) : Integers, From->getType());
-    Value *Moved = B.CreateZExtOrTrunc(
-        permuteWords(B, Words, From, Width, Native), IntegerTy);
+    Value *Moved = B.CreateZExtOrTrunc(createLookup(B, Words, From), IntegerTy);
     Result = Low ? B.CreateOr(B.CreateShl(Moved, Low), Result) : Moved;
   }
   return B.CreateBitCast(Result, Ty);

@@ -12,6 +12,11 @@ namespace weft {
 llvm::Value *createPermute(llvm::IRBuilderBase &B, llvm::Value *Source,
                            llvm::Value *From);
 
+/// The same for \p Words of i32 and of any length. Needs a target that has
+/// X86PermuteWords, and eight lanes or more in \p From.
+llvm::Value *createLookup(llvm::IRBuilderBase &B, llvm::Value *Words,
+                          llvm::Value *From);
+
 } // namespace weft
 
 #endif // WEFT_LIB_VECTORIZE_PERMUTE_H

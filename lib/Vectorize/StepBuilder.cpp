@@ -250,7 +250,7 @@ Instruction *StepBuilder::createCopy(Instruction &I,
     Copy->deleteValue();
     return Insert(Sub, I.getName());
   }
-  if (Masks[0])
+  if (Masks[0] && !isa<AtomicRMWInst>(I))
     Copy->dropUBImplyingAttrsAndMetadata({LLVMContext::MD_tbaa,
                                           LLVMContext::MD_alias_scope,
                                           LLVMContext::MD_noalias});

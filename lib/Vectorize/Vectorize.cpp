@@ -106,18 +106,34 @@ void Linearizer::sendLanes(unsigned From, unsigned To,
   }
 }
 
+/// The block to which all lanes that enter \p L go, if they leave at one edge.
+static BasicBlock *getOnlyExit(const Loop *L) {
+  BasicBlock *Exit = L && L->getLoopPreheader() ? L->getExitBlock() : nullptr;
+  return Exit && Exit->getSinglePredecessor() ? Exit : nullptr;
+}
+
 void Linearizer::takeEdge(BasicBlock &From, BasicBlock &To,
                           const PartValues &Lanes) {
   unsigned Target = Order.getTarget(From, To);
-  sendLanes(Order.getIndex(From), Target, Lanes);
+  // Lanes are sent to a loop's only exit as they enter, which leaves the loop
+  // one mask less to carry.
+  const Loop *Own = B.S.getLoops().getLoopFor(&From);
+  const Loop *Next = B.S.getLoops().getLoopFor(&To);
+  if (BasicBlock *Exit = getOnlyExit(Next); Exit && !Next->contains(&From))
+    sendLanes(Order.getIndex(From), Order.getIndex(*Exit), Lanes);
+  if (getOnlyExit(Own) != &To)
+    sendLanes(Order.getIndex(From), Target, Lanes);
+
   bool OthersWait = is_contained(Order[From].Frontier, Target);
   for (PHINode &Phi : To.phis())
     forEachForm(Phi, [&](Form F, unsigned Part, AllocaInst *Variable) {
       Value *Incoming = Phi.getIncomingValueForBlock(&From);
       Value *V = F == Scalar ? B.getScalar(Incoming, Part)
                              : B.getVector(Incoming, Part);
+      // Active lanes that go elsewhere will write again if they ever come.
       if (OthersWait)
-        V = B.createBlend(Lanes[Part], V, B.CreateLoad(V->getType(), Variable));
+        V = B.createBlend(B.Masks[Part], V,
+                          B.CreateLoad(V->getType(), Variable));
       B.CreateStore(V, Variable);
     });
 }

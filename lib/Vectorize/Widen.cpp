@@ -63,35 +63,6 @@ static Value *emitScalar(StepBuilder &B, Instruction &I, unsigned Part) {
   return HasResult ? Result.front() : nullptr;
 }
 
-/// No CPU divides vectors of integers. The quotient of two 32-bit integers is
-/// never close enough to the next integer for a double to round up to it.
-static Value *emitDivision(StepBuilder &B, BinaryOperator &I, unsigned Part) {
-  Value *Dividend = B.getVector(I.getOperand(0), Part);
-  Value *Divisor = B.getVector(I.getOperand(1), Part);
-  Type *Ty = Dividend->getType();
-  auto *Fixed = dyn_cast<ConstantInt>(I.getOperand(1));
-  if (Fixed && !Fixed->isZero() && !Fixed->isMinusOne())
-    return B.CreateBinOp(I.getOpcode(), Dividend, Divisor);
-  if (Ty->getScalarSizeInBits() > 32 || B.T.Width == 1) {
-    if (Value *Mask = B.getMask(&I, Part))
-      Divisor = B.CreateSelect(Mask, Divisor, ConstantInt::get(Ty, 1));
-    return B.CreateBinOp(I.getOpcode(), Dividend, Divisor);
-  }
-
-  bool IsSigned =
-      I.getOpcode() == Instruction::SDiv || I.getOpcode() == Instruction::SRem;
-  Type *Real = B.getWideType(Ty->getScalarSizeInBits() <= 16 ? B.getFloatTy()
-                                                             : B.getDoubleTy());
-  auto ToReal = IsSigned ? Instruction::SIToFP : Instruction::UIToFP;
-  Value *RealDividend = B.CreateCast(ToReal, Dividend, Real);
-  Value *Quotient = B.CreateCast(
-      IsSigned ? Instruction::FPToSI : Instruction::FPToUI,
-      B.CreateFDiv(RealDividend, B.CreateCast(ToReal, Divisor, Real)), Ty);
-  if (I.getOpcode() == Instruction::SDiv || I.getOpcode() == Instruction::UDiv)
-    return Quotient;
-  return B.CreateSub(Dividend, B.CreateMul(Quotient, Divisor));
-}
-
 static bool hasVectorForm(const StepBuilder &B, const IntrinsicInst &Call) {
   Intrinsic::ID ID = Call.getIntrinsicID();
   return (isTriviallyVectorizable(ID) || isa<WithOverflowInst>(Call)) &&
@@ -131,7 +102,7 @@ static Value *emitVector(StepBuilder &B, Instruction &I, unsigned Part) {
   Type *WideTy = B.getWideType(I.getType());
 
   if (I.isIntDivRem())
-    return emitDivision(B, cast<BinaryOperator>(I), Part);
+    return createDivision(B, cast<BinaryOperator>(I), Part);
   if (auto *Extract = dyn_cast<ExtractElementInst>(&I))
     return B.CreateExtractValue(
         Wide(0), cast<ConstantInt>(Extract->getIndexOperand())->getZExtValue());

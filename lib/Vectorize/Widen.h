@@ -18,6 +18,11 @@ void widen(StepBuilder &B, llvm::Instruction &I);
 void widenAccess(StepBuilder &B, llvm::Instruction &LoadOrStore);
 void widenSubGroupOperation(StepBuilder &B, llvm::CallInst &Call);
 
+/// Only returns the vector of one part. \p I is an integer quotient or
+/// remainder.
+llvm::Value *createDivision(StepBuilder &B, llvm::BinaryOperator &I,
+                            unsigned Part);
+
 /// Returns false unless the lanes of \p RMW can be combined into one update.
 bool combineAtomicUpdate(StepBuilder &B, llvm::AtomicRMWInst &RMW);
 

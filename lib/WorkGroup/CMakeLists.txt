@@ -1,6 +1,7 @@
 weft_add_library(WeftWorkGroup
   AliasScopes.cpp
   Arena.cpp
+  Atomics.cpp
   Barriers.cpp
   Bounds.cpp
   Building.cpp
@@ -25,6 +26,7 @@ weft_add_library(WeftWorkGroup
   Specialize.cpp
   Split.cpp
   Stages.cpp
+  Tallies.cpp
   Target.cpp
   Turns.cpp
   Unroll.cpp

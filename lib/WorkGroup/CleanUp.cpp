@@ -5,9 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "CleanUp.h"
+#include "Atomics.h"
 #include "Distribute.h"
 #include "FloatingPoint.h"
 #include "MaskedAccesses.h"
+#include "Tallies.h"
 #include "WideMasks.h"
 #include "Workarounds.h"
 #include "weft/WorkGroup/Stages.h"
@@ -54,9 +56,12 @@ void weft::cleanUpEntries(Module &M, const Lowering &With) {
     cheapenMaskedAccesses(F, Unit);
     expandGathers(F, Unit);
     extractIndicesInWords(F);
+    collectTallies(F);
+    skipIdleUpdates(F);
     cheapenFloatingPoint(F, With.Machine);
     flushSubnormals(F, With.Machine);
     widenMasks(F, Unit);
+    freezeLaneIndices(F);
     limitSchedulingWindows(F);
   }
 }

@@ -1,13 +1,13 @@
 //===- Entry.cpp - The function that the runtime calls --------------------===//
 
 #include "Arena.h"
+#include "Atomics.h"
 #include "Building.h"
 #include "weft/IR/Descriptor.h"
 #include "weft/WorkGroup/Stages.h"
 #include "llvm/ADT/CachedHashString.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/ReplaceConstant.h"
-#include "llvm/Transforms/Utils/LowerAtomic.h"
 
 using namespace llvm;
 using namespace weft;
@@ -259,23 +259,6 @@ static Function *emitArenaSize(ArrayRef<Function *> Variants, StringRef Name) {
   B.CreateRet(Size);
   loadMarkers(*F, F->getArg(0));
   return F;
-}
-
-static void lowerOwnAtomics(Function &F) {
-  for (Instruction &I : make_early_inc_range(instructions(F))) {
-    if (getAtomicSyncScopeID(&I) != SyncScope::SingleThread || !I.isAtomic())
-      continue;
-    if (auto *RMW = dyn_cast<AtomicRMWInst>(&I))
-      lowerAtomicRMWInst(RMW);
-    else if (auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
-      lowerAtomicCmpXchgInst(Exchange);
-    else if (auto *Load = dyn_cast<LoadInst>(&I))
-      Load->setAtomic(AtomicOrdering::NotAtomic);
-    else if (auto *Store = dyn_cast<StoreInst>(&I))
-      Store->setAtomic(AtomicOrdering::NotAtomic);
-    else
-      I.eraseFromParent();
-  }
 }
 
 /// \p Variants is the kernel, and its fallback if it has one.

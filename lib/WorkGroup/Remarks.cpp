@@ -1,8 +1,8 @@
 //===- Remarks.cpp - The CPU pipeline's decisions, as remarks -------------===//
 
 #include "Remarks.h"
-#include "weft/Analysis/Addresses.h"
 #include "weft/Analysis/Objects.h"
+#include "weft/Analysis/Windows.h"
 #include "weft/IR/Remarks.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
@@ -86,12 +86,14 @@ static void explainAccess(Instruction &I, const Shapes &S,
        getStorageKind(getUnderlyingObject(getLoadStorePointerOperand(&I), 0))))
     return;
   bool Tested = A.Kind == Access::Guessed || A.isLikelyDense(Group.size());
+  std::optional<Window> Near = findWindow(Group, A, S);
   remarkAccess(I, {.Stride = A.isProved() || Tested ? std::optional(A.Step)
                                                     : std::nullopt,
                    .Bytes = Group.size() * A.Size,
                    .Tested = Tested,
                    .Spaced = !findSpacing(I, A, S).empty(),
-                   .Permuted = findButterfly(I, A, S, Width).has_value(),
+                   .Permuted = findButterfly(I, A, S, Width) ||
+                               (Near && Near->suits(Width)),
                    .PieceLanes = Group.PieceLanes});
 }
 

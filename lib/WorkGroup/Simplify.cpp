@@ -1,7 +1,9 @@
 //===- Simplify.cpp - Optimize the code of one item -----------------------===//
 
 #include "weft/WorkGroup/Simplify.h"
+#include "Atomics.h"
 #include "Reducible.h"
+#include "Tallies.h"
 #include "weft/Analysis/Objects.h"
 #include "weft/WorkGroup/Stages.h"
 #include "llvm/IR/InstIterator.h"
@@ -37,21 +39,6 @@ static void relaxAlignment(Function &F) {
     Align Element = F.getDataLayout().getABITypeAlign(
         getLoadStoreType(&I)->getScalarType());
     setLoadStoreAlignment(&I, std::min(Element, getLoadStoreAlignment(&I)));
-  }
-}
-
-/// One thread runs a whole group, so its atomics need no lock. They stay
-/// atomic until the lanes of a step have been told apart.
-static void narrowAtomicScopes(Function &F) {
-  SyncScope::ID Group = F.getContext().getOrInsertSyncScopeID("block");
-  for (Instruction &I : instructions(F)) {
-    if (!I.isAtomic())
-      continue;
-    Value *Ptr = isa<FenceInst>(I) ? nullptr : I.getOperand(isa<StoreInst>(I));
-    // Other groups may still update global memory that this one calls its own.
-    bool IsOwn = Ptr ? pointsIntoGroup(Ptr) : getAtomicSyncScopeID(&I) == Group;
-    setAtomicSyncScopeID(&I,
-                         IsOwn ? SyncScope::SingleThread : SyncScope::System);
   }
 }
 
@@ -123,5 +110,8 @@ void weft::simplifyKernels(Module &M, const Lowering &With) {
       simplify(F, With);
     relaxAlignment(F);
     narrowAtomicScopes(F);
+    if (With.Options.Optimize && isKernel(F) &&
+        getVariant(F).has(WEFT_FACT_DISJOINT_BUFFERS))
+      markTallies(F);
   }
 }

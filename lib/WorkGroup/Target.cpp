@@ -1,7 +1,6 @@
 //===- Target.cpp - The CPU that code is made for -------------------------===//
 
 #include "weft/WorkGroup/Target.h"
-#include "weft/Vectorize/Vectorize.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
@@ -119,6 +118,8 @@ void weft::retarget(Module &M, const TargetMachine &Machine) {
     if (Machine.getTargetTriple().isX86() &&
         Machine.getMCSubtargetInfo()->checkFeatures("+avx2"))
       F.addFnAttr(X86PermuteWords, utostr(getVectorUnit(Machine).Bits / 32));
+    if (getVectorUnit(Machine).ConvertsLongs)
+      F.addFnAttr(ConvertsLongs);
   }
 }
 
@@ -135,6 +136,7 @@ VectorUnit weft::getVectorUnit(const TargetMachine &Machine) {
           .HasMaskedLoads = HasAVX && Machine.getTargetCPU() != "znver1",
           .HasMaskedStores = HasAVX,
           .HasGathers = HasAVX512 || CPU.checkFeatures("+avx2,+fast-gather"),
+          .ConvertsLongs = CPU.checkFeatures("+avx512dq"),
           .PageBytes = 4096};
 }
 

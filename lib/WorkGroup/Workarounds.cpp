@@ -66,6 +66,13 @@ void weft::scalarizeSingleLaneStores(Function &F) {
   }
 }
 
+void weft::freezeLaneIndices(Function &F) {
+  for (Instruction &I : instructions(F))
+    if (isa<ExtractElementInst, InsertElementInst>(I))
+      if (Use &Index = *std::prev(I.op_end()); !isa<Constant>(Index))
+        Index = IRBuilder<>(&I).CreateFreeze(Index);
+}
+
 void weft::limitSchedulingWindows(Function &F) {
   constexpr unsigned Window = 256;
   for (BasicBlock &BB : F) {

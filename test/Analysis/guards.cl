@@ -32,3 +32,11 @@ kernel void from_memory(global int *out) {
   if (L < out[L])
     out[L] = 1;
 }
+
+// CHECK-LABEL: @window.region0:
+// CHECK-DAG: >= 1 - 24 + %n
+// CHECK-DAG: < 1 - 0 + %n
+kernel void window(global int *out, int n) {
+  if (n - L >= 0 && n - L < 24)
+    out[L] = 1;
+}

@@ -32,3 +32,14 @@ kernel void halve(global float *p) {
     x *= 0.5f;
   p[get_global_id(0)] = x;
 }
+
+// No instruction loads bytes under a mask, but a whole vector cannot fault on
+// the page of an active lane.
+// CHECK-LABEL: define {{.*}} @bytes.entry
+// CHECK: and i64 %{{.*}}, 4095
+// CHECK: load volatile <8 x i8>
+kernel void bytes(global int *out, global const uchar *in) {
+  size_t i = get_global_id(0);
+  if (out[i])
+    out[i] = in[i];
+}

@@ -15,9 +15,16 @@ struct VectorUnit {
   bool HasMasks = false;
   /// Of words and wider elements, each faster than one lane at a time.
   bool HasMaskedLoads = false, HasMaskedStores = false, HasGathers = false;
+  /// Vectors convert between 64-bit integers and doubles.
+  bool ConvertsLongs = false;
   /// Memory is protected in aligned pieces of at least this size. 0 if unknown.
   unsigned PageBytes = 0;
 };
+
+/// A function attribute: the most words that the target's VPERMD moves.
+constexpr llvm::StringLiteral X86PermuteWords = "weft-x86-permute-words";
+/// A function attribute: vectors convert between 64-bit integers and doubles.
+constexpr llvm::StringLiteral ConvertsLongs = "weft-converts-longs";
 
 struct Schedule {
   Tile Step;

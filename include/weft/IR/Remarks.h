@@ -58,7 +58,7 @@ struct AccessRemark {
   bool Tested = false;
   /// Without a stride: there is one, but it is known only at run time.
   bool Spaced = false;
-  /// Without a stride: the lanes exchange the elements of one vector.
+  /// Without a stride: the lanes pick from the elements of a few vectors.
   bool Permuted = false;
   /// Without a stride: this many lanes at a time are moved together.
   unsigned PieceLanes = 0;

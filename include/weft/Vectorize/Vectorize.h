@@ -7,9 +7,6 @@
 
 namespace weft {
 
-/// A function attribute: the most words that the target's VPERMD moves.
-constexpr llvm::StringLiteral X86PermuteWords = "weft-x86-permute-words";
-
 /// Makes a function that runs all the items of tile \p T through \p F.
 ///
 /// \p F returns nothing, has no barrier or alloca, and is in the form that

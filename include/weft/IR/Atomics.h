@@ -1,0 +1,29 @@
+//===- Atomics.h - What is known of an atomic update ------------*- C++ -*-===//
+
+#ifndef WEFT_IR_ATOMICS_H
+#define WEFT_IR_ATOMICS_H
+
+#include "llvm/IR/Instructions.h"
+
+namespace weft {
+
+/// Metadata on an update that is stronger than its language promises.
+constexpr llvm::StringLiteral PromisesNoOrder = "weft.no_order";
+
+inline bool promisesOrder(const llvm::AtomicRMWInst &RMW) {
+  return RMW.isVolatile() || (isStrongerThanMonotonic(RMW.getOrdering()) &&
+                              !RMW.hasMetadata(PromisesNoOrder));
+}
+
+/// The scope of an update that nothing can observe before its launch has ended.
+inline llvm::SyncScope::ID getTallyScope(llvm::LLVMContext &Context) {
+  return Context.getOrInsertSyncScopeID("weft-tally");
+}
+
+inline bool isTally(const llvm::AtomicRMWInst &RMW) {
+  return RMW.getSyncScopeID() == getTallyScope(RMW.getContext());
+}
+
+} // namespace weft
+
+#endif // WEFT_IR_ATOMICS_H

@@ -1,0 +1,26 @@
+//===- Tallies.h - Atomic updates that can wait -----------------*- C++ -*-===//
+//
+// A tally is a buffer that a kernel only adds to, such as a histogram, or
+// updates with one other integer operation whose order does not matter. If the
+// kernel signals to no one and waits for no one, each thread may collect its
+// updates and make them together.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef WEFT_LIB_WORKGROUP_TALLIES_H
+#define WEFT_LIB_WORKGROUP_TALLIES_H
+
+#include "llvm/IR/Function.h"
+
+namespace weft {
+
+/// Gives the updates of tallies a scope of their own. The buffers of \p Kernel
+/// must not overlap, and its atomics' scopes must have been narrowed.
+void markTallies(llvm::Function &Kernel);
+
+/// Collects the marked updates in tables, which \p Entry empties as it returns.
+void collectTallies(llvm::Function &Entry);
+
+} // namespace weft
+
+#endif // WEFT_LIB_WORKGROUP_TALLIES_H
