@@ -59,13 +59,15 @@ bool SlopeGuesser::isGentle(Value *V, bool IsDivided) {
   case Instruction::FDiv:
   case Instruction::FNeg:
   case Instruction::Freeze:
-  case Instruction::PHI:
-    return AreGentle(I->operands());
   case Instruction::Select:
-    return AreGentle(drop_begin(I->operands()));
+  case Instruction::ICmp:
+  case Instruction::FCmp:
+    return AreGentle(I->operands());
+  case Instruction::PHI:
+    return !S.getFrontiers()[*I->getParent()].IsJoin && AreGentle(I->operands());
   case Instruction::And:
   case Instruction::Or:
-    return isa<ConstantInt>(I->getOperand(1)) && AreGentle(I->operands());
+    return (isa<ConstantInt>(I->getOperand(1)) || I->getType()->isIntegerTy(1)) && AreGentle(I->operands());
   case Instruction::Mul:
     return IsDivided && AreGentle(I->operands());
   case Instruction::LShr:
@@ -77,9 +79,7 @@ bool SlopeGuesser::isGentle(Value *V, bool IsDivided) {
     return keepsSlope(cast<CallInst>(I)->getIntrinsicID()) &&
            AreGentle(cast<CallInst>(I)->args());
   default:
-    // A condition, as a number, is at most one.
-    return isa<CmpInst>(I) ||
-           (I->isCast() && !isa<BitCastInst>(I) && AreGentle(I->operands()));
+    return I->isCast() && !isa<BitCastInst>(I) && AreGentle(I->operands());
   }
 }
 

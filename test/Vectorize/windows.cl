@@ -17,6 +17,13 @@ kernel void from_data(global int *out, global const int *in) {
   out[ID] = in[in[ID] / 2];
 }
 
+// CHECK-LABEL: define {{.*}} @chosen_by_data.entry
+// CHECK-NOT: call {{.*}} @llvm.x86.avx512
+// CHECK: ret void
+kernel void chosen_by_data(global int *out, global const int *in, int far) {
+  out[ID] = in[(ID + (out[ID] ? far : 0)) / 2];
+}
+
 // CHECK-LABEL: define {{.*}} @table.entry
 // CHECK-NOT: @llvm.masked.gather
 // CHECK: @llvm.x86.avx512.permvar.si.512(<16 x i32> <i32 2, i32 3, i32 5, i32 7,
