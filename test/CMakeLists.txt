@@ -1,6 +1,7 @@
 # lit is the one test runner. It also runs the GoogleTest programs, which
 # weft_add_unit_test builds into test/bin/.
 
+set(CMAKE_BUILD_WITH_INSTALL_RPATH OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
 find_package(GTest REQUIRED)
 
