@@ -103,9 +103,30 @@ CostModel::CostModel(Function &Region, const Tile &Probe,
     for (Instruction &I : *N.Block)
       Own.Operations.emplace_back(describe(I, Groups), Chance);
   }
+  if (!hasLoops())
+    markFolded(Bodies[nullptr]);
   for (Body &Of : make_second_range(Bodies)) {
     measureChains(Of);
     measurePressure(Of);
+  }
+}
+
+/// A loop over single items hoists what they share, keeps commits in registers,
+/// and finds an evenly spaced address with one addition.
+void CostModel::markFolded(Body &Of) const {
+  SmallPtrSet<const Value *, 16> Indices, Even;
+  for (Operation &Op : make_first_range(reverse(Of.Operations))) {
+    auto IsAddressUse = [&](const User *U) {
+      return Indices.contains(U) ||
+             (Even.contains(U) && getLoadStorePointerOperand(U) == Op.I);
+    };
+    if (Op.IsEven && Op.Moves->Kind == Access::Gather)
+      Even.insert(Op.I);
+    else if (isa<BinaryOperator, CastInst, GetElementPtrInst>(Op.I) &&
+             all_of(Op.I->users(), IsAddressUse))
+      Indices.insert(Op.I);
+    Op.IsFolded = Indices.contains(Op.I) || isCommit(*Op.I) ||
+                  (S.isUniform(Op.I) && !Op.I->mayHaveSideEffects());
   }
 }
 
@@ -294,6 +315,8 @@ double CostModel::getCycles(const Body &Of, const Tile &T) const {
   double Work = 0;
   bool IsInner = T.getItems() == 1 && Vectorizable.contains(Of.L);
   for (auto &[Op, Chance] : Of.Operations) {
+    if (Op.IsFolded && T.Width == 1)
+      continue;
     double Cycles = getCycles(Op, T) * getCopies(Op.PerVector, Op.PerRow, T);
     // Each run of a loop starts on new cache lines, however many it then takes.
     if (Of.L && Op.Moves && Op.Moves->Kind == Access::Contiguous &&
@@ -303,6 +326,9 @@ double CostModel::getCycles(const Body &Of, const Tile &T) const {
   }
   if (IsInner)
     return Work * 2.5 * 32 / Unit.Bits;
+  // The core overlaps many such short steps.
+  if (T.Width == 1 && !hasLoops() && Of.Operations.size() < 64)
+    return Work;
 
   if (T.Width > 1) {
     double Registers = 4;

@@ -49,6 +49,8 @@ private:
     bool IsEven = false, IsButterfly = false, IsTransposed = false;
     unsigned RowUnrolling = 0, PieceLanes = 0;
     std::optional<Window> Near;
+    /// It costs nothing where items run one at a time.
+    bool IsFolded = false;
   };
   /// The blocks of a loop, or of the region, that are in no inner loop.
   struct Body {
@@ -66,6 +68,7 @@ private:
   Operation describe(llvm::Instruction &I, const AccessGroups &Groups) const;
   static llvm::DenseMap<const llvm::Value *, double>
   timeChains(const Body &Of, const llvm::PHINode *From);
+  void markFolded(Body &Of) const;
   void measureChains(Body &Of) const;
   void measurePressure(Body &Of) const;
   double getScatteredCycles(const Operation &Op, const Tile &T) const;

@@ -91,7 +91,8 @@ void TileSearch::consider(const CostModel &Costs, const CostModel &OfOneRow,
   if (T.getParts() > 1 &&
       (!MayJam || Span > Columns || T.Rows > Rows || T.getParts() > MaxParts ||
        T.getItems() * PrivateBytes > MaxJammedPrivateBytes ||
-       Size > MaxJammedSize || (T.Width == 1 && (Costs.hasDivergence() || !Costs.hasLoops()))))
+       Size > MaxJammedSize ||
+       (T.Width == 1 && (Costs.hasDivergence() || !Costs.hasLoops()))))
     return;
 
   unsigned Whole = Columns / Span * (Rows / T.Rows);

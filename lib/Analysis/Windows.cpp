@@ -64,10 +64,13 @@ bool SlopeGuesser::isGentle(Value *V, bool IsDivided) {
   case Instruction::FCmp:
     return AreGentle(I->operands());
   case Instruction::PHI:
-    return !S.getFrontiers()[*I->getParent()].IsJoin && AreGentle(I->operands());
+    return !S.getFrontiers()[*I->getParent()].IsJoin &&
+           AreGentle(I->operands());
   case Instruction::And:
   case Instruction::Or:
-    return (isa<ConstantInt>(I->getOperand(1)) || I->getType()->isIntegerTy(1)) && AreGentle(I->operands());
+    return (isa<ConstantInt>(I->getOperand(1)) ||
+            I->getType()->isIntegerTy(1)) &&
+           AreGentle(I->operands());
   case Instruction::Mul:
     return IsDivided && AreGentle(I->operands());
   case Instruction::LShr:
