@@ -44,7 +44,7 @@ public:
       return std::max(Left / 16, 1u);
     auto TilesIn = [&](uint64_t Time) { return LastTiles * Time / LastTime; };
     uint64_t Tiles =
-        std::min({uint64_t(Left) / 2, 8 * LastTiles, TilesIn(LongestClaimNs)});
+        std::min({uint64_t(Left) / 8, 8 * LastTiles, TilesIn(LongestClaimNs)});
     Tiles = std::max(Tiles, std::min(TilesIn(ShortestClaimNs), 16 * LastTiles));
     return std::clamp<uint64_t>(Tiles, 1, Left);
   }
