@@ -3,6 +3,7 @@ weft_add_library(WeftVectorize
   Divide.cpp
   Interleave.cpp
   Memory.cpp
+  MemoryOrder.cpp
   Permute.cpp
   Replicate.cpp
   Scattered.cpp

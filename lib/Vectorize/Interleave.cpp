@@ -139,19 +139,48 @@ static Vectors interleaveWords(IRBuilderBase &B, ArrayRef<Value *> Elements,
   return InMemory;
 }
 
+/// An odd count has no factor in common with a block's lanes, so one element is
+/// never twice in the same lane of memory. Blends collect it.
+static Vectors deinterleaveOdd(IRBuilderBase &B, const Vectors &InMemory,
+                               unsigned Block) {
+  unsigned Count = InMemory.size();
+  return map_to_vector<4>(seq(Count), [&](unsigned Element) {
+    Value *Blend = pickInBlocks(B, InMemory, Block, [&](unsigned Position) {
+      while (Position % Count != Element)
+        Position += Block;
+      return Position;
+    });
+    return pickInBlocks(B, Blend, Block, [&](unsigned Lane) {
+      return (Lane * Count + Element) % Block;
+    });
+  });
+}
+
+static Vectors interleaveOdd(IRBuilderBase &B, const Vectors &Elements,
+                             unsigned Block) {
+  unsigned Count = Elements.size();
+  Vectors Placed = map_to_vector<4>(seq(Count), [&](unsigned Element) {
+    return pickInBlocks(B, Elements[Element], Block, [&](unsigned Position) {
+      while (Position % Count != Element)
+        Position += Block;
+      return Position / Count;
+    });
+  });
+  return map_to_vector<4>(seq(Count), [&](unsigned Piece) {
+    return pickInBlocks(B, Placed, Block, [&](unsigned Lane) {
+      return (Piece * Block + Lane) % Count * Block + Lane;
+    });
+  });
+}
+
 static Vectors deinterleaveInBlocks(IRBuilderBase &B, const Vectors &InMemory,
                                     unsigned Block) {
   unsigned Count = InMemory.size();
   if (Count == 1)
     return InMemory;
+  if (Count % 2)
+    return deinterleaveOdd(B, InMemory, Block);
   Vectors Elements(Count);
-  if (Count % 2) {
-    for (unsigned Element : seq(Count))
-      Elements[Element] = pickInBlocks(B, InMemory, Block, [&](unsigned Lane) {
-        return Lane * Count + Element;
-      });
-    return Elements;
-  }
   for (unsigned Parity : {0, 1}) {
     Vectors Half;
     for (unsigned Pair = 0; Pair < Count; Pair += 2)
@@ -168,26 +197,20 @@ static Vectors interleaveInBlocks(IRBuilderBase &B, const Vectors &Elements,
                                   unsigned Block) {
   if (Elements.size() == 1)
     return Elements;
-  Vectors InMemory;
-  auto Zip = [&](ArrayRef<Value *> Sources) {
-    unsigned N = Sources.size();
-    for (unsigned Piece : seq(N))
-      InMemory.push_back(pickInBlocks(B, Sources, Block, [&](unsigned Lane) {
-        unsigned Position = Piece * Block + Lane;
-        return Position % N * Block + Position / N;
-      }));
-  };
-  if (Elements.size() % 2) {
-    Zip(Elements);
-    return InMemory;
-  }
+  if (Elements.size() % 2)
+    return interleaveOdd(B, Elements, Block);
   Vectors Halves[2];
   for (auto [Index, V] : enumerate(Elements))
     Halves[Index % 2].push_back(V);
   Vectors Even = interleaveInBlocks(B, Halves[0], Block);
   Vectors Odd = interleaveInBlocks(B, Halves[1], Block);
+  Vectors InMemory;
   for (auto [First, Second] : zip(Even, Odd))
-    Zip({First, Second});
+    for (unsigned Start : {0u, Block})
+      InMemory.push_back(
+          pickInBlocks(B, {First, Second}, Block, [&](unsigned Lane) {
+            return (Start + Lane) % 2 * Block + (Start + Lane) / 2;
+          }));
   return InMemory;
 }
 

@@ -107,9 +107,9 @@ Vectors AccessWidener::emitDense(unsigned Part, Value *Address) {
   Members.resize(Count);
   Vectors InMemory(Count);
   if (!IsLoad)
-    InMemory = interleave(B, map_to_vector<4>(Members, [&](Instruction *M) {
-                            return getStored(M, Part);
-                          }));
+    InMemory = B.Transposer.interleave(
+        B, map_to_vector<4>(
+               Members, [&](Instruction *M) { return getStored(M, Part); }));
 
   Value *Start = rewindToGroup(Address);
   Value *Active = getMask(Part);
@@ -129,7 +129,7 @@ Vectors AccessWidener::emitDense(unsigned Part, Value *Address) {
         move(WideTy, B.CreatePtrAdd(Start, B.getInt64(Piece * Width * A.Size)),
              Mask, InMemory[Piece]);
   }
-  return IsLoad ? deinterleave(B, InMemory) : Vectors();
+  return IsLoad ? B.Transposer.deinterleave(B, InMemory) : Vectors();
 }
 
 /// \p Address is the first lane's, and the others follow at the access's step.

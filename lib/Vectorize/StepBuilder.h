@@ -12,6 +12,7 @@
 #ifndef WEFT_LIB_VECTORIZE_STEPBUILDER_H
 #define WEFT_LIB_VECTORIZE_STEPBUILDER_H
 
+#include "MemoryOrder.h"
 #include "weft/Analysis/Accesses.h"
 
 namespace weft {
@@ -28,6 +29,7 @@ public:
   const AccessGroups Groups;
   /// The lanes that run the block being emitted.
   PartValues Masks;
+  MemoryOrder Transposer;
 
   bool hasScalar(const llvm::Value *V) const;
   bool hasVector(const llvm::Value *V) const;
