@@ -14,6 +14,8 @@ using namespace weft;
 static constexpr double ScalarOp = 0.25;
 static constexpr double VectorOp = 0.6;
 static constexpr double Mispredict = 4;
+/// A load that overlaps part of a store waits until that is in the cache.
+static constexpr double FailedForwarding = 40;
 static constexpr double GatherLatency = 50;
 /// For a loop whose count is not a constant.
 static constexpr unsigned AssumedTrips = 32;
@@ -105,6 +107,7 @@ CostModel::CostModel(Function &Region, const Tile &Probe,
   }
   if (!hasLoops())
     markFolded(Bodies[nullptr]);
+  ReloadsLastStore = reloadsLastStore(Bodies[nullptr]);
   for (Body &Of : make_second_range(Bodies)) {
     measureChains(Of);
     measurePressure(Of);
@@ -128,6 +131,22 @@ void CostModel::markFolded(Body &Of) const {
     Op.IsFolded = Indices.contains(Op.I) || isCommit(*Op.I) ||
                   (S.isUniform(Op.I) && !Op.I->mayHaveSideEffects());
   }
+}
+
+/// Whether a step loads a vector that overlaps one that the step before stored,
+/// as an update in place from `a[i - 1]` does.
+bool CostModel::reloadsLastStore(const Body &Of) {
+  SmallVector<Sum> Loads, Stores;
+  for (const Operation &Op : make_first_range(Of.Operations))
+    if (Op.Moves && Op.Moves->Kind == Access::Contiguous && Loads.size() < 64)
+      (isa<LoadInst>(Op.I) ? Loads : Stores)
+          .push_back(decomposeAddress(*Op.I, *Op.Moves));
+  return any_of(Stores, [&](const Sum &Store) {
+    return any_of(Loads, [&](const Sum &Load) {
+      uint64_t Behind = uint64_t(Store.Constant) - Load.Constant;
+      return Behind && Behind < 64 && Load.hasTermsOf(Store);
+    });
+  });
 }
 
 /// When each value of \p Of is ready, counted from \p From, or from the start
@@ -354,7 +373,7 @@ double CostModel::getCycles(const Body &Of, const Tile &T) const {
 }
 
 double CostModel::getCycles(const Tile &T) const {
-  double Cycles = 1;
+  double Cycles = ReloadsLastStore && T.Width > 1 ? FailedForwarding : 1;
   for (const Body &Of : make_second_range(Bodies))
     Cycles += Of.Runs * getCycles(Of, T);
   return Cycles;

@@ -69,6 +69,7 @@ private:
   static llvm::DenseMap<const llvm::Value *, double>
   timeChains(const Body &Of, const llvm::PHINode *From);
   void markFolded(Body &Of) const;
+  static bool reloadsLastStore(const Body &Of);
   void measureChains(Body &Of) const;
   void measurePressure(Body &Of) const;
   double getScatteredCycles(const Operation &Op, const Tile &T) const;
@@ -80,6 +81,7 @@ private:
   const Shapes S;
   llvm::MapVector<const llvm::Loop *, Body> Bodies;
   llvm::SmallPtrSet<const llvm::Loop *, 2> Vectorizable;
+  bool ReloadsLastStore = false;
 };
 
 } // namespace weft

@@ -278,6 +278,9 @@ Stride StrideRules::deriveInteger() const {
   case Instruction::AShr:
     if (match(I.getOperand(1), m_APInt(C)))
       return deriveShiftRight(C->getLimitedValue(64));
+    // Code that picks out single bits mostly goes through all of them.
+    if (I.hasOneUse() && match(I.user_back(), m_And(m_Value(), m_One())))
+      break;
     [[fallthrough]];
   case Instruction::UDiv:
   case Instruction::SDiv:

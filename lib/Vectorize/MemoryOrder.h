@@ -1,6 +1,6 @@
 //===- MemoryOrder.h - Short vectors that need no transposition -*- C++ -*-===//
 //
-// Code such as `y[i] = a * x[i]` on float4 treats all components alike, and
+// Code such as `sum += w * x[i]` on float4 treats all components alike, and
 //
 //   interleave(f(deinterleave(X))) = f(X)
 //
@@ -12,22 +12,29 @@
 #define WEFT_LIB_VECTORIZE_MEMORYORDER_H
 
 #include "Interleave.h"
-#include <map>
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/ValueHandle.h"
 
 namespace weft {
 
-/// Transposes as Interleave.h does, but remembers where elements came from.
-class MemoryOrder {
+/// Transposes as Interleave.h does, and keeps a record.
+class Transpositions {
 public:
   Vectors deinterleave(llvm::IRBuilderBase &B, const Vectors &InMemory);
   Vectors interleave(llvm::IRBuilderBase &B, const Vectors &Elements);
 
-private:
-  bool isKnown(const Vectors &Elements, unsigned &Budget) const;
-  Vectors recompute(llvm::IRBuilderBase &B, const Vectors &Elements) const;
+  /// Computes what is stored in memory's order, if that saves shuffles. Needs
+  /// \p F to be finished, and leaves dead code.
+  void cancel(llvm::Function &F, const llvm::DominatorTree &DT) const;
 
-  /// The vectors in memory, by their elements.
-  std::map<Vectors, Vectors> Sources;
+private:
+  using Handles = llvm::SmallVector<llvm::WeakTrackingVH, 4>;
+  struct Record {
+    Handles Elements, InMemory;
+  };
+  std::vector<Record> Loaded, Stored;
+  /// The instructions that interleave what is stored.
+  Handles Shuffles;
 };
 
 } // namespace weft

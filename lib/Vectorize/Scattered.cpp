@@ -96,7 +96,7 @@ Vectors AccessWidener::moveChunks(unsigned Part, const Vectors &Stored) {
   if (!IsLoad) {
     Vectors Padded = Stored;
     Padded.resize(Count, PoisonValue::get(WideTy));
-    Vectors InMemory = interleave(B, Padded);
+    Vectors InMemory = B.Transposer.interleave(B, Padded);
     unsigned PerLane = divideCeil(Count, Width);
     for (auto [Lane, Address] : enumerate(Addresses)) {
       auto Pieces = ArrayRef(InMemory).slice(Lane * Count / Width, PerLane);
@@ -116,7 +116,7 @@ Vectors AccessWidener::moveChunks(unsigned Part, const Vectors &Stored) {
             ? Slice(Chunks[Piece * Width / Count], Piece * Width % Count, Width)
             : concatenateVectors(B, ArrayRef(Chunks).slice(
                                         Piece * Width / Count, Width / Count)));
-  return deinterleave(B, InMemory);
+  return B.Transposer.deinterleave(B, InMemory);
 }
 
 /// Moves each piece of the lanes as one short vector. All must be active.
@@ -133,7 +133,7 @@ Vectors AccessWidener::emitPieces(unsigned Part) {
   };
   Value *Stored = nullptr;
   if (!IsLoad) {
-    Vectors InMemory = interleave(B, getAllStored(Part));
+    Vectors InMemory = B.Transposer.interleave(B, getAllStored(Part));
     Stored = Count > 1 ? concatenateVectors(B, InMemory) : InMemory[0];
   }
 
@@ -150,9 +150,10 @@ Vectors AccessWidener::emitPieces(unsigned Part) {
   if (!IsLoad)
     return {};
   Value *Whole = concatenateVectors(B, Pieces);
-  return deinterleave(B, map_to_vector<4>(seq(Count), [&](unsigned Index) {
-                        return Slice(Whole, Index, Width);
-                      }));
+  return B.Transposer.deinterleave(
+      B, map_to_vector<4>(seq(Count), [&](unsigned Index) {
+        return Slice(Whole, Index, Width);
+      }));
 }
 
 /// The exchange is its own inverse, so it serves for loads, stores and masks.

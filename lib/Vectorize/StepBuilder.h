@@ -29,7 +29,7 @@ public:
   const AccessGroups Groups;
   /// The lanes that run the block being emitted.
   PartValues Masks;
-  MemoryOrder Transposer;
+  Transpositions Transposer;
 
   bool hasScalar(const llvm::Value *V) const;
   bool hasVector(const llvm::Value *V) const;

@@ -306,6 +306,7 @@ void Linearizer::run() {
   removeUnreachableBlocks(Step);
   DominatorTree DT(Step);
   PromoteMemToReg(to_vector(make_second_range(Variables)), DT);
+  B.Transposer.cancel(Step, DT);
 }
 
 Function *weft::vectorize(Function &F, const Tile &T, bool Masked) {
