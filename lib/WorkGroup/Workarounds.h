@@ -16,9 +16,9 @@ void compareAddressesAsIntegers(llvm::Function &F);
 /// stores the whole of the wider element.
 void scalarizeSingleLaneStores(llvm::Function &F);
 
-/// A vector indexed by poison gives only poison, so the optimizer hoists such an
-/// access out of its guard. But LLVM 22 then trusts the index to be in range,
-/// and uses it to address the stack.
+/// A vector indexed by poison gives only poison, so the optimizer hoists such
+/// an access out of its guard. But LLVM 22 then trusts the index to be in
+/// range, and uses it to address the stack.
 void freezeLaneIndices(llvm::Function &F);
 
 /// The code generator's schedulers relate each access of a block to every
