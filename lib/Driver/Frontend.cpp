@@ -150,10 +150,18 @@ private:
 /// language version or needs no pragma. Programs that work have those.
 class LogPrinter : public clang::TextDiagnosticPrinter {
 public:
-  using TextDiagnosticPrinter::TextDiagnosticPrinter;
+  LogPrinter(raw_ostream &Log, clang::DiagnosticOptions &Format,
+             ArrayRef<std::string> UserArgs)
+      : TextDiagnosticPrinter(Log, Format),
+        IsStrict(is_contained(UserArgs, "-Werror") &&
+                 none_of(UserArgs, [](StringRef Arg) {
+                   return Arg.starts_with("-Wno-error");
+                 })) {}
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                         const clang::Diagnostic &Info) override {
+    if (IsStrict && Level == clang::DiagnosticsEngine::Warning)
+      Level = clang::DiagnosticsEngine::Error;
     bool IsAboutExtension =
         Info.getID() == clang::diag::warn_pragma_unknown_extension ||
         Info.getID() == clang::diag::warn_pragma_unsupported_extension;
@@ -161,6 +169,10 @@ public:
                                            Info.getArgIdentifier(0)->getName()))
       TextDiagnosticPrinter::HandleDiagnostic(Level, Info);
   }
+
+private:
+  /// The user's -Werror also covers what FixedArgs keep from being errors.
+  bool IsStrict;
 };
 
 } // namespace
@@ -205,7 +217,8 @@ weft::compileOpenCL(const Source &Main, ArrayRef<Source> Headers,
   Clang.getPreprocessorOpts().addRemappedFile(Main.Name, Text->release());
   Clang.getCodeGenOpts().MainFileName = sys::path::filename(Main.Name);
   Clang.setVirtualFileSystem(*Overlay);
-  Clang.createDiagnostics(new LogPrinter(Log, Clang.getDiagnosticOpts()));
+  Clang.createDiagnostics(
+      new LogPrinter(Log, Clang.getDiagnosticOpts(), Options.FrontendArgs));
   Clang.setVerboseOutputStream(std::make_unique<raw_null_ostream>());
 
   EmitModuleAction Action(Context);

@@ -131,6 +131,18 @@ TEST(Language, OnlyAnAbsentExtensionIsWarnedOf) {
   EXPECT_TRUE(std::strstr(weft_program_log(P.get()), "cl_khr_mipmap_image"));
 }
 
+TEST(Language, WerrorRefusesWhatIsOtherwiseTolerated) {
+  for (const char *Fault :
+       {"#pragma OPENCL EXTENSION made_up : enable\n",
+        "global int *f(global float *p) { return p; }",
+        "int f(global float *p) { return p; }", "f() { return 0; }"}) {
+    std::string Text = Fault + std::string(LocalSize);
+    EXPECT_EQ(weft_program_get_status(build(Text).get()), WEFT_PROGRAM_OK)
+        << Fault;
+    expectFailure(build(Text, "-Werror"), WEFT_PROGRAM_FAILED, "error: ");
+  }
+}
+
 TEST(Link, ObjectsLibrariesAndHeaders) {
   Program Callee = compile(
       "#include \"deep/n.h\"\nint f(void) { return N; }",
