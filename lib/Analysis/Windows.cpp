@@ -47,9 +47,6 @@ bool SlopeGuesser::isGentle(Value *V, bool IsDivided) {
     return all_of(Values,
                   [&](Value *Each) { return isGentle(Each, IsDivided); });
   };
-  auto IsUniform = [&](unsigned Index) {
-    return S[I->getOperand(Index)][LaneAxis].isUniform();
-  };
   switch (I->getOpcode()) {
   case Instruction::Add:
   case Instruction::Sub:
@@ -77,7 +74,8 @@ bool SlopeGuesser::isGentle(Value *V, bool IsDivided) {
   case Instruction::AShr:
   case Instruction::UDiv:
   case Instruction::SDiv:
-    return IsUniform(1) && isGentle(I->getOperand(0), /*IsDivided=*/true);
+    return S[I->getOperand(1)][LaneAxis].isUniform() &&
+           isGentle(I->getOperand(0), /*IsDivided=*/true);
   case Instruction::Call:
     return keepsSlope(cast<CallInst>(I)->getIntrinsicID()) &&
            AreGentle(cast<CallInst>(I)->args());

@@ -139,16 +139,23 @@ static Vectors interleaveWords(IRBuilderBase &B, ArrayRef<Value *> Elements,
   return InMemory;
 }
 
-/// An odd count has no factor in common with a block's lanes, so one element is
-/// never twice in the same lane of memory. Blends collect it.
+/// The position in memory at which \p Element lies in \p Lane of some block.
+/// There is just one, since an odd \p Count has no factor in common with
+/// \p Block. So blends can collect an element.
+static unsigned findInLane(unsigned Element, unsigned Count, unsigned Lane,
+                           unsigned Block) {
+  unsigned Position = Lane;
+  while (Position % Count != Element)
+    Position += Block;
+  return Position;
+}
+
 static Vectors deinterleaveOdd(IRBuilderBase &B, const Vectors &InMemory,
                                unsigned Block) {
   unsigned Count = InMemory.size();
   return map_to_vector<4>(seq(Count), [&](unsigned Element) {
-    Value *Blend = pickInBlocks(B, InMemory, Block, [&](unsigned Position) {
-      while (Position % Count != Element)
-        Position += Block;
-      return Position;
+    Value *Blend = pickInBlocks(B, InMemory, Block, [&](unsigned Lane) {
+      return findInLane(Element, Count, Lane, Block);
     });
     return pickInBlocks(B, Blend, Block, [&](unsigned Lane) {
       return (Lane * Count + Element) % Block;
@@ -160,10 +167,8 @@ static Vectors interleaveOdd(IRBuilderBase &B, const Vectors &Elements,
                              unsigned Block) {
   unsigned Count = Elements.size();
   Vectors Placed = map_to_vector<4>(seq(Count), [&](unsigned Element) {
-    return pickInBlocks(B, Elements[Element], Block, [&](unsigned Position) {
-      while (Position % Count != Element)
-        Position += Block;
-      return Position / Count;
+    return pickInBlocks(B, Elements[Element], Block, [&](unsigned Lane) {
+      return findInLane(Element, Count, Lane, Block) / Count;
     });
   });
   return map_to_vector<4>(seq(Count), [&](unsigned Piece) {

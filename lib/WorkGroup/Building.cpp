@@ -53,6 +53,16 @@ void weft::emitIf(IRBuilderBase &B, Value *Condition, function_ref<void()> Then,
   B.SetInsertPoint(Done);
 }
 
+void weft::emitBefore(Instruction &I, const Twine &Name,
+                      function_ref<void(IRBuilderBase &)> Emit) {
+  BasicBlock *Before = I.getParent();
+  BasicBlock *After = Before->splitBasicBlock(&I, Name);
+  Before->getTerminator()->eraseFromParent();
+  IRBuilder<> B(Before);
+  Emit(B);
+  B.CreateBr(After);
+}
+
 void weft::moveBody(IRBuilderBase &B, Function &Callee,
                     ArrayRef<Value *> Args) {
   Function &Caller = *B.GetInsertBlock()->getParent();

@@ -18,6 +18,11 @@ void emitIf(llvm::IRBuilderBase &B, llvm::Value *Condition,
             llvm::function_ref<void()> Then,
             llvm::function_ref<void()> Else = nullptr);
 
+/// Has \p Emit make blocks that run just before \p I, which then starts a block
+/// called \p Name.
+void emitBefore(llvm::Instruction &I, const llvm::Twine &Name,
+                llvm::function_ref<void(llvm::IRBuilderBase &)> Emit);
+
 /// Moves the body of \p Callee to the end of the builder's block, which has no
 /// terminator yet, and erases the callee. Unlike inlining, this copies nothing
 /// and leaves source locations as they are.

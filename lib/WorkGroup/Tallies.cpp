@@ -121,19 +121,9 @@ void Table::flushSlot(IRBuilderBase &B, Value *Slot) const {
   });
 }
 
-/// Has \p Emit make blocks that run just before \p I.
-static void emitBefore(Instruction &I,
-                       function_ref<void(IRBuilderBase &)> Emit) {
-  BasicBlock *Before = I.getParent(), *After = Before->splitBasicBlock(&I);
-  Before->getTerminator()->eraseFromParent();
-  IRBuilder<> B(Before);
-  B.SetCurrentDebugLocation(I.getDebugLoc());
-  Emit(B);
-  B.CreateBr(After);
-}
-
 void Table::collect(AtomicRMWInst &RMW) const {
-  emitBefore(RMW, [&](IRBuilderBase &B) {
+  emitBefore(RMW, "", [&](IRBuilderBase &B) {
+    B.SetCurrentDebugLocation(RMW.getDebugLoc());
     Value *Address = RMW.getPointerOperand(), *Operand = RMW.getValOperand();
     if (RMW.getOperation() == AtomicRMWInst::Sub)
       Operand = B.CreateNeg(Operand);
@@ -161,7 +151,8 @@ void Table::collect(AtomicRMWInst &RMW) const {
 }
 
 void Table::flushBefore(Instruction &Return) const {
-  emitBefore(Return, [&](IRBuilderBase &B) {
+  emitBefore(Return, "", [&](IRBuilderBase &B) {
+    B.SetCurrentDebugLocation(Return.getDebugLoc());
     emitLoop(B, B.getInt64(0), B.getInt64(Slots), B.getInt64(1), "tally",
              [&](Value *Slot) { flushSlot(B, Slot); });
   });

@@ -132,13 +132,10 @@ void weft::wrapInItemLoops(Module &M, const Lowering &With) {
         Calls.push_back(Call);
     for (CallInst *Call : Calls) {
       Function &Region = *Call->getCalledFunction();
-      BasicBlock *Before = Call->getParent();
-      BasicBlock *After = Before->splitBasicBlock(Call, "barrier");
-      Before->getTerminator()->eraseFromParent();
-      IRBuilder<> B(Before);
-      wrap(B, Region, SmallVector<Value *>(Call->args()), Call->getDebugLoc(),
-           With);
-      B.CreateBr(After);
+      emitBefore(*Call, "barrier", [&](IRBuilderBase &B) {
+        wrap(B, Region, SmallVector<Value *>(Call->args()), Call->getDebugLoc(),
+             With);
+      });
       Call->eraseFromParent();
       Region.eraseFromParent();
     }
