@@ -1,6 +1,7 @@
 #include "Buffer.h"
 #include "Arithmetic.h"
 #include "Sync.h"
+#include "weft/Process/Nesting.h"
 
 #include <map>
 
@@ -15,7 +16,7 @@ static std::map<uintptr_t, weft_buffer *> &allocations() {
   return Allocations;
 }
 
-[[gnu::constructor]] static void prepareForFork() {
+[[gnu::constructor(101)]] static void prepareForFork() {
   holdAcrossFork<BufferLock>();
 }
 
@@ -30,6 +31,11 @@ static weft_buffer *allocationAt(const void *Address) {
     return nullptr;
   auto [Begin, Buffer] = *--It;
   return uintptr_t(Address) - Begin <= Buffer->Size ? Buffer : nullptr;
+}
+
+/// A callback may release another buffer, and a slice releases its parent.
+void weft_buffer::destroy() {
+  weft::Nesting::call([this] { delete this; });
 }
 
 weft_buffer::~weft_buffer() {
@@ -57,8 +63,11 @@ std::byte *weft_buffer::hostAddress() {
   weft_device &Host = *weft_cpu_device();
   if (&Device == &Host)
     return Address;
-  if (Parent)
-    return Parent->hostAddress() + (Address - Parent->Address);
+  if (weft_buffer *Root = Parent.get()) {
+    while (Root->Parent)
+      Root = Root->Parent.get();
+    return Root->hostAddress() + (Address - Root->Address);
+  }
 
   std::unique_lock Guard(BufferLock);
   if (Mirror)

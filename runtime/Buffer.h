@@ -10,6 +10,7 @@
 struct weft_buffer final : weft::rt::Counted {
   weft_buffer(weft_device &Device, size_t Size) : Device(Device), Size(Size) {}
   ~weft_buffer() override;
+  void destroy() override;
 
   /// Refuses a range that does not lie inside the buffer.
   void checkRange(size_t Offset, size_t Bytes) const;

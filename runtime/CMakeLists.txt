@@ -19,13 +19,19 @@ add_library(weftrt_objects OBJECT
   check/Faults.cpp
   check/Races.cpp
   cpu/BoxJob.cpp
+  cpu/ControlGroups.cpp
+  cpu/CoreSet.cpp
   cpu/Cores.cpp
   cpu/CpuDevice.cpp
+  cpu/Features.cpp
   cpu/GraphJob.cpp
+  cpu/Guests.cpp
   cpu/Host.cpp
   cpu/Execution.cpp
   cpu/Memory.cpp
-  cpu/Pool.cpp)
+  cpu/Pool.cpp
+  cpu/Pools.cpp
+  cpu/Threads.cpp)
 target_include_directories(weftrt_objects
   PRIVATE ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 set_source_files_properties(Device.cpp PROPERTIES

@@ -67,10 +67,12 @@ static void checkSameRange(const weft_geometry &First, const weft_geometry &G,
 }
 
 static void addChain(weft_schedule &Schedule,
-                     std::span<const weft_stage> Stages, uint64_t SlabSize) {
+                     std::span<const weft_stage> Stages,
+                     std::span<const std::shared_ptr<Launch>> Launches,
+                     uint64_t SlabSize) {
   std::vector<weft_worker_grid *> Grids;
-  for (const weft_stage &Stage : Stages)
-    Grids.push_back(&Schedule.addGrid(Stage.launch));
+  for (const std::shared_ptr<Launch> &Made : Launches)
+    Grids.push_back(&Schedule.addGrid(Made));
   const weft_geometry &First = Grids[0]->Launch->Geometry;
   uint32_t Axis = First.work_dim - 1;
   uint64_t Length = First.global_size[Axis];
@@ -126,8 +128,13 @@ weft_result weft_schedule_add_chain(weft_schedule *Schedule,
   return guarded([&] {
     if (!Count)
       fail(WEFT_ERROR_INVALID_VALUE, "a chain needs at least one stage");
-    required(Schedule, "schedule").edit([&] {
-      addChain(*Schedule, {&required(Stages, "stages"), Count}, SlabSize);
+    weft_device &Device = required(Schedule, "schedule").Device;
+    std::span All(&required(Stages, "stages"), Count);
+    std::vector<std::shared_ptr<Launch>> Launches;
+    for (const weft_stage &Stage : All)
+      Launches.push_back(std::make_shared<Launch>(Device, Stage.launch));
+    Schedule->edit([&] {
+      addChain(*Schedule, All, Launches, SlabSize);
       Schedule->Policy = WEFT_POLICY_LOCALITY;
     });
   });

@@ -1,4 +1,5 @@
 #include "Device.h"
+#include "weft/Process/Fork.h"
 
 #include <ctime>
 
@@ -9,6 +10,8 @@ struct Gpus {
   Gpus() {
     try {
       Devices = findGpus();
+    } catch (const std::bad_alloc &) {
+      throw; // A later search may do better.
     } catch (...) {
       Absence = currentError();
     }
@@ -20,8 +23,7 @@ struct Gpus {
 } // namespace
 
 static const Gpus &gpus() {
-  static const Gpus &Found = *new Gpus;
-  return Found;
+  return weft::makeOnce([] { return new Gpus; });
 }
 
 uint32_t weft_device_count() {
@@ -38,8 +40,10 @@ weft_result weft_device_get(uint32_t Index, weft_device **Device) {
       fail(WEFT_ERROR_NO_DEVICE,
            "there is no device %u: this machine has the CPU and %zu GPUs",
            Index, gpus().Devices.size());
-    required(Device, "device") =
-        Index ? gpus().Devices[Index - 1] : weft_cpu_device();
+    weft_device *Found = Index ? gpus().Devices[Index - 1] : weft_cpu_device();
+    if (!Found)
+      throw std::bad_alloc();
+    required(Device, "device") = Found;
   });
 }
 

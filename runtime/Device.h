@@ -9,6 +9,7 @@
 
 #include "Error.h"
 #include "Graph.h"
+#include "Waiter.h"
 
 #include <variant>
 
@@ -53,6 +54,7 @@ public:
   virtual void finish(const Error *Failure) noexcept = 0;
 
   Operation Op;
+  Ticket Place;
   /// Whether the queue is profiling. If so, start() and finish() read the
   /// clock, unless the device has set these (see weft_time_ns) beforehand.
   bool Timed = false;
@@ -88,6 +90,14 @@ struct weft_device {
   /// Lends the device a thread that waits for \p Status to fall to 0 or below.
   /// It may return sooner, and the thread then sleeps.
   virtual void assist(const std::atomic<int32_t> &Status) noexcept {}
+  /// The same, for a device on which the thread itself runs the work.
+  virtual void lend(const weft::rt::Waiter &Thread) noexcept {
+    assist(Thread.Status);
+  }
+  /// Count the program's references to the device's queues. While there is one,
+  /// the device keeps whatever is costly to set up again.
+  virtual void attach() noexcept {}
+  virtual void detach() noexcept {}
 
   weft_device_info Info{};
   /// Whether work runs in the order in which submit() calls return, as on one

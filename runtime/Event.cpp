@@ -1,36 +1,80 @@
 #include "Event.h"
+#include "cpu/Pools.h"
+#include "weft/Process/Nesting.h"
 
 #include <algorithm>
 #include <cstdio>
+#include <optional>
 
+using namespace weft;
 using namespace weft::rt;
 
 Mutex weft::rt::EventLock;
+uint64_t weft::rt::NextSerial;
+uint32_t weft::rt::ForkCount;
+
+/// A chain in which each callback enqueues a short command and sets the next
+/// callback need never end. After this many links, it leaves the thread that
+/// began it, which may be the one that would stop it.
+constexpr unsigned LinksPerThread = 64;
 
 namespace {
 struct ThreadState {
   weft_event *FirstReady = nullptr, *LastReady = nullptr;
   bool Dispatching = false;
   bool InCallback = false;
+  /// How many callbacks have been set from within callbacks.
+  unsigned Links = 0;
 };
 } // namespace
 
 static thread_local ThreadState Thread;
 
+/// Runs \p Callbacks here, unless they would continue a long chain.
+template <typename Fn> static void runOrPassOn(Fn Callbacks) {
+  if (!Nesting::isDeep() || !runInBackground(Callbacks))
+    Nesting::call(Callbacks);
+}
+
+/// Moves the thread's ready events to another thread, if it can.
+[[gnu::noinline]] static void passOnReady(ThreadState &T) {
+  if (runInBackground([First = T.FirstReady, Last = T.LastReady] {
+        Thread.FirstReady = First;
+        Thread.LastReady = Last;
+        dispatchReady();
+      }))
+    T.FirstReady = nullptr;
+}
+
 void weft::rt::dispatchReady() noexcept {
   ThreadState &T = Thread;
   if (std::exchange(T.Dispatching, true))
     return;
+  unsigned LinksBefore = T.Links;
   while (weft_event *Event = T.FirstReady) {
-    T.FirstReady = Event->NextReady;
+    T.FirstReady = std::exchange(Event->NextReady, nullptr);
     Event->dispatch();
+    if (T.FirstReady && T.Links - LinksBefore > LinksPerThread)
+      passOnReady(T);
   }
   T.Dispatching = false;
+}
+
+weft_event *weft::rt::makeCarrier(std::unique_ptr<Preparation> Steps) {
+  auto *Carrier = new weft_event(WEFT_COMPLETE);
+  Carrier->Steps = std::move(Steps);
+  return Carrier;
+}
+
+void weft_event::keepFault(Ref<weft_event> &Slot, weft_event *Fault) {
+  if (Fault && (!Slot || Slot->ReportedAt <= Fault->ReportedAt))
+    Slot = Ref(Fault);
 }
 
 void weft_event::waitFor(weft_event &Other, Edge &E, bool PassesFailure) {
   if (Other.hasEnded()) {
     DependencyFailed |= PassesFailure && Other.Status < 0;
+    inherit(Other.fault());
     return;
   }
   E = {this, PassesFailure};
@@ -47,8 +91,10 @@ void weft_event::unblock() {
 }
 
 void weft_event::abandon() {
-  if (!hasEnded())
+  if (!hasEnded()) {
     Status = WEFT_ERROR_ABORTED;
+    IsFault = true;
+  }
   Life = Retired;
   Callbacks.clear();
 }
@@ -91,8 +137,10 @@ void weft_event::onStatus(weft_status Wanted, weft_event_callback Function,
     Callbacks.push_back({Wanted, Function, Data});
     HasCallbacks = true;
   }
-  Ref Self(this); // The callback may release the caller's reference.
-  runDueCallbacks();
+  Thread.Links += Thread.InCallback;
+  // The callback may release the caller's reference.
+  if (Status <= Wanted)
+    runOrPassOn([Self = Ref(this)] { Self->runDueCallbacks(); });
 }
 
 void weft_event::advance(weft_status Next) noexcept {
@@ -107,35 +155,56 @@ bool weft_event::end(int32_t Last, const Error *Cause) noexcept {
     return false;
   if (Cause)
     Failure.reset(new (std::nothrow) Error(*Cause));
+  IsFault = Device && Last < 0 && Last != WEFT_ERROR_DEPENDENCY;
+  if (IsFault)
+    Upstream = {};
+  EndedAtFork = ForkCount;
+  ending(Last);
   Status = Last;
   for (Edge *E = FirstWaiter; E; E = E->Next) {
     E->Waiter->DependencyFailed |= E->PassesFailure && Last < 0;
+    if (!E->Waiter->hasEnded())
+      E->Waiter->inherit(fault());
     E->Waiter->unblock();
   }
-  ended();
-  if (!Callbacks.empty()) {
+  if (Callbacks.empty()) {
+    retire(Guard);
+  } else {
     Guard.unlock();
-    runDueCallbacks();
-    Guard.lock();
+    auto Conclude = [Self = Ref(this)] {
+      Self->runDueCallbacks();
+      std::unique_lock Again(EventLock);
+      Self->retire(Again);
+    };
+    // Commands cannot nest like this: they end one by one in dispatchReady().
+    if (Device)
+      Conclude();
+    else
+      runOrPassOn(Conclude);
   }
-  retired();
-  Guard.unlock();
-
-  if (Life.exchange(Retired) == LiveWithSleepers)
-    wakeSleepers(Life);
   dispatchReady();
   return true;
 }
 
-void weft_event::wait() noexcept {
+void weft_event::retire(std::unique_lock<Mutex> &Guard) noexcept {
+  retired();
+  Guard.unlock();
+  if (Life.exchange(Retired) == LiveWithSleepers)
+    wakeSleepers(Life);
+}
+
+void weft_event::wait(bool ForQueue) noexcept {
   // A callback should not wait. If one does, it must not wait for itself, nor
   // for commands that this thread has yet to dispatch.
   ThreadState &T = Thread;
   bool Outer = std::exchange(T.Dispatching, false);
   dispatchReady();
-  if (!(T.InCallback && hasEnded())) {
-    if (Device && Life != Retired)
-      Device->assist(Life);
+  // Nor can a child wait for callbacks that its parent was running.
+  if (!(hasEnded() && (T.InCallback || EndedAtFork != ForkCount)) &&
+      Life != Retired) {
+    resumeWorkers(/*IsAwaited=*/true);
+    if (Device)
+      Device->lend({Life, {Origin, Serial}, ForQueue || FollowsAll});
     for (int32_t Seen = Life; Seen != Retired; Seen = Life)
       if (Life.compare_exchange_weak(Seen, LiveWithSleepers))
         sleepWhile(Life, LiveWithSleepers);
@@ -162,6 +231,24 @@ weft_result weft_user_event_resolve(weft_event *Event, int32_t Status) {
   });
 }
 
+/// The error of the first of \p Ended that failed, or else that came after a
+/// fault.
+static std::optional<Error> reportFailure(std::span<weft_event *const> Ended) {
+  weft_event *Cause = nullptr;
+  for (weft_event *Event : Ended)
+    if (!Cause && Event->status() < 0)
+      Cause = Event;
+  for (weft_event *Event : Ended)
+    if (weft_event *Fault = Event->fault()) {
+      std::lock_guard Guard(EventLock);
+      Fault->markReported();
+      Cause = Cause ? Cause : Fault;
+    }
+  if (!Cause)
+    return std::nullopt;
+  return Cause->error();
+}
+
 weft_result weft_wait(weft_event *const *Events, size_t Count) {
   return guarded([&] {
     if (Count)
@@ -169,11 +256,13 @@ weft_result weft_wait(weft_event *const *Events, size_t Count) {
     std::span All(Events, Count);
     for (weft_event *Event : All)
       required(Event, "events[i]");
-    for (weft_event *Event : All)
-      Event->wait();
-    for (weft_event *Event : All)
-      if (Event->status() < 0)
-        throw Event->error();
+    // A callback may release the caller's references meanwhile.
+    std::ranges::for_each(All, weft_event_retain);
+    std::ranges::for_each(All, [](weft_event *Event) { Event->wait(); });
+    std::optional<Error> Failure = reportFailure(All);
+    std::ranges::for_each(All, weft_event_release);
+    if (Failure)
+      throw *Failure;
   });
 }
 
@@ -189,4 +278,9 @@ weft_result weft_event_on_status(weft_event *Event, weft_status Status,
 
 void weft_event_retain(weft_event *Event) { retain(Event); }
 void weft_event_release(weft_event *Event) { release(Event); }
-int32_t weft_event_status(weft_event *Event) { return Event->status(); }
+
+int32_t weft_event_status(weft_event *Event) {
+  if (Event->Device && !Event->hasEnded())
+    resumeWorkers(/*IsAwaited=*/true);
+  return Event->status();
+}

@@ -4,6 +4,7 @@
 #define WEFT_RUNTIME_EVENT_H
 
 #include "Device.h"
+#include "Preparation.h"
 #include "Sync.h"
 
 namespace weft::rt {
@@ -11,6 +12,12 @@ namespace weft::rt {
 /// Guards the dependencies and callbacks of every event, and every queue. It is
 /// never held while a device or a callback runs.
 extern Mutex EventLock;
+
+// EventLock guards these two.
+/// The serial number of the next command, of whatever queue.
+extern uint64_t NextSerial;
+/// How many calls of fork() lie between the first process and this one.
+extern uint32_t ForkCount;
 
 /// Says that `Waiter` waits for an event. The waiter owns it, so that adding a
 /// dependency cannot fail half way.
@@ -42,8 +49,14 @@ struct weft_event : weft::rt::Counted {
   /// Sets the last status, runs the callbacks, wakes the threads that wait and
   /// dispatches the events that did. Returns false if it had ended already.
   bool end(int32_t Last, const weft::rt::Error *Cause) noexcept;
-  /// Returns once the event has ended and its callbacks have run.
-  void wait() noexcept;
+  /// Returns once the event has ended and its callbacks have run. \p ForQueue
+  /// says that the caller will wait for all older commands of its queue too.
+  void wait(bool ForQueue = false) noexcept;
+
+  /// Once it has ended: the command whose failure its results may show. That is
+  /// itself, or one that it came after and that no call had reported when it
+  /// was enqueued. Being cancelled through a wait list is no fault.
+  weft_event *fault() { return IsFault ? this : Upstream.get(); }
 
   // These need EventLock.
 
@@ -53,25 +66,46 @@ struct weft_event : weft::rt::Counted {
   /// Leaves the event for dispatchReady() if nothing else holds it back. A new
   /// event is blocked once.
   void unblock();
+  /// Says that the program has been told of this fault, which commands that are
+  /// enqueued from now on therefore do not inherit.
+  void markReported() {
+    ReportedAt = std::min(ReportedAt, weft::rt::NextSerial);
+  }
+  /// Makes \p Slot hold \p Fault, unless it has one that matters for longer.
+  static void keepFault(weft::rt::Ref<weft_event> &Slot, weft_event *Fault);
   /// Fails the event and tells nobody, in the child of a fork.
   void abandon();
 
   /// The device that a waiting thread can help. Null for a user event.
   weft_device *Device = nullptr;
+  /// A command's own, or those that a carrier has for one.
+  std::unique_ptr<weft::rt::Preparation> Steps;
 
 protected:
   /// Called once nothing blocks the event.
   virtual void dispatch() noexcept {}
-  /// Called with EventLock held, as the event ends, and after its callbacks.
-  virtual void ended() {}
+  /// Called with EventLock held: just before the event takes its last status,
+  /// and after its callbacks.
+  virtual void ending(int32_t Last) {}
   virtual void retired() {}
+  void inherit(weft_event *Fault) {
+    if (Fault && !IsFault && Serial < Fault->ReportedAt)
+      keepFault(Upstream, Fault);
+  }
 
   bool DependencyFailed = false;
+  /// A command's place in the order of enqueueing.
+  const void *Origin = nullptr;
+  uint64_t Serial = 0;
+  /// Whether it waits for all the older commands of its queue.
+  bool FollowsAll = false;
 
 private:
   friend void weft::rt::dispatchReady() noexcept;
 
   void runDueCallbacks() noexcept;
+  /// Releases \p Guard, which holds EventLock, and wakes those who wait.
+  void retire(std::unique_lock<weft::rt::Mutex> &Guard) noexcept;
 
   struct Callback {
     weft_status Wanted;
@@ -83,6 +117,10 @@ private:
   std::atomic<int32_t> Status;
   std::atomic<int32_t> Life{Live};
   std::unique_ptr<weft::rt::Error> Failure;
+  bool IsFault = false;
+  uint32_t EndedAtFork = 0;
+  uint64_t ReportedAt = UINT64_MAX;
+  weft::rt::Ref<weft_event> Upstream;
   std::atomic<bool> HasCallbacks{false};
   std::vector<Callback> Callbacks;
   weft::rt::Edge *FirstWaiter = nullptr, **WaitersEnd = &FirstWaiter;

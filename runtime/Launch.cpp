@@ -4,6 +4,7 @@
 #include "Geometry.h"
 
 #include <algorithm>
+#include <cerrno>
 #include <cinttypes>
 #include <cstring>
 
@@ -63,7 +64,7 @@ static uint64_t bindArguments(Launch &L, const weft_device &Device,
   if (Request.arg_count != Kernel.param_count)
     fail(WEFT_ERROR_INVALID_ARGUMENT, "kernel '%s' takes %u arguments, not %zu",
          Kernel.name, Kernel.param_count, Request.arg_count);
-  L.Args.resize(Kernel.args_size);
+  L.Args = std::vector<std::byte>(Kernel.args_size);
   L.Extents.reserve(Kernel.param_count);
   uint64_t LocalBytes = 0;
   for (uint32_t I = 0; I != Kernel.param_count; ++I) {
@@ -111,8 +112,8 @@ static const weft_kernel *specialize(const weft_kernel &Kernel,
   if (const weft_kernel *Result = Kernel.specialize(
           &Kernel, &Geometry, Device.Info.gpu_arch, Message, sizeof(Message)))
     return Result;
-  fail(WEFT_ERROR_COMPILATION, "kernel '%s' could not be compiled: %s",
-       Kernel.name, Message);
+  fail(errno == ENOMEM ? WEFT_ERROR_OUT_OF_MEMORY : WEFT_ERROR_COMPILATION,
+       "kernel '%s' could not be compiled: %s", Kernel.name, Message);
 }
 
 static void layOutScratch(Launch &L, weft_device &Device,

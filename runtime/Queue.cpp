@@ -8,13 +8,13 @@ using namespace weft::rt;
 /// Every queue, as a list. EventLock guards it.
 static weft_queue *FirstQueue;
 
+[[gnu::constructor(101)]] static void prepareQueuesForFork() {
+  holdAcrossFork<EventLock>();
+  pthread_atfork(nullptr, nullptr, weft_queue::abandonAll);
+}
+
 weft_queue::weft_queue(weft_device &Device, uint32_t Flags)
     : Device(Device), Flags(Flags) {
-  static std::once_flag Once;
-  std::call_once(Once, [] {
-    holdAcrossFork<EventLock>();
-    pthread_atfork(nullptr, nullptr, abandonAll);
-  });
   std::lock_guard Guard(EventLock);
   if ((Next = std::exchange(FirstQueue, this)))
     Next->Previous = this;
@@ -28,11 +28,13 @@ weft_queue::~weft_queue() {
 }
 
 void weft_queue::abandonAll() {
+  ++ForkCount;
   for (weft_queue *Queue = FirstQueue; Queue; Queue = Queue->Next) {
     for (Command *C = Queue->Newest; C; C = C->Older) {
       C->abandon();
-      if (C->status() < 0)
-        Queue->FirstFailed = Ref<weft_event>(C);
+      if (C->fault() == C)
+        Queue->FirstFailed = Queue->AnyFault = Queue->FenceFault =
+            Ref<weft_event>(C);
     }
     Queue->Newest = Queue->Fence = nullptr;
   }
@@ -40,7 +42,7 @@ void weft_queue::abandonAll() {
 
 void weft_queue::finish() {
   std::unique_lock Guard(EventLock);
-  for (uint64_t Below = Enqueued;;) {
+  for (uint64_t Below = NextSerial;;) {
     Command *C = Newest;
     while (C && C->Serial >= Below)
       C = C->Older;
@@ -50,11 +52,15 @@ void weft_queue::finish() {
     {
       Ref Held(C);
       Guard.unlock();
-      C->wait();
+      C->wait(/*ForQueue=*/true);
     }
     Guard.lock();
   }
   Ref<weft_event> Failed = std::move(FirstFailed);
+  // One error stands for all that has gone wrong in the queue.
+  for (weft_event *Fault : {Failed.get(), AnyFault.get(), FenceFault.get()})
+    if (Fault && Failed)
+      Fault->markReported();
   Guard.unlock();
   if (Failed)
     throw Failed->error();
@@ -70,6 +76,7 @@ bool weft_queue::isIdle() {
 
 Command::Command(weft_queue &Queue) : weft_event(WEFT_QUEUED), Queue(&Queue) {
   Device = &Queue.Device;
+  Origin = &Queue;
   Timed = Queue.Flags & WEFT_QUEUE_PROFILING;
 }
 
@@ -83,6 +90,8 @@ void Command::addDependencies(std::span<weft_event *const> WaitList) {
   Edges.resize(WaitList.size() + Earlier.size());
 
   // Nothing fails from here on.
+  Serial = NextSerial++;
+  Place = {Origin, Serial};
   Edge *Free = Edges.data();
   for (weft_event *Other : WaitList)
     waitFor(*Other, *Free++, /*PassesFailure=*/true);
@@ -109,6 +118,10 @@ void Command::enqueue(const weft_wait_list *Wait, weft_event **Event) {
     WaitList = {&required(Wait->events, "wait->events"), Wait->count};
   for (weft_event *Other : WaitList)
     required(Other, "wait->events[i]");
+  if (!WaitList.empty() && !WaitList.back()->Device && WaitList.back()->Steps) {
+    Steps = std::move(WaitList.back()->Steps);
+    WaitList = WaitList.first(WaitList.size() - 1);
+  }
   if (Timed)
     Queued = weft_time_ns();
   InDeviceOrder = Device->KeepsOrder && executor() == Device;
@@ -117,7 +130,6 @@ void Command::enqueue(const weft_wait_list *Wait, weft_event **Event) {
     addDependencies(WaitList);
     if (auto *L = std::get_if<Launch>(&Op))
       L->accept();
-    Serial = Queue->Enqueued++;
     if ((Older = std::exchange(Queue->Newest, this)))
       Older->Newer = this;
     retain(); // until it finishes
@@ -136,12 +148,40 @@ weft_device *Command::executor() const {
   return std::holds_alternative<HostTask>(Op) ? weft_cpu_device() : Device;
 }
 
+bool Command::prepare() noexcept {
+  Pending.clear();
+  try {
+    Refusal = Steps->advance(Pending);
+    Edges.resize(Pending.size());
+  } catch (...) {
+    Refusal = currentError().Code;
+  }
+  if (!Refusal && Pending.empty())
+    return true;
+
+  std::lock_guard Guard(EventLock);
+  block();
+  for (size_t I = 0; I != Pending.size() && !Refusal; ++I)
+    waitFor(*Pending[I], Edges[I], /*PassesFailure=*/true);
+  // It may now fail, and must not end before a command that it only followed.
+  if (Older && !(Queue->Flags & WEFT_QUEUE_OUT_OF_ORDER))
+    waitFor(*Older, QueueEdge, /*PassesFailure=*/false);
+  unblock();
+  return false;
+}
+
 void Command::dispatch() noexcept {
+  if (Refusal) {
+    Error Cause{Refusal, "the command's buffers could not be brought to it"};
+    return finish(&Cause);
+  }
   if (DependencyFailed) {
     static const Error Cause{WEFT_ERROR_DEPENDENCY,
                              "an event in the command's wait list failed"};
     return finish(&Cause);
   }
+  if (Steps && !prepare())
+    return;
   if (Timed)
     Submitted = weft_time_ns();
   advance(WEFT_SUBMITTED);
@@ -175,15 +215,28 @@ void Command::finish(const Error *Failure) noexcept {
   // Whoever sees the command end may count on its buffers being released.
   Op.emplace<std::monostate>();
   Buffers[0] = Buffers[1] = {};
+  if (Steps) {
+    Steps.reset();
+    Pending.clear();
+  }
   Ref<weft_queue> Owner = Queue; // so that it is not destroyed under the lock
   end(Failure ? int32_t(Failure->Code) : int32_t(WEFT_COMPLETE), Failure);
   release();
 }
 
-void Command::ended() {
+void Command::ending(int32_t Last) {
   releaseFollower();
-  if (status() < 0 && !Queue->FirstFailed)
-    Queue->FirstFailed = Ref<weft_event>(this);
+  weft_queue &Q = *Queue;
+  inherit(FollowsAll ? Q.AnyFault.get() : Q.FenceFault.get());
+  if (weft_event *Fault = fault()) {
+    keepFault(Q.AnyFault, Fault);
+    if (Kind == Barrier || !(Q.Flags & WEFT_QUEUE_OUT_OF_ORDER))
+      keepFault(Q.FenceFault, Fault);
+    if (!Q.FirstFailed || !Q.FirstFailed->fault())
+      Q.FirstFailed = Ref(Fault);
+  } else if (Last < 0 && !Q.FirstFailed) {
+    Q.FirstFailed = Ref<weft_event>(this);
+  }
 }
 
 void Command::retired() {
@@ -220,11 +273,25 @@ weft_result weft_queue_create(weft_device *Device, uint32_t Flags,
     if (Flags & ~uint32_t(WEFT_QUEUE_OUT_OF_ORDER | WEFT_QUEUE_PROFILING))
       fail(WEFT_ERROR_INVALID_VALUE, "unknown queue flags 0x%x", Flags);
     *Queue = new weft_queue(required(Device, "device"), Flags);
+    Device->attach();
   });
 }
 
-void weft_queue_retain(weft_queue *Queue) { retain(Queue); }
-void weft_queue_release(weft_queue *Queue) { release(Queue); }
+void weft_queue_retain(weft_queue *Queue) {
+  if (!Queue)
+    return;
+  Queue->retain();
+  Queue->Device.attach();
+}
+
+void weft_queue_release(weft_queue *Queue) {
+  if (!Queue)
+    return;
+  weft_device &Device = Queue->Device;
+  Queue->release();
+  Device.detach();
+}
+
 int weft_queue_is_idle(weft_queue *Queue) { return Queue->isIdle(); }
 
 weft_device *weft_queue_device(const weft_queue *Queue) {

@@ -4,6 +4,7 @@
 #define WEFT_RUNTIME_QUEUE_H
 
 #include "Event.h"
+#include "weft/Process/Headroom.h"
 
 namespace weft::rt {
 
@@ -28,22 +29,25 @@ private:
   friend struct ::weft_queue;
 
   void dispatch() noexcept override;
-  void ended() override;
+  void ending(int32_t Last) override;
   void retired() override;
   void addDependencies(std::span<weft_event *const> WaitList);
   /// The device that does the work, or null if there is none to do.
   weft_device *executor() const;
+  /// Returns whether the preparation is over. If not, the command will be
+  /// dispatched again.
+  bool prepare() noexcept;
   void releaseFollower();
 
   Ref<weft_queue> Queue;
   uint64_t Queued = 0, Submitted = 0;
   bool InDeviceOrder = false;
+  /// What prepare() waits for, or why it failed.
+  Preparation::Events Pending;
+  weft_result Refusal = WEFT_SUCCESS;
 
   // EventLock guards the rest.
   Command *Older = nullptr, *Newer = nullptr;
-  uint64_t Serial = 0;
-  /// Whether it waits for all the older commands.
-  bool FollowsAll = false;
   Edge QueueEdge;
   std::vector<Edge> Edges;
   /// On a device that keeps order, the next command waits only until this one
@@ -60,6 +64,8 @@ struct weft_queue final : weft::rt::Counted {
 
   void finish();
   bool isIdle();
+  /// Fails every command in a child process, where no thread will run them.
+  static void abandonAll();
 
   weft_device &Device;
   const uint32_t Flags;
@@ -67,17 +73,16 @@ struct weft_queue final : weft::rt::Counted {
 private:
   friend class weft::rt::Command;
 
-  /// Fails every command in a child process, where no thread will run them.
-  static void abandonAll();
-
   // EventLock guards the rest.
   weft_queue *Previous = nullptr, *Next = nullptr;
   /// The commands that have not retired are a list that ends here.
   weft::rt::Command *Newest = nullptr;
   /// What a new command must wait for, if it has not retired.
   weft::rt::Command *Fence = nullptr;
-  uint64_t Enqueued = 0;
+  /// What finish() will report. A fault goes before a cancelled command.
   weft::rt::Ref<weft_event> FirstFailed;
+  /// What later commands inherit: from any command, and from the fences.
+  weft::rt::Ref<weft_event> AnyFault, FenceFault;
 };
 
 namespace weft::rt {
@@ -86,6 +91,7 @@ namespace weft::rt {
 template <typename Fn>
 weft_result enqueue(weft_queue *Queue, const weft_wait_list *Wait,
                     weft_event **Event, Fn &&Describe) {
+  prepareThreadForFailure();
   return guarded([&] {
     auto C = makeRef<Command>(required(Queue, "queue"));
     Describe(*C);

@@ -20,11 +20,12 @@ public:
   void retain() { Count.fetch_add(1, std::memory_order_relaxed); }
   void release() {
     if (Count.fetch_sub(1, std::memory_order_acq_rel) == 1)
-      delete this;
+      destroy();
   }
 
 protected:
   virtual ~Counted() = default;
+  virtual void destroy() { delete this; }
 
 private:
   std::atomic<uint32_t> Count{1};

@@ -28,9 +28,8 @@ void weft_schedule::truncate(const Sizes &To) {
   Shrink(Grids, To.Grids);
 }
 
-weft_worker_grid &weft_schedule::addGrid(const weft_launch &Request) {
-  Grids.push_back(
-      {*this, nextIndex(Grids), std::make_shared<Launch>(Device, Request)});
+weft_worker_grid &weft_schedule::addGrid(std::shared_ptr<Launch> Made) {
+  Grids.push_back({*this, nextIndex(Grids), std::move(Made)});
   return Grids.back();
 }
 
@@ -171,7 +170,7 @@ static void findOrder(weft_graph &Graph) {
 }
 
 Ref<weft_graph> weft_schedule::instantiate() {
-  std::lock_guard Guard(Lock);
+  std::unique_lock Guard(Lock);
   if (Graph)
     return Graph;
   auto Flat = makeRef<weft_graph>();
@@ -180,9 +179,22 @@ Ref<weft_graph> weft_schedule::instantiate() {
   flattenInto(*Flat);
   findConsumers(*Flat);
   findOrder(*Flat);
-  if (!Subgrids.empty())
-    Flat->Code = Device.instantiate(*Flat);
-  return Graph = std::move(Flat);
+  ++Instantiating;
+  Guard.unlock();
+  std::exception_ptr Failure;
+  try {
+    if (!Flat->Subgrids.empty())
+      Flat->Code = Device.instantiate(*Flat);
+  } catch (...) {
+    Failure = std::current_exception();
+  }
+  Guard.lock();
+  --Instantiating;
+  if (Failure)
+    std::rethrow_exception(Failure);
+  if (!Graph)
+    Graph = Flat;
+  return Graph;
 }
 
 weft_result weft_schedule_create(weft_device *Device,
@@ -207,9 +219,9 @@ weft_result weft_worker_grid_create(weft_schedule *Schedule,
                                     weft_worker_grid **Grid) {
   return guarded([&] {
     required(Grid, "grid");
-    required(Schedule, "schedule").edit([&] {
-      *Grid = &Schedule->addGrid(required(Request, "launch"));
-    });
+    auto Made = std::make_shared<Launch>(required(Schedule, "schedule").Device,
+                                         required(Request, "launch"));
+    Schedule->edit([&] { *Grid = &Schedule->addGrid(Made); });
   });
 }
 

@@ -4,9 +4,9 @@
 #define WEFT_RUNTIME_SCHEDULE_H
 
 #include "Device.h"
+#include "weft/Process/Fork.h"
 
 #include <deque>
-#include <mutex>
 
 // Each `Index` counts all of its kind in the schedule, in creation order.
 
@@ -36,7 +36,7 @@ struct weft_schedule final : weft::rt::Counted {
   /// throws, all that it added is taken back.
   template <typename Fn> void edit(Fn &&Change) {
     std::lock_guard Guard(Lock);
-    if (Graph)
+    if (Graph || Instantiating)
       weft::rt::fail(WEFT_ERROR_INVALID_VALUE,
                      "a schedule cannot change after it is instantiated");
     Sizes Before = sizes();
@@ -51,7 +51,7 @@ struct weft_schedule final : weft::rt::Counted {
   }
 
   // Call these within edit().
-  weft_worker_grid &addGrid(const weft_launch &Request);
+  weft_worker_grid &addGrid(std::shared_ptr<weft::rt::Launch> Made);
   weft_workset &addWorkset(weft_worker_grid &Grid, const void *Data,
                            size_t Size);
   weft_subgrid &addSubgrid(weft_workset &Workset,
@@ -70,7 +70,10 @@ private:
   void truncate(const Sizes &To);
   void flattenInto(weft_graph &Flat) const;
 
-  std::mutex Lock;
+  /// Not held while a kernel is specialized, which may compile.
+  weft::ForkSafeMutex Lock;
+  /// The threads that are making the device's code for the graph.
+  unsigned Instantiating = 0;
   // Handles point into these, so they must not move.
   std::deque<weft_worker_grid> Grids;
   std::deque<weft_workset> Worksets;

@@ -28,7 +28,8 @@ typedef struct weft_check_site {
 } weft_check_site;
 
 /* Where a pointer lies in its allocation. One of unknown size has the offset
- * 2^62 and the size 2^63, so that all near it is in bounds. */
+ * 2^62, plus the address's low four bits, and the size 2^63, so that all near
+ * it is in bounds. */
 typedef struct weft_check_bounds {
   uint64_t offset, size;
 } weft_check_bounds;
@@ -56,6 +57,10 @@ struct weft_checker {
                  uint64_t item);
   void (*depart)(weft_checker *checker, uint64_t item);
   void (*sub_group_barrier)(weft_checker *checker, uint64_t item);
+  /* Called in place of an access that is not aligned as its type must be. */
+  void (*misaligned)(weft_checker *checker, const weft_check_site *site,
+                     uint64_t item, const char *object, uint64_t offset,
+                     uint64_t bytes, uint64_t alignment);
 };
 
 #endif /* WEFT_CHECK_H */

@@ -48,7 +48,9 @@ typedef enum weft_program_status {
   WEFT_PROGRAM_FAILED = 1,
   WEFT_PROGRAM_INVALID_OPTIONS = 2,
   /* Damaged, not a program, or from a later release. */
-  WEFT_PROGRAM_INVALID_BINARY = 3
+  WEFT_PROGRAM_INVALID_BINARY = 3,
+  /* The same call may succeed once the process has more room. */
+  WEFT_PROGRAM_OUT_OF_MEMORY = 4
 } weft_program_status;
 
 typedef enum weft_program_kind {

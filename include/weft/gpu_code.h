@@ -54,7 +54,9 @@ typedef enum weft_gpu_flag {
   /* In place of an entry the PTX has a function for the blocks of a schedule,
    * each of which runs the whole of the range that it is given:
    *   .func entry(args, geometry, groups), three addresses in global memory. */
-  WEFT_GPU_TASK = 2
+  WEFT_GPU_TASK = 2,
+  /* The code has the field `at_release`. Without this flag it ends before. */
+  WEFT_GPU_RELEASABLE = 4
 } weft_gpu_flag;
 
 /* A launch that needs code. */
@@ -67,6 +69,9 @@ typedef struct weft_gpu_request {
 } weft_gpu_request;
 
 typedef struct weft_gpu_code weft_gpu_code;
+
+typedef void (*weft_gpu_release_callback)(const weft_gpu_code *code,
+                                          void *data);
 
 struct weft_gpu_code {
   uint32_t version; /* WEFT_GPU_CODE_VERSION when it was compiled */
@@ -93,7 +98,33 @@ struct weft_gpu_code {
                                      const weft_gpu_request *request,
                                      char *message, size_t message_size);
   void *specializer_data;
+
+  /* Has `callback` called before the code is destroyed with its program: once
+   * for each `data`, however often that is asked for. */
+  void (*at_release)(const weft_gpu_code *code,
+                     weft_gpu_release_callback callback, void *data);
 };
+
+/* PTX that prints has a variable of this name and type. While that is all 0,
+ * the code prints through the driver. */
+#define WEFT_GPU_PRINT_BUFFER "weft_print_buffer"
+
+typedef struct weft_gpu_print_buffer {
+  /* Zeroed memory for `capacity` bytes of records, and then for one byte that
+   * becomes 1 if a record has not fitted. */
+  char *records;
+  uint64_t capacity;
+  /* The bytes that have been asked for, which start at 0. */
+  uint64_t *used;
+} weft_gpu_print_buffer;
+
+/* One call of printf. Its arguments follow as 64-bit words, then its format,
+ * and then the strings of `%s`. The argument for one of those is its offset in
+ * the record, or 0 if it was null. */
+typedef struct weft_gpu_print_record {
+  uint32_t size; /* of all that, rounded up to a multiple of 8 */
+  uint32_t arg_count;
+} weft_gpu_print_record;
 
 #ifdef __cplusplus
 }

@@ -99,7 +99,8 @@ typedef struct weft_device_info {
 } weft_device_info;
 
 /* Devices live as long as the process. Device 0 is the CPU, and GPUs follow.
- * Only counting devices, or asking for a GPU, loads the GPU's driver. */
+ * Only counting devices, or asking for a GPU, loads the GPU's driver. The CPU
+ * is NULL only if there is no memory left to describe it. */
 weft_device *weft_cpu_device(void);
 uint32_t weft_device_count(void);
 weft_result weft_device_get(uint32_t index, weft_device **device);
@@ -183,10 +184,12 @@ void weft_event_retain(weft_event *event);
 void weft_event_release(weft_event *event);
 int32_t weft_event_status(weft_event *event);
 /* Waits for all the events, working meanwhile, and returns the error of the
- * first that failed. */
+ * first that failed. It also fails if one of them ran after a command that
+ * failed, unless a wait had reported that before the event was enqueued. */
 weft_result weft_wait(weft_event *const *events, size_t count);
 /* Calls `callback` exactly once, with `status` when the event has reached it
- * (at once if it already has), or with the error if the event fails. */
+ * (at once if it already has, unless many callbacks are nested), or with the
+ * error if the event fails. */
 weft_result weft_event_on_status(weft_event *event, weft_status status,
                                  weft_event_callback callback, void *data);
 /* Needs a complete event from a queue with WEFT_QUEUE_PROFILING. */
@@ -206,7 +209,8 @@ void weft_queue_retain(weft_queue *queue);
 void weft_queue_release(weft_queue *queue);
 weft_device *weft_queue_device(const weft_queue *queue);
 /* Waits for every command enqueued so far, working meanwhile. Returns the first
- * error of a command since the previous call. */
+ * error of a command since the previous call, or of one that they ran after.
+ * WEFT_ERROR_DEPENDENCY gives way to any other. */
 weft_result weft_queue_finish(weft_queue *queue);
 /* Whether every command enqueued so far has ended. */
 int weft_queue_is_idle(weft_queue *queue);
@@ -352,6 +356,11 @@ weft_result weft_enqueue_launch(weft_queue *queue, const weft_launch *launch,
  * local size that the runtime would choose. */
 weft_result weft_get_geometry(weft_device *device, const weft_kernel *kernel,
                               const weft_range *range, weft_geometry *geometry);
+
+/* For the code of a kernel on the CPU, to call every few microseconds while it
+ * may be waiting for another group. If that goes on, more threads start the
+ * groups that are ready, until `resident_groups` are running. */
+void weft_give_way(uint64_t resident_groups);
 
 typedef struct weft_kernel_usage {
   uint32_t registers_per_item; /* 0 on the CPU */

@@ -15,7 +15,8 @@
 #include <mpi.h>
 #include <string.h>
 
-/* The tag of the messages that these functions send. */
+/* The tag of the messages that these functions send. They travel on a
+ * communicator of their own, so a program may use any tag. */
 #define WEFT_MPI_TAG 22342
 
 typedef struct weft_mpi_rows {
@@ -27,7 +28,57 @@ typedef struct weft_mpi_part {
   int rank, ranks;
   weft_geometry geometry; /* of the whole launch */
   weft_mpi_rows rows;     /* this rank's; none if there are too few groups */
+  MPI_Comm own_comm;      /* Weft's duplicate of `comm`, and freed with it */
 } weft_mpi_part;
+
+/* The attribute under which a communicator keeps its duplicate. It is weak so
+ * that all files of a program share it. */
+extern int weft_mpi_key;
+__attribute__((weak, visibility("default"))) int weft_mpi_key =
+    MPI_KEYVAL_INVALID;
+
+static inline int weft_mpi_free_duplicate(MPI_Comm comm, int key, void *value,
+                                          void *extra) {
+  MPI_Comm duplicate;
+  int finalized = 0;
+  (void)comm, (void)key, (void)extra;
+  MPI_Finalized(&finalized);
+  if (finalized)
+    return MPI_SUCCESS;
+  duplicate = MPI_Comm_f2c((MPI_Fint)(intptr_t)value);
+  return MPI_Comm_free(&duplicate);
+}
+
+/* Collective the first time for each `comm`. Returns MPI's error code. */
+static inline int weft_mpi_get_duplicate(MPI_Comm comm, MPI_Comm *duplicate) {
+  int key = __atomic_load_n(&weft_mpi_key, __ATOMIC_ACQUIRE);
+  int found = 0, status;
+  void *value;
+  if (key == MPI_KEYVAL_INVALID) {
+    int made;
+    status = MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN,
+                                    weft_mpi_free_duplicate, &made, NULL);
+    if (status != MPI_SUCCESS)
+      return status;
+    /* Another thread may have been quicker. */
+    if (__atomic_compare_exchange_n(&weft_mpi_key, &key, made, 0,
+                                    __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
+      key = made;
+    else
+      MPI_Comm_free_keyval(&made);
+  }
+  status = MPI_Comm_get_attr(comm, key, &value, &found);
+  if (status == MPI_SUCCESS && found) {
+    *duplicate = MPI_Comm_f2c((MPI_Fint)(intptr_t)value);
+    return status;
+  }
+  if (status == MPI_SUCCESS)
+    status = MPI_Comm_dup(comm, duplicate);
+  if (status != MPI_SUCCESS)
+    return status;
+  return MPI_Comm_set_attr(comm, key,
+                           (void *)(intptr_t)MPI_Comm_c2f(*duplicate));
+}
 
 static inline uint64_t weft_mpi_min(uint64_t a, uint64_t b) {
   return a < b ? a : b;
@@ -62,7 +113,8 @@ static inline weft_result weft_mpi_partition(MPI_Comm comm, weft_device *device,
     memcpy(range.local, part->geometry.local_size, sizeof range.local);
   if (MPI_Comm_rank(comm, &part->rank) != MPI_SUCCESS ||
       MPI_Comm_size(comm, &part->ranks) != MPI_SUCCESS ||
-      MPI_Bcast(range.local, 3, MPI_UINT64_T, 0, comm) != MPI_SUCCESS)
+      weft_mpi_get_duplicate(comm, &part->own_comm) != MPI_SUCCESS ||
+      MPI_Bcast(range.local, 3, MPI_UINT64_T, 0, part->own_comm) != MPI_SUCCESS)
     return WEFT_ERROR_ABORTED;
   result = weft_get_geometry(device, kernel, &range, &part->geometry);
   if (result == WEFT_SUCCESS)
@@ -154,7 +206,7 @@ static inline int weft_mpi_exchange_halos(const weft_mpi_part *part, void *data,
                             send ? to : MPI_PROC_NULL, WEFT_MPI_TAG,
                             (char *)data + received, (int)get, MPI_BYTE,
                             get ? from : MPI_PROC_NULL, WEFT_MPI_TAG,
-                            part->comm, MPI_STATUS_IGNORE);
+                            part->own_comm, MPI_STATUS_IGNORE);
       sent += send;
       received += get;
     }

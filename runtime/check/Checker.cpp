@@ -8,14 +8,18 @@
 
 using namespace weft::rt;
 
-static constexpr weft_check_bounds UnknownBounds = {1ull << 62, 1ull << 63};
+static constexpr uint64_t UnknownOffset = 1ull << 62;
+
+static weft_check_bounds getUnknownBounds(uint64_t Address) {
+  return {UnknownOffset + Address % 16, 2 * UnknownOffset};
+}
 
 static weft_check_bounds findBounds(const void *Pointer) {
   if (!Pointer)
     return {0, 0};
   weft_buffer *Buffer = weft_buffer_find(Pointer);
   if (!Buffer)
-    return UnknownBounds;
+    return getUnknownBounds(uintptr_t(Pointer));
   return {uintptr_t(Pointer) - uintptr_t(weft_buffer_address(Buffer)),
           weft_buffer_size(Buffer)};
 }
@@ -29,7 +33,7 @@ static std::vector<weft_check_bounds> getParamBounds(const Launch &L) {
                 sizeof Pointer);
     Bounds[E.Param] =
         E.End == UINTPTR_MAX
-            ? UnknownBounds
+            ? getUnknownBounds(Pointer)
             : weft_check_bounds{Pointer - E.Begin, E.End - E.Begin};
   }
   for (const Extent &E : L.LocalExtents)
@@ -53,6 +57,9 @@ private:
   static void onOutOfBounds(weft_checker *Base, const weft_check_site *Site,
                             uint64_t Item, const char *Object, uint64_t Offset,
                             uint64_t Bytes, uint64_t ObjectSize);
+  static void onMisaligned(weft_checker *Base, const weft_check_site *Site,
+                           uint64_t Item, const char *Object, uint64_t Offset,
+                           uint64_t Bytes, uint64_t Alignment);
   static void onAccessLocal(weft_checker *Base, const weft_check_site *Site,
                             uint64_t Item, const char *Object, uint64_t Offset,
                             uint64_t Bytes, const void *Address,
@@ -62,6 +69,9 @@ private:
   static void onDepart(weft_checker *Base, uint64_t Item);
   void openBarrier();
   void report(const Fault &F);
+  /// Calls \p Step, and abandons the group if memory runs out: no exception can
+  /// pass through kernel code.
+  template <typename Fn> void attempt(Fn Step);
 
   const Launch &TheLaunch;
   FaultLog &Log;
@@ -76,6 +86,10 @@ private:
     uint64_t Arrivals = 0, Departures = 0;
     /// The first barrier that the group passed without this item.
     Action Missed;
+    /// For the first item of a sub-group: where one of it waits, and at which
+    /// of the group's barriers.
+    Action SubGroupWaiting;
+    uint64_t SubGroupRound = 0;
   };
   std::vector<Progress> Items;
   /// The barriers that the group has passed, and the items at the next one.
@@ -92,11 +106,12 @@ GroupWatcher::GroupWatcher(const Launch &L, const weft_check_bounds *Params,
   find_offset = [](const void *Pointer) { return findBounds(Pointer).offset; };
   find_size = [](const void *Pointer) { return findBounds(Pointer).size; };
   out_of_bounds = onOutOfBounds;
+  misaligned = onMisaligned;
   access_local = onAccessLocal;
   arrive = onArrive;
   depart = onDepart;
   sub_group_barrier = [](weft_checker *Base, uint64_t Item) {
-    from(Base).Races.subGroupBarrier(Item);
+    from(Base).attempt([&] { from(Base).Races.subGroupBarrier(Item); });
   };
 }
 
@@ -116,8 +131,17 @@ void GroupWatcher::run(weft_geometry Geometry, const Id3 &NewGroup,
     TheLaunch.Kernel->entry(TheLaunch.Args.data(), &Geometry, &One, Arena);
 }
 
+template <typename Fn> void GroupWatcher::attempt(Fn Step) {
+  try {
+    return Step();
+  } catch (const std::bad_alloc &) {
+    Log.RanOutOfMemory = true;
+  }
+  std::longjmp(Abandon, 1);
+}
+
 void GroupWatcher::report(const Fault &F) {
-  Log.add(F);
+  attempt([&] { Log.add(F); });
   // Past a divergent barrier, items would run on values that they never made.
   if (F.What == Fault::DivergentBarrier || Log.overflowed())
     std::longjmp(Abandon, 1);
@@ -134,6 +158,19 @@ void GroupWatcher::onOutOfBounds(weft_checker *Base,
                  Object, Offset, Bytes, ObjectSize});
 }
 
+void GroupWatcher::onMisaligned(weft_checker *Base, const weft_check_site *Site,
+                                uint64_t Item, const char *Object,
+                                uint64_t Offset, uint64_t Bytes,
+                                uint64_t Alignment) {
+  GroupWatcher &Self = from(Base);
+  // Of memory with unknown bounds, only the place within 16 bytes is known.
+  if (Offset >= UnknownOffset / 2)
+    Offset %= 16;
+  if (Bytes)
+    Self.report({Fault::Misaligned, Self.Group, Action{Site, Item}, Action{},
+                 Object, Offset, Bytes, /*ObjectSize=*/0, Alignment});
+}
+
 void GroupWatcher::onAccessLocal(weft_checker *Base,
                                  const weft_check_site *Site, uint64_t Item,
                                  const char *Object, uint64_t Offset,
@@ -144,8 +181,9 @@ void GroupWatcher::onAccessLocal(weft_checker *Base,
   uint64_t InArena = uintptr_t(Address) - uintptr_t(Self.Arena);
   if (InArena >= Self.TheLaunch.ScratchBytes)
     return;
-  if (std::optional<Action> Other =
-          Self.Races.access(Now, InArena, Bytes, Value))
+  std::optional<Action> Other;
+  Self.attempt([&] { Other = Self.Races.access(Now, InArena, Bytes, Value); });
+  if (Other)
     Self.report({Fault::Race, Self.Group, Now, *Other, Object, Offset, Bytes});
 }
 
@@ -158,8 +196,17 @@ void GroupWatcher::onArrive(weft_checker *Base, const weft_check_site *Site,
     Self.report({Fault::DivergentBarrier, Self.Group, Own.Missed, Now});
   if (Self.Waiting++ == 0)
     Self.FirstWaiting = Now;
-  else if (Site != Self.FirstWaiting.Site)
-    Self.report({Fault::DivergentBarrier, Self.Group, Self.FirstWaiting, Now});
+  // In CUDA only the threads of one warp must be at the same call.
+  Action *Expected = &Self.FirstWaiting;
+  if (Site->flags & WEFT_CHECK_RETURNS_ARRIVE) {
+    Progress &First =
+        Self.Items[Item - Item % Self.TheLaunch.Kernel->sub_group_size];
+    if (std::exchange(First.SubGroupRound, Own.Arrivals) != Own.Arrivals)
+      First.SubGroupWaiting = Now;
+    Expected = &First.SubGroupWaiting;
+  }
+  if (Site != Expected->Site)
+    Self.report({Fault::DivergentBarrier, Self.Group, *Expected, Now});
 }
 
 void GroupWatcher::onDepart(weft_checker *Base, uint64_t Item) {
@@ -209,7 +256,7 @@ Checker::Checker(const Launch &TheLaunch)
 Checker::~Checker() = default;
 
 void Checker::run(const weft_geometry &Geometry, const weft_group_range &Groups,
-                  void *Arena) noexcept {
+                  void *Arena) noexcept try {
   std::unique_ptr<GroupWatcher> Watcher = Shared->takeWatcher();
   for (uint64_t Z = Groups.begin[2]; Z < Groups.end[2]; ++Z)
     for (uint64_t Y = Groups.begin[1]; Y < Groups.end[1]; ++Y)
@@ -218,14 +265,19 @@ void Checker::run(const weft_geometry &Geometry, const weft_group_range &Groups,
         Watcher->run(Geometry, {X, Y, Z}, Arena);
   std::lock_guard Guard(Shared->Lock);
   Shared->Spare.push_back(std::move(Watcher));
+} catch (const std::bad_alloc &) {
+  Shared->Log.RanOutOfMemory = true;
 }
 
 Error Checker::finish() noexcept {
   size_t Count = Shared->Log.distinctFaults();
-  if (Count == 0)
+  if (Count == 0 && !Shared->Log.RanOutOfMemory)
     return {};
   try {
     const Launch &L = Shared->TheLaunch;
+    if (Count == 0)
+      fail(WEFT_ERROR_OUT_OF_MEMORY,
+           "checked mode ran out of memory in kernel '%s'", L.Kernel->name);
     std::fputs(Shared->Log.print(L.Kernel->name, L.Geometry).c_str(), stderr);
     fail(WEFT_ERROR_CHECK, "checked mode found %zu fault%s in kernel '%s'",
          Count, Count == 1 ? "" : "s", L.Kernel->name);

@@ -72,6 +72,9 @@ static string printHeadline(const Fault &F) {
                   F.Object;
   if (F.What == Fault::Race)
     return "data race: " + Access;
+  if (F.What == Fault::Misaligned)
+    return "misaligned address: " + Access + ", which is not a multiple of " +
+           to_string(F.Alignment);
   return "out of bounds: " + Access + ", which has " + printBytes(F.ObjectSize);
 }
 

@@ -26,14 +26,14 @@ struct Action {
 };
 
 struct Fault {
-  enum Kind { OutOfBounds, Race, DivergentBarrier } What;
+  enum Kind { OutOfBounds, Misaligned, Race, DivergentBarrier } What;
   Id3 Group;
   Action Culprit;
-  /// What it conflicts with, unless it is OutOfBounds.
+  /// What it conflicts with, if it is a Race or a DivergentBarrier.
   Action Other = {};
   /// The memory, unless it is a DivergentBarrier.
   const char *Object = nullptr;
-  uint64_t Offset = 0, Bytes = 0, ObjectSize = 0;
+  uint64_t Offset = 0, Bytes = 0, ObjectSize = 0, Alignment = 0;
 };
 
 /// Any thread may add to it.
@@ -50,6 +50,9 @@ public:
   size_t distinctFaults() const { return Entries.size(); }
   /// The faults in the source's order, in the style of a compiler's errors.
   std::string print(const char *Kernel, const weft_geometry &Geometry) const;
+
+  /// Some group was not run to its end.
+  std::atomic<bool> RanOutOfMemory = false;
 
 private:
   struct Entry {

@@ -1,4 +1,5 @@
 #include "cpu/Cores.h"
+#include "cpu/CoreSet.h"
 #include "weft/weft.h"
 
 #include <algorithm>
@@ -31,15 +32,16 @@ void Cores::spread(unsigned Seat) {
     return;
   LastMove = Now;
 
-  cpu_set_t Allowed;
-  if (sched_getaffinity(0, sizeof(Allowed), &Allowed) != 0)
-    return;
-  cpu_set_t Free = Allowed;
-  for (int Used : OfSeat)
-    if (Used != Unknown)
-      CPU_CLR(Used, &Free);
-  if (CPU_COUNT(&Free) && sched_setaffinity(0, sizeof(Free), &Free) == 0) {
-    sched_setaffinity(0, sizeof(Allowed), &Allowed);
-    note(Seat);
+  try {
+    CoreSet Allowed = CoreSet::of(0), Free = Allowed;
+    for (int Used : OfSeat)
+      if (Used != Unknown)
+        Free.remove(Used);
+    if (Free.count() && Free.apply()) {
+      Allowed.apply();
+      note(Seat);
+    }
+  } catch (const std::bad_alloc &) {
+    // Sharing a core is only slower.
   }
 }

@@ -6,12 +6,13 @@
 #include "cpu/GraphJob.h"
 #include "cpu/Host.h"
 #include "cpu/Memory.h"
+#include "cpu/Pools.h"
+#include "weft/Process/Fork.h"
+#include "weft/Process/Headroom.h"
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 #include <cstring>
-#include <pthread.h>
 
 using namespace weft::rt;
 
@@ -103,10 +104,7 @@ struct HostTaskBody {
 
 class CpuDevice final : public weft_device {
 public:
-  CpuDevice() {
-    Info = describeHost();
-    makePools();
-  }
+  CpuDevice() { Info = describeHost(); }
 
   void *allocate(size_t Size) override { return allocateBuffer(Size); }
   void deallocate(void *Address, size_t Size) noexcept override {
@@ -122,22 +120,14 @@ public:
     return nullptr;
   }
   void submit(Work &W) noexcept override;
-  void assist(const std::atomic<int32_t> &Status) noexcept override {
-    Workers->assist(Status);
-  }
-
-  /// A child of fork() has none of the parent's threads, so it starts afresh.
-  void makePools() {
-    Workers = new Pool(Info.compute_units, /*KeepSeat=*/true);
-    HostTasks = new Pool(1, /*KeepSeat=*/false);
-  }
+  void lend(const Waiter &Thread) noexcept override { assistWorkers(Thread); }
 
 private:
   void checkFeatures(const weft_kernel &Kernel);
   void run(Work &W, std::monostate) { W.finish(nullptr); }
   void run(Work &W, const Launch &L);
   void run(Work &W, const Ref<weft_graph> &Graph) {
-    submitGraph(*Workers, W, *Graph);
+    submitGraph(workerPool(), W, *Graph);
   }
   void run(Work &W, const Copy &C) { transfer(W, C, C.Extent); }
   void run(Work &W, const Fill &F) { transfer(W, F, {F.Size, 1, 1}); }
@@ -145,9 +135,6 @@ private:
   template <typename Transfer>
   void transfer(Work &W, const Transfer &Op, const size_t (&Extent)[3]);
 
-  Pool *Workers;
-  /// A host task may block, so it must not hold up kernels or a waiting thread.
-  Pool *HostTasks;
   /// Feature strings that have passed, by address.
   std::atomic<const char *> Supported[61] = {};
 };
@@ -161,6 +148,7 @@ static void share(Pool &Threads, const weft_group_range &Box, Tiling Tiles,
   Threads.start();
   auto Shared =
       makeRef<CommandJob<Body>>(Box, Tiles, Threads.seats(), std::move(Doer));
+  Shared->For = W.Place;
   W.start();
   Threads.offer(*Shared, Shared->width());
 }
@@ -201,11 +189,12 @@ void CpuDevice::prepare(Launch &L) {
 void CpuDevice::run(Work &W, const Launch &L) {
   LaunchBody Doer{W, Execution(L)};
   weft_group_range Groups = L.allGroups();
+  Pool &Workers = workerPool();
   if (Doer.Run.isTiny(Groups))
-    if (Pool::Sitting Here(*Workers); Here.Seat)
+    if (Pool::Sitting Here(Workers); Here.Seat)
       return runHere(Groups, *Here.Seat, Doer);
-  Tiling Tiles = Doer.Run.tiling(Groups, Workers->seats());
-  share(*Workers, Groups, Tiles, std::move(Doer));
+  Tiling Tiles = Doer.Run.tiling(Groups, Workers.seats());
+  share(Workers, Groups, Tiles, std::move(Doer));
 }
 
 template <typename Transfer>
@@ -215,20 +204,20 @@ void CpuDevice::transfer(Work &W, const Transfer &Op,
   weft_group_range Blocks{
       {0, 0, 0}, {divideCeil(Extent[0], BlockBytes), Extent[1], Extent[2]}};
   if (volume(Extent) <= TinyTransferBytes)
-    runHere(Blocks, 0, Doer);
-  else
-    share(*Workers, Blocks, Tiling(), Doer);
+    return runHere(Blocks, 0, Doer);
+  // Kernels may hold every seat until the host has seen this transfer end.
+  share(Execution::anyMayWait() ? backgroundPool() : workerPool(), Blocks,
+        Tiling(), Doer);
 }
 
 void CpuDevice::run(Work &W, const HostTask &Task) {
-  share(*HostTasks, {{0, 0, 0}, {1, 1, 1}}, Tiling(), HostTaskBody{W, Task});
+  share(hostTaskPool(), {{0, 0, 0}, {1, 1, 1}}, Tiling(),
+        HostTaskBody{W, Task});
 }
 
 void CpuDevice::submit(Work &W) noexcept {
-  // Kernels must not run on while exit() frees the memory that they use. The
-  // later this is registered, the more destructors it precedes.
-  [[maybe_unused]] static const int Registered = atexit(
-      [] { static_cast<CpuDevice *>(weft_cpu_device())->Workers->pause(); });
+  pauseWorkersAtExit();
+  resumeWorkers(/*IsAwaited=*/false);
   try {
     std::visit([&](const auto &Op) { run(W, Op); }, W.Op);
   } catch (...) {
@@ -238,10 +227,8 @@ void CpuDevice::submit(Work &W) noexcept {
 }
 
 weft_device *weft_cpu_device() {
-  static CpuDevice *const Device = [] {
-    static CpuDevice *Made = new CpuDevice;
-    pthread_atfork(nullptr, nullptr, [] { Made->makePools(); });
-    return Made;
-  }();
+  weft::prepareThreadForFailure();
+  weft_device *Device = nullptr;
+  guarded([&] { Device = &weft::makeOnce([] { return new CpuDevice; }); });
   return Device;
 }

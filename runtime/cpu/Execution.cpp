@@ -1,13 +1,27 @@
 #include "cpu/Execution.h"
 #include "Arithmetic.h"
+#include "cpu/Guests.h"
 #include "cpu/Host.h"
 #include "cpu/Memory.h"
 
 #include <cstdio>
+#include <pthread.h>
 
 using namespace weft::rt;
 
+static std::atomic<unsigned> MayWait;
+
+[[gnu::constructor(101)]] static void prepareExecutionsForFork() {
+  pthread_atfork(nullptr, nullptr, [] { MayWait = 0; });
+}
+
+bool Execution::anyMayWait() { return MayWait; }
+
 Execution::Execution(const Launch &L) : L(L) {
+  if (L.Kernel->flags & WEFT_KERNEL_ORDERED_GROUPS) {
+    ++MayWait;
+    Counted.reset(&MayWait);
+  }
   if (L.Kernel->flags & WEFT_KERNEL_CHECKED)
     Checks = std::make_unique<Checker>(L);
 }
@@ -15,7 +29,9 @@ Execution::Execution(const Launch &L) : L(L) {
 void Execution::run(const weft_geometry &Geometry,
                     const weft_group_range &Groups, unsigned Seat) const {
   DefaultFloatMode Mode;
-  void *Arena = static_cast<const Arenas &>(*L.Code).of(Seat);
+  void *Arena = beginGroups(saturatingAdd(L.ScratchBytes, WEFT_ARENA_MARGIN));
+  if (!Arena)
+    Arena = static_cast<const Arenas &>(*L.Code).of(Seat);
   if (Checks)
     Checks->run(Geometry, Groups, Arena);
   else
@@ -23,6 +39,7 @@ void Execution::run(const weft_geometry &Geometry,
 }
 
 std::optional<Error> Execution::finish() {
+  Counted.reset();
   if (L.Kernel->flags & WEFT_KERNEL_PRINTS)
     fflush(stdout);
   if (Checks)

@@ -13,6 +13,10 @@ class Execution {
 public:
   explicit Execution(const Launch &L);
 
+  /// Whether any launch is in flight whose kernel may wait, perhaps for the
+  /// host.
+  static bool anyMayWait();
+
   /// Many threads may call it at once. \p Geometry is the launch's, but for the
   /// workset's data.
   void run(const weft_geometry &Geometry, const weft_group_range &Groups,
@@ -27,7 +31,13 @@ public:
   const Launch &L;
 
 private:
+  struct Uncount {
+    void operator()(std::atomic<unsigned> *Count) const { --*Count; }
+  };
+
   std::unique_ptr<Checker> Checks;
+  /// Set while this is counted for anyMayWait().
+  std::unique_ptr<std::atomic<unsigned>, Uncount> Counted;
 };
 
 } // namespace weft::rt

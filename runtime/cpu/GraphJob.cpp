@@ -65,7 +65,9 @@ public:
              const weft_geometry &Geometry, const weft_group_range &Groups,
              unsigned Seats)
       : BoxJob(Groups, Run.tiling(Groups, Seats), Seats), Parent(&Parent),
-        Index(Index), Run(Run), Geometry(Geometry) {}
+        Index(Index), Run(Run), Geometry(Geometry) {
+    For = Parent.For;
+  }
 
 private:
   void run(const weft_group_range &Part, unsigned Seat) noexcept override {
@@ -92,6 +94,7 @@ static uint64_t itemsOf(const weft_graph &Graph, const Subgrid &S) {
 GraphJob::GraphJob(Pool &Threads, Work &W, const weft_graph &Graph)
     : Threads(Threads), W(W), Graph(Graph), Unmet(Graph.Subgrids.size()),
       Unfinished(Graph.Subgrids.size()) {
+  For = W.Place;
   for (const std::shared_ptr<Launch> &Grid : Graph.Grids)
     Runs.emplace_back(*Grid);
   do

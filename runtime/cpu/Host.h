@@ -12,10 +12,8 @@ namespace weft::rt {
 /// Its strings live as long as the process.
 weft_device_info describeHost();
 
-/// The CPUs' worth of time that this process's control groups allow it, rounded
-/// up, or 0 if they set no quota. \p Membership is the file that names those
-/// groups, and \p Mount is where they are mounted.
-unsigned cpuQuota(const std::string &Membership, const std::string &Mount);
+/// The most memory that the process can touch and not be killed.
+uint64_t memoryCeiling();
 
 /// The first of \p Features ("+avx2,+fma") that the processor is known to lack,
 /// or an empty string.

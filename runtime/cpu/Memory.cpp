@@ -1,7 +1,8 @@
 #include "cpu/Memory.h"
 #include "Arithmetic.h"
-#include "Device.h"
+#include "Error.h"
 #include "Sync.h"
+#include "cpu/Host.h"
 
 #include <algorithm>
 #include <bit>
@@ -46,7 +47,7 @@ constexpr size_t MaxSharedArenaBytes = 32 * MiB;
 /// Stencils from GPUs read a row before or after a local array, and drop it.
 constexpr size_t ArenaSlack = 64 * KiB;
 
-[[gnu::constructor]] static void prepareForFork() {
+[[gnu::constructor(101)]] static void prepareForFork() {
   holdAcrossFork<MemoryLock>();
 }
 
@@ -63,9 +64,6 @@ static void dropSpares() {
 
 /// Null on failure.
 static std::byte *map(size_t Bytes) {
-  // The system may promise more than it has, and then kill the process.
-  if (Bytes > weft_cpu_device()->Info.memory_bytes)
-    return nullptr;
   for (bool Retry : {false, true}) {
     if (Retry)
       dropSpares();
@@ -110,22 +108,34 @@ static size_t nextStagger() {
   return 4 * KiB + Turn * 12 * KiB + InPage[Turn] * 512;
 }
 
-void *weft::rt::allocateBuffer(size_t Size) {
-  void *Address = nullptr;
+/// The bytes of all buffers. The system promises more than it has,
+/// and kills the process when that is touched, so this is held to the ceiling.
+static std::atomic<uint64_t> Promised;
+
+static std::byte *placeBuffer(size_t Size) {
   if (!comesFromMalloc(Size)) {
-    if (std::byte *Base = mapHugePages(mappedBytes(Size)))
-      Address = Base + nextStagger();
-  } else if (posix_memalign(&Address, WEFT_BUFFER_ALIGNMENT,
-                            Size + slackBytes())) {
-    Address = nullptr;
+    std::byte *Base = mapHugePages(mappedBytes(Size));
+    return Base ? Base + nextStagger() : nullptr;
   }
-  if (!Address)
-    fail(WEFT_ERROR_OUT_OF_MEMORY, "cannot allocate a buffer of %zu KiB",
-         Size / KiB);
-  return Address;
+  void *Address;
+  if (posix_memalign(&Address, WEFT_BUFFER_ALIGNMENT, Size + slackBytes()))
+    return nullptr;
+  return static_cast<std::byte *>(Address);
+}
+
+void *weft::rt::allocateBuffer(size_t Size) {
+  if (uint64_t Ceiling = memoryCeiling(); Size <= Ceiling) {
+    if ((Promised += Size) <= Ceiling)
+      if (void *Address = placeBuffer(Size))
+        return Address;
+    Promised -= Size;
+  }
+  fail(WEFT_ERROR_OUT_OF_MEMORY, "cannot allocate a buffer of %zu KiB",
+       Size / KiB);
 }
 
 void weft::rt::deallocateBuffer(void *Address, size_t Size) noexcept {
+  Promised -= Size;
   if (comesFromMalloc(Size))
     return free(Address);
   Mapping Freed{static_cast<std::byte *>(Address) -
@@ -145,7 +155,7 @@ Arenas::Arenas(size_t Bytes, unsigned Seats)
     : Stride(roundUp(Bytes, WEFT_ARENA_ALIGNMENT)),
       TotalBytes(
           saturatingAdd(saturatingMultiply(Stride, Seats), 2 * ArenaSlack)),
-      Base(map(TotalBytes)) {
+      Base(TotalBytes <= memoryCeiling() ? map(TotalBytes) : nullptr) {
   if (!Base)
     fail(WEFT_ERROR_OUT_OF_MEMORY,
          "cannot allocate an arena of %zu bytes for each of %u threads", Bytes,

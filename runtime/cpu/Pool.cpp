@@ -1,11 +1,9 @@
 #include "cpu/Pool.h"
 #include "Error.h"
 #include "cpu/Host.h"
+#include "cpu/Threads.h"
 
-#include <csignal>
 #include <cstring>
-#include <memory>
-#include <pthread.h>
 #include <sched.h>
 
 using namespace weft::rt;
@@ -17,8 +15,10 @@ constexpr uint64_t WorkerPatience = 500 * Microsecond;
 constexpr uint64_t WaiterPatience = 1 * Millisecond;
 constexpr uint64_t DeputyPeriod = 1 * Millisecond;
 constexpr uint64_t PausePatience = 1000 * Millisecond;
+/// An exit that lasts this long is most likely waiting for the paused work, by
+/// means that the runtime cannot see: a callback, or a flag in shared memory.
+constexpr uint64_t LongestPause = 1000 * Millisecond;
 
-constexpr size_t WorkerStackBytes = 16 << 20;
 /// A kernel keeps at most 256 KiB of private arrays on the stack.
 constexpr size_t KernelStackBytes = 1 << 20;
 
@@ -50,43 +50,12 @@ template <typename Fn> static bool spinUntil(uint64_t Patience, Fn Done) {
   }
 }
 
-/// Returns an errno value.
-template <typename Fn> static int spawn(Fn Body) {
-  auto Owned = std::make_unique<Fn>(Body);
-  pthread_attr_t Attributes;
-  pthread_attr_init(&Attributes);
-  pthread_attr_setstacksize(&Attributes, WorkerStackBytes);
-  pthread_attr_setdetachstate(&Attributes, PTHREAD_CREATE_DETACHED);
-
-  // The program's signals are for its own threads, but a fault must still
-  // reach its handlers and a profiler its samples.
-  sigset_t Blocked, Before;
-  sigfillset(&Blocked);
-  for (int Signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGPROF})
-    sigdelset(&Blocked, Signal);
-  pthread_sigmask(SIG_BLOCK, &Blocked, &Before);
-  pthread_t Thread;
-  int Result = pthread_create(
-      &Thread, &Attributes,
-      [](void *Data) -> void * {
-        pthread_setname_np(pthread_self(), "weft");
-        (*std::unique_ptr<Fn>(static_cast<Fn *>(Data)))();
-        return nullptr;
-      },
-      Owned.get());
-  pthread_sigmask(SIG_SETMASK, &Before, nullptr);
-  pthread_attr_destroy(&Attributes);
-  if (!Result)
-    (void)Owned.release();
-  return Result;
-}
-
 void Pool::start() {
   if (Started)
     return;
   std::lock_guard Guard(StartLock);
   for (unsigned Seat = Started; Seat != Seats; Started = ++Seat) {
-    int Result = spawn(
+    int Result = startThread(
         [this, Seat] { KeepSeat && !Seat ? runDeputy() : runWorker(Seat); });
     if (Result && !Seat)
       fail(WEFT_ERROR_OUT_OF_RESOURCES, "cannot start a thread: %s",
@@ -123,11 +92,20 @@ void Pool::alertDeputy() {
     wakeSleepers(DeputyAsleep);
 }
 
-Ref<Job> Pool::take(uint32_t &Offers) {
+void Pool::summonDeputy() {
+  Summoned = true;
+  DeputyAsleep = 0;
+  wakeSleepers(DeputyAsleep);
+}
+
+Ref<Job> Pool::take(uint32_t &Offers, const Waiter *Only) {
   std::lock_guard Guard(Lock);
+  Job *J = First;
+  while (J && Only && !Only->needs(J->For))
+    J = J->Next;
   if (First)
-    Offers = First->Offers;
-  return Ref(First);
+    Offers = (J ? J : First)->Offers;
+  return Ref(J);
 }
 
 void Pool::withdraw(Job &J, uint32_t Offers) {
@@ -142,17 +120,29 @@ void Pool::withdraw(Job &J, uint32_t Offers) {
   J.release(); // The caller holds another reference.
 }
 
-void Pool::serve(unsigned Seat, const Shift &While, uint64_t Patience) {
+void Pool::serve(unsigned Seat, const Shift &While, uint64_t Patience,
+                 const Waiter *Only) {
   while (spinUntil(Patience, [&] { return HasJobs || While <= 0; }) &&
          While > 0) {
     Where.spread(Seat);
     uint32_t Offers = 0;
-    if (Ref<Job> J = take(Offers)) {
+    if (Ref<Job> J = take(Offers, Only)) {
       if (J->work(Seat, While))
         withdraw(*J, Offers);
       else
         offer(*J, 1);
+    } else if (Only && Offers) {
+      return;
     }
+  }
+}
+
+void Pool::serveAsGuest(unsigned Seat) noexcept {
+  uint32_t Offers = 0;
+  while (Ref<Job> J = take(Offers, nullptr)) {
+    if (!J->work(Seat, WorkerShift))
+      return void(offer(*J, 1));
+    withdraw(*J, Offers);
   }
 }
 
@@ -164,18 +154,25 @@ void Pool::runWorker(unsigned Seat) {
     int32_t Heard = Bell;
     ++Sleepers;
     if (!HasJobs || WorkerShift <= 0)
-      sleepWhile(Bell, Heard);
+      sleepWhile(Bell, Heard, isPaused() ? LongestPause : 0);
     --Sleepers;
+    resumeIfDue();
   }
 }
 
 void Pool::runDeputy() {
   for (;;) {
     uint32_t VisitsBefore = Visits;
-    sleepWhile(DeputyAsleep, 0, DeputyPeriod);
+    if (!Summoned)
+      sleepWhile(DeputyAsleep, 0, DeputyPeriod);
     DeputyShift = 1;
+    bool IsWanted = Summoned.exchange(false);
+    if (ResumeAt && isPaused()) {
+      resumeIfDue();
+      continue;
+    }
     // While the program keeps coming back, a timer is cheaper than an alert.
-    if (Visits != VisitsBefore)
+    if (Visits != VisitsBefore && !IsWanted)
       continue;
     if (WorkerShift > 0 && HasJobs && !SeatTaken.exchange(true)) {
       Current = {this, 0};
@@ -187,8 +184,9 @@ void Pool::runDeputy() {
     DeputyAsleep = 1;
     if (WorkerShift > 0)
       alertDeputy();
-    while (DeputyAsleep)
+    while (DeputyAsleep && !Summoned)
       sleepWhile(DeputyAsleep, 1);
+    DeputyAsleep = 0;
   }
 }
 
@@ -211,32 +209,46 @@ Pool::Sitting::~Sitting() {
   Lender->alertDeputy();
 }
 
-void Pool::assist(const Shift &While) noexcept {
-  resume();
+void Pool::assist(const Waiter &Caller) noexcept {
+  const Shift &While = Caller.Status;
+  // A callback that waits has its seat already, which nobody else can fill.
+  if (Current.In == this)
+    return serve(Current.Number, While, WaiterPatience);
   if (!Current.In && freeStackBytes() >= KernelStackBytes) {
     ++Visits;
     DeputyShift = 0;
     spinUntil(WaiterPatience, [&] { return !SeatTaken || While <= 0; });
   }
   if (Sitting S(*this); S.Seat)
-    serve(*S.Seat, While, WaiterPatience);
+    serve(*S.Seat, While, WaiterPatience, &Caller);
+  if (While > 0 && HasJobs)
+    summonDeputy();
 }
 
 void Pool::pause() noexcept {
+  if (!Started)
+    return;
+  ResumeAt = 0;
   WorkerShift = 0;
   DeputyShift = 0;
   // The caller may itself be seated, if a kernel or a callback calls exit().
-  if (Current.In != this && Started)
+  if (Current.In != this)
     spinUntil(PausePatience, [&] {
-      return Sleepers == int32_t(Started - KeepSeat) && !SeatTaken;
+      return !isPaused() ||
+             (Sleepers == int32_t(Started - KeepSeat) && !SeatTaken);
     });
+  ResumeAt = weft_time_ns() + LongestPause;
+  summonDeputy();
 }
 
-void Pool::resume() {
-  if (WorkerShift > 0)
-    return;
+void Pool::resumeIfDue() {
+  if (uint64_t End = ResumeAt; End && isPaused() && weft_time_ns() > End)
+    resume();
+}
+
+void Pool::resume() noexcept {
   WorkerShift = 1;
   ++Bell;
   wakeSleepers(Bell);
-  alertDeputy();
+  summonDeputy();
 }

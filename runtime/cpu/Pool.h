@@ -4,13 +4,15 @@
 // belong to workers. Seat 0 is for the program's own thread, which takes it to
 // run a tiny launch or while it waits. If work lingers and nobody comes, a
 // deputy thread takes that seat until somebody does. So N cores run N threads,
-// and a launch followed by a wait wakes nobody and puts nobody to sleep.
+// and a launch followed by a wait wakes nobody and puts nobody to sleep. A
+// waiting thread takes only jobs that it waits for, and else calls the deputy.
 
 #ifndef WEFT_RUNTIME_CPU_POOL_H
 #define WEFT_RUNTIME_CPU_POOL_H
 
 #include "Ref.h"
 #include "Sync.h"
+#include "Waiter.h"
 #include "cpu/Cores.h"
 
 #include <optional>
@@ -27,6 +29,9 @@ public:
   /// is over. May be called after the job has completed.
   virtual bool work(unsigned Seat, const Shift &While) noexcept = 0;
 
+  /// The command whose waiters may join it. Set it before the first offer.
+  Ticket For;
+
 private:
   friend class Pool;
   // The pool's lock guards these.
@@ -36,13 +41,13 @@ private:
   uint32_t Offers = 0;
 };
 
-/// Never destroyed: its threads last as long as the process.
+/// Never destroyed once it has started: its threads last as long as the
+/// process.
 class Pool {
 public:
   /// Without \p KeepSeat, seat 0 is an ordinary worker's.
   Pool(unsigned Seats, bool KeepSeat)
       : Seats(Seats), KeepSeat(KeepSeat), Where(Seats) {}
-  ~Pool() = delete;
 
   unsigned seats() const { return Seats; }
   /// Makes the threads, the first time. Needed before offer().
@@ -54,11 +59,16 @@ public:
   /// Unlists a job that has no work left, unless it has been offered again. The
   /// pool does so itself for a job that it has had a thread work on.
   void withdraw(Job &J, uint32_t Offers);
-  /// Works in the caller's seat until the shift ends or work runs out.
-  void assist(const Shift &While) noexcept;
-  /// Has the threads put down their work until the next assist(), and gives
-  /// them a moment to do so.
+  /// Works in the caller's seat until its wait ends or its work runs out.
+  void assist(const Waiter &Caller) noexcept;
+  /// Works beside the thread in \p Seat, until no job is left.
+  void serveAsGuest(unsigned Seat) noexcept;
+  bool hasWorkToClaim() const { return HasJobs && !isPaused(); }
+  /// Has the threads put down their work, and gives them a moment to do so.
+  /// They take it up again at resume(), or by themselves after a while.
   void pause() noexcept;
+  void resume() noexcept;
+  bool isPaused() const { return WorkerShift <= 0; }
 
   /// The calling thread's seat, or else seat 0 for as long as this lives, if
   /// that is free and the thread has the stack that a kernel may need.
@@ -77,10 +87,14 @@ public:
 private:
   void runWorker(unsigned Seat);
   void runDeputy();
-  void serve(unsigned Seat, const Shift &While, uint64_t Patience);
-  Ref<Job> take(uint32_t &Offers);
+  /// With \p Only, returns as soon as all the jobs are other people's.
+  void serve(unsigned Seat, const Shift &While, uint64_t Patience,
+             const Waiter *Only = nullptr);
+  /// Leaves \p Offers alone only if there is no job at all.
+  Ref<Job> take(uint32_t &Offers, const Waiter *Only);
   void alertDeputy();
-  void resume();
+  void summonDeputy();
+  void resumeIfDue();
 
   const unsigned Seats;
   const bool KeepSeat;
@@ -99,6 +113,10 @@ private:
   std::atomic<int32_t> Sleepers{0};
   Shift WorkerShift{1}, DeputyShift{0};
   std::atomic<int32_t> DeputyAsleep{0};
+  /// Tells the deputy that seat 0 will stay empty.
+  std::atomic<bool> Summoned{false};
+  /// When a pause ends, or 0.
+  std::atomic<uint64_t> ResumeAt{0};
 
   alignas(CacheLineBytes) std::atomic<bool> SeatTaken{false};
   /// How often the program's threads have asked for seat 0.

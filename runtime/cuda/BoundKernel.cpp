@@ -49,6 +49,17 @@ static const weft_gpu_code *findCode(const weft_kernel &Kernel,
   return nullptr;
 }
 
+[[noreturn]] static void refuse(const weft_kernel &Kernel,
+                                weft_gpu_request Request) {
+  Request.facts = UINT32_MAX;
+  if (findCode(Kernel, Request))
+    fail(WEFT_ERROR_INVALID_KERNEL,
+         "this launch of kernel '%s' breaks what --assume promised for it",
+         Kernel.name);
+  fail(WEFT_ERROR_INVALID_KERNEL, "kernel '%s' has no code for sm_%u",
+       Kernel.name, Request.arch);
+}
+
 Binding bind(const Launch &L, Use How, const weft_device_info &Info) {
   weft_gpu_request Request = {&L.Geometry, L.Args.data(), findFacts(L, How),
                               How == Use::Task ? uint32_t(WEFT_GPU_TASK) : 0,
@@ -57,8 +68,7 @@ Binding bind(const Launch &L, Use How, const weft_device_info &Info) {
   if (!B.Code && How == Use::Task)
     return B;
   if (!B.Code)
-    fail(WEFT_ERROR_INVALID_KERNEL, "kernel '%s' has no code for sm_%u",
-         L.Kernel->name, Info.gpu_arch);
+    refuse(*L.Kernel, Request);
 
   // The launch placed its local memory before the code's own share was known.
   uint64_t Own = roundUp(B.Code->arena_bytes, WEFT_LOCAL_ALIGNMENT);
@@ -72,18 +82,26 @@ Binding bind(const Launch &L, Use How, const weft_device_info &Info) {
   return B;
 }
 
-BoundKernel::BoundKernel(const Gpu &Device, KernelCache &Cache, const Launch &L,
+BoundKernel::BoundKernel(std::shared_ptr<KernelCache> From, const Launch &L,
                          Use How)
-    : Descriptor(*L.Kernel), Bound(bind(L, How, Device.Info)),
-      Loaded(Cache.get(Device, *Bound.Code)),
+    : Descriptor(*L.Kernel), Bound(bind(L, How, From->Device->Info)),
       Block(chooseBlock(*Bound.Code, L.Geometry, L.allGroups(),
-                        Device.Info.compute_units)),
-      Resident(
-          Loaded->residentBlocks(volume(Block), Bound.DynamicSharedBytes)) {}
+                        From->Device->Info.compute_units)),
+      Cache(std::move(From)) {}
+
+void BoundKernel::load() {
+  if (Loaded)
+    return;
+  std::shared_ptr<Kernel> Found = Cache->get(*Bound.Code);
+  Resident = Found->residentBlocks(volume(Block), Bound.DynamicSharedBytes);
+  Loaded = std::move(Found);
+  Cache.reset();
+}
 
 void BoundKernel::refine(weft_kernel_usage &Usage) const {
-  Usage = {Loaded->registers(), volume(Block),
-           uint64_t(Loaded->staticSharedBytes()) + Bound.Code->arena_bytes};
+  std::shared_ptr<Kernel> Code = Loaded ? Loaded : Cache->get(*Bound.Code);
+  Usage = {Code->registers(), volume(Block),
+           uint64_t(Code->staticSharedBytes()) + Bound.Code->arena_bytes};
 }
 
 void BoundKernel::enqueue(const weft_group_range &Groups,

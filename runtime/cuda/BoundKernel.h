@@ -23,23 +23,31 @@ struct Binding {
 /// Picks or compiles the code for \p L.
 Binding bind(const Launch &L, Use How, const weft_device_info &Info);
 
-/// All that could fail before a launch starts has been done in making this.
 class BoundKernel final : public DeviceCode {
 public:
-  BoundKernel(const Gpu &Device, KernelCache &Cache, const Launch &L, Use How);
+  BoundKernel(std::shared_ptr<KernelCache> Cache, const Launch &L, Use How);
 
-  /// Puts \p Groups in the device's stream. Needs its context to be current.
+  /// Does all that could still fail before the launch starts.
+  void load();
+  bool isLoaded() const { return Loaded != nullptr; }
+  bool loadingMayBlock() const { return !Cache->has(*Bound.Code); }
+
+  /// Puts \p Groups in the device's stream. Needs the code to be loaded, and
+  /// its context to be current.
   void enqueue(const weft_group_range &Groups,
                const uint64_t *WorksetData = nullptr) const;
 
+  bool prints() const { return Loaded && Loaded->prints(); }
   void refine(weft_kernel_usage &Usage) const override;
 
 private:
   const weft_kernel &Descriptor;
   Binding Bound;
-  std::shared_ptr<Kernel> Loaded;
   Shape Block;
-  uint32_t Resident;
+  /// One of these two is null.
+  std::shared_ptr<KernelCache> Cache;
+  std::shared_ptr<Kernel> Loaded;
+  uint32_t Resident = 0;
 };
 
 } // namespace weft::rt::cuda

@@ -2,11 +2,9 @@
 
 #include "BoundKernel.h"
 #include "GpuGraph.h"
+#include "Operations.h"
+#include "Session.h"
 #include "Tracker.h"
-#include "Transfers.h"
-
-#include <algorithm>
-#include <cstdio>
 
 namespace weft::rt::cuda {
 
@@ -17,17 +15,17 @@ namespace {
 
 class CudaDevice final : public weft_device {
 public:
-  explicit CudaDevice(int Ordinal);
+  explicit CudaDevice(int Handle);
 
-  void *allocate(size_t Size) override {
-    return session().Device.allocate(Size);
-  }
+  void *allocate(size_t Size) override { return Current.allocate(Size); }
   void deallocate(void *Address, size_t) noexcept override {
-    Ready.load()->Device.deallocate(Address);
+    Current.deallocate(Address);
   }
   void upload(void *To, const void *From, size_t Size) override {
-    session().Device.upload(To, From, Size);
+    Current.open()->Device->upload(To, From, Size);
   }
+  void attach() noexcept override { Current.attach(); }
+  void detach() noexcept override { Current.detach(); }
 
   uint64_t reservedScratch(const weft_kernel &Kernel,
                            const weft_geometry &) override {
@@ -37,43 +35,26 @@ public:
     // The code depends on the arguments, so `bind` makes room for it later.
     return 0;
   }
-  void prepare(Launch &L) override {
-    if (!L.empty())
-      L.Code = std::make_unique<BoundKernel>(session().Device, Cache, L,
-                                             Use::WholeRange);
-  }
+  void prepare(Launch &L) override;
   std::unique_ptr<DeviceCode> instantiate(const weft_graph &Graph) override {
-    return cuda::instantiate(session().Device, Cache, Graph);
+    return cuda::instantiate(Current.open(), Graph);
   }
 
   void submit(Work &W) noexcept override;
   void assist(const std::atomic<int32_t> &Status) noexcept override {
-    if (Session *S = Ready.load(std::memory_order_acquire))
-      S->Pending.assist(Status);
+    if (!isForked())
+      Pending.assist(Status);
   }
 
 private:
-  /// A context takes time and memory, so listing the devices makes none.
-  struct Session {
-    Session(int Handle, const weft_device_info &Info)
-        : Device(Handle, Info), Pending(Device) {}
-    Gpu Device;
-    Tracker Pending;
-  };
-  Session &session();
-  void enqueue(const Operation &Op, Stream S);
-
-  int Handle = 0;
   char Name[256] = "";
-  KernelCache Cache;
-  std::mutex StartLock;
-  std::atomic<Session *> Ready = nullptr;
+  Session Current;
+  Tracker Pending;
 };
 
 } // namespace
 
-CudaDevice::CudaDevice(int Ordinal) {
-  WEFT_CUDA(cuDeviceGet, &Handle, Ordinal);
+CudaDevice::CudaDevice(int Handle) : Current(Handle, Info) {
   WEFT_CUDA(cuDeviceGetName, Name, sizeof(Name), Handle);
   size_t Memory = 0;
   WEFT_CUDA(cuDeviceTotalMem, &Memory, Handle);
@@ -112,45 +93,20 @@ CudaDevice::CudaDevice(int Ordinal) {
   KeepsOrder = true;
 }
 
-CudaDevice::Session &CudaDevice::session() {
-  if (Session *S = Ready.load(std::memory_order_acquire))
-    return *S;
-  std::lock_guard Guard(StartLock);
-  if (!Ready)
-    Ready = new Session(Handle, Info);
-  return *Ready;
-}
-
-static bool prints(const Launch &L) {
-  return L.Kernel->flags & WEFT_KERNEL_PRINTS;
-}
-
-void CudaDevice::enqueue(const Operation &Op, Stream S) {
-  bool Prints = false;
-  if (const auto *L = std::get_if<Launch>(&Op)) {
-    static_cast<const BoundKernel &>(*L->Code).enqueue(L->allGroups());
-    Prints = prints(*L);
-  } else if (const auto *Graph = std::get_if<Ref<weft_graph>>(&Op)) {
-    static_cast<const GpuGraph &>(*(*Graph)->Code).enqueue();
-    Prints = std::ranges::any_of(
-        (*Graph)->Grids, [](const auto &Grid) { return prints(*Grid); });
-  } else if (const auto *C = std::get_if<Copy>(&Op)) {
-    enqueueCopy(*C, S);
-  } else if (const auto *F = std::get_if<Fill>(&Op)) {
-    enqueueFill(*F, S);
-  }
-  // The driver writes a kernel's output only when the host waits for it.
-  if (Prints) {
-    WEFT_CUDA(cuStreamSynchronize, S);
-    std::fflush(stdout);
-  }
+void CudaDevice::prepare(Launch &L) {
+  if (L.empty())
+    return;
+  auto Code = std::make_shared<BoundKernel>(Current.open(), L, Use::WholeRange);
+  // Rather than wait for the GPU, the launch loads its code in its turn. Only
+  // its event can then report a failure.
+  if (!Code->loadingMayBlock() || !Pending.hasWork())
+    Code->load();
+  L.Code = std::move(Code);
 }
 
 void CudaDevice::submit(Work &W) noexcept {
   try {
-    Session &S = session();
-    S.Pending.submit(W,
-                     [&W, this] { enqueue(W.Op, session().Device.Commands); });
+    Pending.submit(W, Current.open()->Device, countSlots(W.Op, *this));
   } catch (...) {
     Error Failure = currentError();
     W.finish(&Failure);
@@ -165,11 +121,21 @@ std::vector<weft_device *> findGpus() {
   int Count = 0;
   WEFT_CUDA(cuDeviceGetCount, &Count);
   std::vector<weft_device *> Found;
+  Error Failure;
   for (int Ordinal = 0; Ordinal < Count; ++Ordinal) {
-    auto Device = std::make_unique<cuda::CudaDevice>(Ordinal);
-    if (Device->Info.gpu_arch >= cuda::OldestArch)
-      Found.push_back(Device.release());
+    try {
+      int Handle = 0;
+      WEFT_CUDA(cuDeviceGet, &Handle, Ordinal);
+      auto Device = std::make_unique<cuda::CudaDevice>(Handle);
+      if (Device->Info.gpu_arch >= cuda::OldestArch)
+        Found.push_back(Device.release());
+    } catch (const Error &E) {
+      // The others may still work.
+      Failure = E;
+    }
   }
+  if (Found.empty() && Failure.Code)
+    fail(WEFT_ERROR_NO_DEVICE, "%s", Failure.Message);
   if (Found.empty())
     fail(WEFT_ERROR_NO_DEVICE, "NVIDIA's driver finds no GPU of sm_%u or later",
          cuda::OldestArch);

@@ -20,10 +20,13 @@ using Stream = struct CUstream_st *;
 enum class [[nodiscard]] Result {
   Success = 0,
   OutOfMemory = 2,
+  InvalidContext = 201,
   InvalidPtx = 218,
   UnsupportedPtxVersion = 222,
   NotReady = 600,
   LaunchOutOfResources = 701,
+  ContextIsDestroyed = 709,
+  NotSupported = 801,
 };
 
 enum class DeviceAttribute {
@@ -44,12 +47,17 @@ enum class DeviceAttribute {
 enum class FunctionAttribute {
   MaxThreads = 0,
   StaticSharedBytes = 1,
+  PrivateBytes = 3,
   Registers = 4,
   MaxDynamicSharedBytes = 8,
 };
 
 enum class JitOption { MaxRegisters = 0, ErrorLog = 5, ErrorLogBytes = 6 };
 
+enum class CaptureMode { Relaxed = 2 };
+enum class Limit { StackBytes = 0 };
+
+constexpr unsigned MappedHostMemory = 2;
 constexpr unsigned NonBlockingStream = 1;
 constexpr unsigned UntimedEvent = 2;
 constexpr int PtxInput = 1;
@@ -108,14 +116,33 @@ struct Copy2D {
     (Function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,     \
      unsigned, Stream, void **, void **))
 
+// Kernels run without these. One that the driver lacks yields NotSupported.
+#define WEFT_CUDA_OPTIONAL_FUNCTIONS(X)                                        \
+  X(cuDriverGetVersion, "", (int *))                                           \
+  X(cuDevicePrimaryCtxRelease, "_v2", (int))                                   \
+  X(cuCtxGetId, "", (Context, unsigned long long *))                           \
+  X(cuCtxGetLimit, "", (size_t *, Limit))                                      \
+  X(cuCtxSetLimit, "", (Limit, size_t))                                        \
+  X(cuThreadExchangeStreamCaptureMode, "", (CaptureMode *))                    \
+  X(cuMemHostAlloc, "", (void **, size_t, unsigned))                           \
+  X(cuMemFreeHost, "", (void *))                                               \
+  X(cuStreamDestroy, "_v2", (Stream))                                          \
+  X(cuModuleGetGlobal, "_v2", (void **, size_t *, ModuleHandle, const char *))
+
 struct Driver {
 #define WEFT_CUDA_DECLARE(Name, Version, Parameters) Result(*Name) Parameters;
   WEFT_CUDA_FUNCTIONS(WEFT_CUDA_DECLARE)
+  WEFT_CUDA_OPTIONAL_FUNCTIONS(WEFT_CUDA_DECLARE)
 #undef WEFT_CUDA_DECLARE
 };
 
 /// Loads and initializes the driver, or throws an Error that says why not.
 const Driver &driver();
+
+/// Whether this process is a child of the one that loaded the driver. The
+/// driver does not work there, and any lock of the back end may be held for
+/// good.
+bool isForked();
 
 /// Throws unless \p Status is a success. \p Detail may be a compiler's log.
 void check(Result Status, const char *Call, const char *Detail = "");
@@ -123,30 +150,9 @@ void check(Result Status, const char *Call, const char *Detail = "");
 #define WEFT_CUDA(Name, ...)                                                   \
   ::weft::rt::cuda::check(::weft::rt::cuda::driver().Name(__VA_ARGS__), #Name)
 
-/// For a call that releases something. It fails only once the context is lost,
-/// which the work that lost it reports.
+/// For a call that is optional or releases something. It fails otherwise only
+/// once the context is lost, which the work that lost it reports.
 inline void ignore(Result) {}
-
-/// Makes a context the calling thread's for a while, and then restores whatever
-/// the program had there.
-class ContextScope {
-public:
-  explicit ContextScope(Context C) { WEFT_CUDA(cuCtxPushCurrent, C); }
-  ContextScope(const ContextScope &) = delete;
-  ContextScope &operator=(const ContextScope &) = delete;
-  ~ContextScope() {
-    Context Popped;
-    ignore(driver().cuCtxPopCurrent(&Popped));
-  }
-};
-
-/// Makes a call that releases something of \p C, as a destructor must.
-template <typename Fn> void releaseIn(Context C, Fn &&Call) noexcept {
-  if (driver().cuCtxPushCurrent(C) != Result::Success)
-    return;
-  ignore(Call());
-  ignore(driver().cuCtxPopCurrent(&C));
-}
 
 } // namespace weft::rt::cuda
 

@@ -14,11 +14,16 @@ namespace {
 
 class StreamGraph final : public GpuGraph {
 public:
-  StreamGraph(const Gpu &Device, KernelCache &Cache, const weft_graph &Graph)
+  StreamGraph(const std::shared_ptr<KernelCache> &Cache,
+              const weft_graph &Graph)
       : Graph(Graph), Kernels(Graph.Grids.size()) {
-    for (const Subgrid &S : Graph.Subgrids)
-      if (uint32_t Grid = Graph.Worksets[S.Workset].Grid; !Kernels[Grid])
-        Kernels[Grid].emplace(Device, Cache, *Graph.Grids[Grid], Use::Subgrids);
+    Calls = Graph.Subgrids.size();
+    for (const Subgrid &S : Graph.Subgrids) {
+      uint32_t Grid = Graph.Worksets[S.Workset].Grid;
+      if (!Kernels[Grid])
+        Kernels[Grid].emplace(Cache, *Graph.Grids[Grid], Use::Subgrids).load();
+      Prints |= Kernels[Grid]->prints();
+    }
   }
 
   /// Append order is topological too, and in it the subgrids of a workset are
@@ -63,11 +68,12 @@ private:
 
 class FusedGraph final : public GpuGraph {
 public:
-  FusedGraph(const Gpu &Device, const weft_graph &Graph,
+  FusedGraph(const std::shared_ptr<Gpu> &Device, const weft_graph &Graph,
              std::span<const Binding> Tasks, uint32_t Threads);
 
   void enqueue() const override {
-    WEFT_CUDA(cuMemsetD8Async, Args.Counters, 0, CounterBytes, Device.Commands);
+    WEFT_CUDA(cuMemsetD8Async, Args.Counters, 0, CounterBytes,
+              Device->Commands.get());
     void *Parameter = const_cast<DispatcherArgs *>(&Args);
     Dispatcher->launch({Blocks, 1, 1}, {Threads, 1, 1}, SharedBytes,
                        &Parameter);
@@ -75,21 +81,20 @@ public:
 
 private:
   void *allocate(size_t Size) {
-    GpuMemory Table(static_cast<std::byte *>(Device.allocate(Size)), {&Device});
-    return Tables.emplace_back(std::move(Table)).get();
+    return Tables.emplace_back(Device->allocate(Size)).get();
   }
   template <typename T> const void *upload(const std::vector<T> &Table) {
     if (Table.empty())
       return nullptr;
     void *Address = allocate(Table.size() * sizeof(T));
-    Device.upload(Address, Table.data(), Table.size() * sizeof(T));
+    Device->upload(Address, Table.data(), Table.size() * sizeof(T));
     return Address;
   }
   void uploadArguments(const weft_graph &Graph, std::span<const Binding> Tasks);
 
-  const Gpu &Device;
+  std::shared_ptr<Gpu> Device;
   std::shared_ptr<Kernel> Dispatcher;
-  std::vector<GpuMemory> Tables;
+  std::vector<Owned<void>> Tables;
   DispatcherArgs Args = {};
   uint32_t Threads, Blocks;
   uint64_t SharedBytes = 0;
@@ -102,9 +107,11 @@ static constexpr uint32_t FreeItemThreads = 256;
 /// More pieces than blocks even out the end of a subgrid.
 static constexpr uint32_t PiecesPerBlock = 4;
 
-FusedGraph::FusedGraph(const Gpu &Device, const weft_graph &Graph,
-                       std::span<const Binding> Tasks, uint32_t Threads)
+FusedGraph::FusedGraph(const std::shared_ptr<Gpu> &Device,
+                       const weft_graph &Graph, std::span<const Binding> Tasks,
+                       uint32_t Threads)
     : Device(Device), Threads(Threads) {
+  Calls = 2;
   std::vector<const weft_gpu_code *> Codes;
   for (const Binding &Task : Tasks) {
     Codes.push_back(Task.Code);
@@ -146,7 +153,7 @@ void FusedGraph::uploadArguments(const weft_graph &Graph,
 }
 
 /// Returns null if the grids cannot be fused.
-static std::unique_ptr<GpuGraph> fuse(const Gpu &Device,
+static std::unique_ptr<GpuGraph> fuse(const std::shared_ptr<Gpu> &Device,
                                       const weft_graph &Graph) {
   std::vector<Binding> Tasks;
   uint32_t Threads = 0;
@@ -155,10 +162,13 @@ static std::unique_ptr<GpuGraph> fuse(const Gpu &Device,
     if (Grid->empty() || Grid->Kernel->flags & WEFT_KERNEL_ORDERED_GROUPS)
       return nullptr;
     const Binding &Task =
-        Tasks.emplace_back(bind(*Grid, Use::Task, Device.Info));
+        Tasks.emplace_back(bind(*Grid, Use::Task, Device->Info));
     // The dispatcher needs a little shared memory of its own.
     if (!Task.Code || Task.DynamicSharedBytes + WEFT_LOCAL_ALIGNMENT >
-                          Device.Info.max_local_bytes)
+                          Device->Info.max_local_bytes)
+      return nullptr;
+    // A linked task's print buffer has no name to be found by.
+    if (prints(*Task.Code))
       return nullptr;
     if (Task.Code->flags & WEFT_GPU_FREE_ITEMS)
       continue;
@@ -171,12 +181,12 @@ static std::unique_ptr<GpuGraph> fuse(const Gpu &Device,
                                       Threads ? Threads : FreeItemThreads);
 }
 
-std::unique_ptr<GpuGraph> instantiate(const Gpu &Device, KernelCache &Cache,
+std::unique_ptr<GpuGraph> instantiate(const std::shared_ptr<KernelCache> &Cache,
                                       const weft_graph &Graph) {
   if (!Graph.Subgrids.empty())
-    if (std::unique_ptr<GpuGraph> Fused = fuse(Device, Graph))
+    if (std::unique_ptr<GpuGraph> Fused = fuse(Cache->Device, Graph))
       return Fused;
-  return std::make_unique<StreamGraph>(Device, Cache, Graph);
+  return std::make_unique<StreamGraph>(Cache, Graph);
 }
 
 } // namespace weft::rt::cuda

@@ -8,19 +8,37 @@
 
 #include <map>
 #include <mutex>
+#include <set>
 #include <span>
 #include <string>
 
 namespace weft::rt::cuda {
 
+/// Whether the code calls `printf`. A descriptor's flag speaks for its whole
+/// program.
+bool prints(const weft_gpu_code &Code);
+
+struct Module {
+  /// \p Image is PTX, or what the linker has made of some.
+  Module(std::shared_ptr<Gpu> Device, const void *Image);
+
+  std::shared_ptr<Gpu> Device;
+  Owned<CUmod_st> Handle;
+  bool Prints = false;
+};
+
 /// An entry, with the module that keeps it loaded.
 class Kernel {
 public:
-  Kernel(const Gpu &Device, std::shared_ptr<CUmod_st> Module, const char *Name);
+  Kernel(std::shared_ptr<const Module> From, const char *Name);
+  Kernel(const Kernel &) = delete;
+  Kernel &operator=(const Kernel &) = delete;
+  ~Kernel();
 
   Function handle() const { return Handle; }
   uint32_t registers() const { return Registers; }
   uint32_t staticSharedBytes() const { return StaticSharedBytes; }
+  bool prints() const { return From->Prints; }
 
   /// The blocks that the whole device holds at once. Throws if that is none.
   uint32_t residentBlocks(uint32_t Threads, uint64_t DynamicSharedBytes) const;
@@ -29,31 +47,50 @@ public:
               uint32_t DynamicSharedBytes, void **Args) const;
 
 private:
-  const Gpu &Device;
-  std::shared_ptr<CUmod_st> Module;
+  std::shared_ptr<const Module> From;
+  Gpu &Device;
   std::string Name;
   Function Handle = nullptr;
   uint32_t Registers, StaticSharedBytes;
+  bool HasLargeStack;
 };
 
 /// Links several texts into one module, for blocks of \p Threads.
-std::shared_ptr<Kernel> linkKernel(const Gpu &Device,
+std::shared_ptr<Kernel> linkKernel(const std::shared_ptr<Gpu> &Device,
                                    std::span<const std::string> Texts,
                                    const char *Entry, uint32_t Threads);
 
 /// Finds code by its contents, since a descriptor's address may be reused once
-/// its program is released. Forgets what has gone unused the longest.
+/// its program is released. When full, forgets what has gone unused the
+/// longest.
 class KernelCache {
 public:
-  std::shared_ptr<Kernel> get(const Gpu &Device, const weft_gpu_code &Code);
+  /// \p OnRelease is called, with \p Data, when a program's code that was
+  /// loaded here is destroyed.
+  explicit KernelCache(std::shared_ptr<Gpu> Device,
+                       weft_gpu_release_callback OnRelease = nullptr,
+                       void *Data = nullptr)
+      : Device(std::move(Device)), OnRelease(OnRelease), Data(Data) {}
+
+  bool has(const weft_gpu_code &Code);
+  /// Loads the code if need be, for which the driver waits until the GPU is
+  /// idle.
+  std::shared_ptr<Kernel> get(const weft_gpu_code &Code);
+  /// Unloads \p Code, unless another program has the same.
+  void forget(const weft_gpu_code &Code) noexcept;
+
+  const std::shared_ptr<Gpu> Device;
 
 private:
   struct Loaded {
-    std::shared_ptr<CUmod_st> Module;
+    std::shared_ptr<const Module> Code;
     std::map<std::string, std::shared_ptr<Kernel>, std::less<>> Entries;
+    std::set<const weft_gpu_code *> Owners;
     uint64_t LastUse = 0;
   };
 
+  weft_gpu_release_callback OnRelease;
+  void *Data;
   /// Guards the two that follow.
   std::mutex Lock;
   std::map<std::pair<uint64_t, uint64_t>, Loaded> Modules;

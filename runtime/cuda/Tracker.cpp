@@ -1,7 +1,9 @@
 #include "Tracker.h"
 
+#include "Operations.h"
+
 #include <algorithm>
-#include <thread>
+#include <utility>
 
 using namespace std::chrono_literals;
 
@@ -14,59 +16,106 @@ static constexpr unsigned IdleIntervals = 200;
 /// After this, waking up late costs a waiting thread little in proportion.
 static constexpr uint64_t SpinNanoseconds = 100'000'000;
 
-Tracker::Tracker(const Gpu &Device) : Device(Device) {
-  std::thread([this] { watch(); }).detach();
-}
-
-Tracker::OwnedEvent Tracker::record(bool Timed) const {
+static Owned<CUevent_st> record(const Gpu &Device, bool Timed) {
   Event Created = nullptr;
   WEFT_CUDA(cuEventCreate, &Created, Timed ? 0 : UntimedEvent);
-  OwnedEvent Owned(Created);
-  WEFT_CUDA(cuEventRecord, Created, Device.Commands);
-  return Owned;
+  auto Recorded = Device.Primary.own(Created, driver().cuEventDestroy);
+  WEFT_CUDA(cuEventRecord, Created, Device.Commands.get());
+  return Recorded;
 }
 
-void Tracker::submit(Work &W, const std::function<void()> &Enqueue) noexcept {
+/// Keeps the exception being handled, unless there was an earlier one.
+static void noteFailure(std::unique_ptr<Error> &Failure) {
+  if (!Failure)
+    Failure = std::make_unique<Error>(currentError());
+}
+
+void Tracker::start(Pending &P) noexcept {
+  Work &W = *P.Command;
   if (W.Timed)
     W.Started = weft_time_ns();
   try {
-    ContextScope Scope(Device.Primary);
-    std::lock_guard Guard(Lock);
-    Pending &P = InFlight.emplace_back(Pending{&W});
-    ++Submissions;
-    Submitted.notify_one();
+    ContextScope Scope(P.Device->Primary);
     try {
       if (W.Timed)
-        P.Start = record(true);
-      Enqueue();
+        P.Start = record(*P.Device, /*Timed=*/true);
+      enqueue(W.Op, *P.Device);
       if (W.Timed)
-        P.End = record(true);
+        P.End = record(*P.Device, /*Timed=*/true);
     } catch (...) {
       // A part of it may be running, so it ends in its turn.
-      P.Failure = std::make_unique<Error>(currentError());
+      noteFailure(P.Failure);
     }
+    if (P.MayBlock)
+      complete(W.Op, *P.Device);
   } catch (...) {
-    Error Failure = currentError();
-    W.finish(&Failure);
+    noteFailure(P.Failure);
   }
 }
 
-static bool isDone(Result Status, const char *Call) {
+bool Tracker::hasRoomFor(const Pending &P) const {
+  return P.MayBlock ? InFlight.empty() : SlotsInFlight + P.Slots <= StreamSlots;
+}
+
+void Tracker::submit(Work &W, std::shared_ptr<Gpu> Device, size_t Slots) {
+  std::lock_guard Guard(Lock);
+  if (Submissions == 0)
+    std::thread([this] { watch(); }).detach();
+  ++Submissions;
+  Submitted.notify_one();
+  bool MayBlock = Slots > StreamSlots;
+  Pending P = {&W, std::move(Device), MayBlock, MayBlock ? 0 : Slots};
+  if (MayBlock || !Backlog.empty() || !hasRoomFor(P)) {
+    Backlog.push_back(std::move(P));
+    return;
+  }
+  start(InFlight.emplace_back(std::move(P)));
+  SlotsInFlight += Slots;
+}
+
+bool Tracker::hasWork() {
+  std::lock_guard Guard(Lock);
+  return !isIdle();
+}
+
+/// Moves work from the backlog to the stream. Returns whether it has run some
+/// to its end.
+bool Tracker::feed(Locked &Held) noexcept {
+  bool Ran = false;
+  while (!Feeding && !Backlog.empty() && hasRoomFor(Backlog.front())) {
+    Pending &P = Backlog.front();
+    if (P.MayBlock) {
+      Feeding = Ran = true;
+      Held.unlock();
+      start(P);
+      Held.lock();
+      Feeding = false;
+    } else {
+      start(P);
+    }
+    SlotsInFlight += P.Slots;
+    InFlight.splice(InFlight.end(), Backlog, Backlog.begin());
+  }
+  return Ran;
+}
+
+static bool isDone(Result Status) {
   if (Status != Result::NotReady)
-    check(Status, Call);
+    check(Status, "the GPU's work");
   return Status == Result::Success;
 }
 
 size_t Tracker::countEnded() const {
-  if (isDone(driver().cuStreamQuery(Device.Commands), "the GPU's work"))
+  if (isDone(driver().cuStreamQuery(InFlight.front().Device->Commands.get())))
     return InFlight.size();
-  size_t Ended = 0;
-  for (size_t I = 0; I < InFlight.size(); ++I) {
-    if (!InFlight[I].End)
-      continue;
-    if (!isDone(driver().cuEventQuery(InFlight[I].End.get()), "the GPU's work"))
+  size_t Seen = 0, Ended = 0;
+  for (const Pending &P : InFlight) {
+    ++Seen;
+    if (P.End && !isDone(driver().cuEventQuery(P.End.get())))
       break;
-    Ended = I + 1;
+    // Work that may block was run to its end.
+    if (P.End || P.MayBlock)
+      Ended = Seen;
   }
   return Ended;
 }
@@ -81,46 +130,57 @@ void Tracker::readTimes(Pending &P) {
   W.Ended = LastEnded = W.Started + uint64_t(Milliseconds * 1e6);
 }
 
-void Tracker::collect(std::unique_lock<std::mutex> &Held) noexcept {
-  if (Finishing || InFlight.empty())
-    return;
-  // A fault loses the context, and with it all that is in flight.
-  size_t Ended = InFlight.size();
-  Error Fault;
+/// Marks the work that has ended.
+void Tracker::poll() noexcept {
   try {
-    ContextScope Scope(Device.Primary);
-    size_t Count = countEnded();
-    for (size_t I = 0; I < Count; ++I) {
-      Pending &P = InFlight[I];
-      if (P.Start && P.End)
-        readTimes(P);
-      P.Start.reset();
-      P.End.reset();
+    ContextScope Scope(InFlight.front().Device->Primary);
+    auto P = InFlight.begin();
+    for (size_t Count = countEnded(); Count > 0; --Count, ++P) {
+      if (!P->HasEnded && P->Start && P->End)
+        readTimes(*P);
+      P->HasEnded = true;
     }
-    Ended = Count;
   } catch (...) {
-    Fault = currentError();
+    // A fault loses the context, and with it all that is in flight.
+    for (Pending &P : InFlight)
+      if (!std::exchange(P.HasEnded, true))
+        noteFailure(P.Failure);
   }
+}
 
-  Finishing = true;
-  for (; Ended > 0; --Ended) {
-    Pending P = std::move(InFlight.front());
-    InFlight.pop_front();
+void Tracker::collect(Locked &Held) noexcept {
+  // A callback that waits for later work comes back here.
+  std::thread::id Self = std::this_thread::get_id(), Outer = Finisher;
+  if (InFlight.empty() || (Outer != std::thread::id() && Outer != Self))
+    return;
+  if (!InFlight.front().HasEnded)
+    poll();
+  Finisher = Self;
+  while (!InFlight.empty() && InFlight.front().HasEnded) {
+    std::list<Pending> Ended;
+    Ended.splice(Ended.end(), InFlight, InFlight.begin());
+    SlotsInFlight -= Ended.front().Slots;
     Held.unlock();
-    P.Command->finish(P.Failure    ? P.Failure.get()
-                      : Fault.Code ? &Fault
-                                   : nullptr);
+    Work &W = *Ended.front().Command;
+    std::unique_ptr<Error> Failure = std::move(Ended.front().Failure);
+    // Whoever sees the work end may release the rest, and then reset the GPU.
+    Ended.clear();
+    W.finish(Failure.get());
     Held.lock();
   }
-  Finishing = false;
+  Finisher = Outer;
 }
 
 void Tracker::assist(const std::atomic<int32_t> &Status) noexcept {
-  uint64_t Deadline = weft_time_ns() + SpinNanoseconds;
-  std::unique_lock Held(Lock);
+  Locked Held(Lock);
+  // No other thread can take over from a callback.
+  uint64_t Deadline = Finisher == std::this_thread::get_id()
+                          ? UINT64_MAX
+                          : weft_time_ns() + SpinNanoseconds;
   ++Assistants;
-  while (Status.load(std::memory_order_acquire) > 0 && !InFlight.empty() &&
+  while (Status.load(std::memory_order_acquire) > 0 && !isIdle() &&
          weft_time_ns() < Deadline) {
+    feed(Held);
     collect(Held);
     // Lets other threads submit.
     Held.unlock();
@@ -129,27 +189,36 @@ void Tracker::assist(const std::atomic<int32_t> &Status) noexcept {
   --Assistants;
 }
 
+/// Lets the work so far be seen to end while later work is running.
+void Tracker::markProgress() noexcept {
+  if (InFlight.empty() || InFlight.back().End)
+    return;
+  Pending &Last = InFlight.back();
+  try {
+    ContextScope Scope(Last.Device->Primary);
+    Last.End = record(*Last.Device, /*Timed=*/false);
+  } catch (...) {
+    // Whatever is wrong with the context, the next poll reports it.
+    return;
+  }
+}
+
 void Tracker::watch() noexcept {
-  std::unique_lock Held(Lock);
+  Locked Held(Lock);
   for (unsigned Idle = 0;;) {
     uint64_t Seen = Submissions;
     Held.unlock();
     std::this_thread::sleep_for(WatchInterval);
     Held.lock();
-    Idle = Submissions == Seen && InFlight.empty() ? Idle + 1 : 0;
+    Idle = Submissions == Seen && isIdle() ? Idle + 1 : 0;
     if (Idle > IdleIntervals)
       Submitted.wait(Held, [&] { return Submissions != Seen; });
-    if (!Assistants)
+    while (!Assistants) {
       collect(Held);
-    if (InFlight.empty() || InFlight.back().End)
-      continue;
-    try {
-      ContextScope Scope(Device.Primary);
-      InFlight.back().End = record(false);
-    } catch (...) {
-      // Whatever is wrong with the context, the next poll reports it.
-      continue;
+      if (!feed(Held))
+        break;
     }
+    markProgress();
   }
 }
 

@@ -1,4 +1,4 @@
-// Finds out when the work in a stream has ended.
+// Puts work in a GPU's stream, and finds out when it has ended.
 
 #ifndef WEFT_RUNTIME_CUDA_TRACKER_H
 #define WEFT_RUNTIME_CUDA_TRACKER_H
@@ -7,53 +7,66 @@
 #include "Gpu.h"
 
 #include <condition_variable>
-#include <deque>
-#include <functional>
+#include <list>
 #include <mutex>
+#include <thread>
 
 namespace weft::rt::cuda {
 
 /// An event after every launch would cost a short kernel much of its time. So a
 /// thread that waits polls the stream itself, and for work that nobody waits
 /// for, a watcher thread drops an event in now and then.
+///
+/// Submitting never waits for the device. Work that the driver would block on
+/// stays in a backlog, with all that follows it, until the stream is empty. One
+/// of the same threads then runs it.
 class Tracker {
 public:
-  explicit Tracker(const Gpu &Device);
-
-  /// Calls \p Enqueue, with the context current, to put \p W in the stream.
-  /// Finishes \p W later, with whatever that threw or the device reports.
-  void submit(Work &W, const std::function<void()> &Enqueue) noexcept;
+  /// Finishes \p W later, with whatever the driver reports, unless this throws.
+  /// \p Slots is what countSlots says of it.
+  void submit(Work &W, std::shared_ptr<Gpu> Device, size_t Slots);
+  bool hasWork();
   /// Finishes work until \p Status falls to 0, or there is none left.
   void assist(const std::atomic<int32_t> &Status) noexcept;
 
 private:
-  struct DestroyEvent {
-    void operator()(Event E) const { ignore(driver().cuEventDestroy(E)); }
-  };
-  using OwnedEvent = std::unique_ptr<CUevent_st, DestroyEvent>;
+  using Locked = std::unique_lock<std::mutex>;
 
   struct Pending {
     Work *Command;
+    /// The same for all that are pending.
+    std::shared_ptr<Gpu> Device;
+    bool MayBlock;
+    /// Work that may block takes none, since it is run to its end.
+    size_t Slots;
+    bool HasEnded = false;
     /// Either may be null, unless the work is timed.
-    OwnedEvent Start, End;
+    Owned<CUevent_st> Start, End;
     std::unique_ptr<Error> Failure;
   };
 
-  OwnedEvent record(bool Timed) const;
+  static void start(Pending &P) noexcept;
+  bool isIdle() const { return InFlight.empty() && Backlog.empty(); }
+  bool hasRoomFor(const Pending &P) const;
+  bool feed(Locked &Held) noexcept;
   size_t countEnded() const;
   void readTimes(Pending &P);
-  void collect(std::unique_lock<std::mutex> &Held) noexcept;
+  void poll() noexcept;
+  void collect(Locked &Held) noexcept;
+  void markProgress() noexcept;
   [[noreturn]] void watch() noexcept;
 
-  const Gpu &Device;
   /// Guards all that follows, and keeps InFlight in the stream's order.
   std::mutex Lock;
   std::condition_variable Submitted;
-  std::deque<Pending> InFlight;
+  std::list<Pending> InFlight, Backlog;
   uint64_t Submissions = 0, LastEnded = 0;
+  size_t SlotsInFlight = 0;
   unsigned Assistants = 0;
+  /// Whether a thread is running the first of the backlog.
+  bool Feeding = false;
   /// One thread at a time finishes work, so that it ends in order.
-  bool Finishing = false;
+  std::thread::id Finisher;
 };
 
 } // namespace weft::rt::cuda

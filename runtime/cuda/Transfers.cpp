@@ -1,6 +1,7 @@
 #include "Transfers.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace weft::rt::cuda {
 
@@ -21,9 +22,16 @@ void enqueueCopy(const Copy &C, Stream S) {
   }
 }
 
+static bool repeatsOneByte(const Fill &F) {
+  return std::equal(F.Pattern + 1, F.Pattern + F.PatternSize, F.Pattern);
+}
+
+size_t countCalls(const Fill &F) {
+  return repeatsOneByte(F) ? 1 : 1 + std::bit_width(F.Size / F.PatternSize - 1);
+}
+
 void enqueueFill(const Fill &F, Stream S) {
-  if (size_t(std::count(F.Pattern, F.Pattern + F.PatternSize, F.Pattern[0])) ==
-      F.PatternSize) {
+  if (repeatsOneByte(F)) {
     WEFT_CUDA(cuMemsetD8Async, F.To, uint8_t(F.Pattern[0]), F.Size, S);
     return;
   }

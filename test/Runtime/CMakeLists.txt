@@ -23,6 +23,7 @@ function(weft_add_runtime_tests name library)
   weft_add_unit_test(${name}
     Unit/BufferTest.cpp
     Unit/FaultTest.cpp
+    Unit/HostTest.cpp
     Unit/LaunchTest.cpp
     Unit/PoolTest.cpp
     Unit/QueueTest.cpp

@@ -72,6 +72,56 @@ TEST_F(Kernels, SubGroupsMeetAgainAfterTheyDiverge) {
     EXPECT_EQ(Got[L], L % 3 ? Sum + 31000 : 0) << L;
 }
 
+TEST_F(Kernels, SubGroupsAreWholeWhereSeveralPathsJoin) {
+  constexpr uint32_t Count = 64 * 1000 + 40;
+  weft_buffer *In = upload(generate(Count, std::identity()));
+  for (const char *Mapping : Mappings) {
+    weft_buffer *Out = upload(Words(Count));
+    EXPECT_OK(launch(kernel(R"(
+      uint walk(global const uint *in, uint from) {
+        while (from % 8)
+          from = in[from - 1];
+        return from;
+      }
+      kernel void k(global uint *out, global const uint *in) {
+        uint g = get_global_id(0), sum = 0;
+        for (uint i = 0; i < in[3]; i++) {
+          if (in[g] % 3 == i || walk(in, g) <= g)
+            sum += sub_group_reduce_add(1);
+          sum += work_group_reduce_add(1);
+        }
+        out[g] = sum;
+      })",
+                            Mapping),
+                     weft_range_1d(Count, 64),
+                     {weft_buffer_arg(Out), weft_buffer_arg(In)}));
+    EXPECT_TRUE(download(Out) ==
+                generate(Count,
+                         [](uint32_t G) {
+                           return 3 * (std::min(32u, Count - G / 32 * 32) +
+                                       std::min(64u, Count - G / 64 * 64));
+                         }))
+        << Mapping;
+  }
+}
+
+TEST_F(Kernels, OneGroupFunctionsResultOutlivesTheNext) {
+  for (const char *Mapping : Mappings) {
+    weft_buffer *Out = upload(Words(100));
+    EXPECT_OK(
+        launch(kernel(R"(
+      kernel void k(global uint *out, global const uint *in) {
+        uint g = get_global_id(0);
+        int first = work_group_any(in[g]), second = work_group_any(in[g] > 1);
+        out[g] = (first ? 10 : 20) + (second ? 1 : 2);
+      })",
+                      Mapping),
+               weft_range_1d(100, 48),
+               {weft_buffer_arg(Out), weft_buffer_arg(upload(Words(100, 1)))}));
+    EXPECT_EQ(download(Out), Words(100, 12)) << Mapping;
+  }
+}
+
 TEST_F(Kernels, LocalMemoryMayExceed48KB) {
   if (Info->max_local_bytes < 96 << 10)
     GTEST_SKIP() << "the device has too little";
@@ -186,6 +236,127 @@ TEST_F(Kernels, PrintfWritesToStdout) {
   EXPECT_OK(weft_queue_finish(Queue));
   EXPECT_EQ(testing::internal::GetCapturedStdout(),
             "-1 two 3.00 1099511627776 5,6 x\n");
+}
+
+TEST_F(Kernels, PrintfHasNoneOfTheDriversLimits) {
+  const weft_kernel *K = kernel(R"(
+    __attribute__((noinline)) void say(constant char *format) { printf(format, "text", 7); }
+    kernel void k(void) {
+      printf("%v16hhd|%v16hu|%v4hld|%F %5F\n", (char16)-1, (ushort16)2, (int4)3, 0.25f, -INFINITY);
+      say("%s %03d\n");
+    })");
+  std::string Chars = "-1", Shorts = "2";
+  for (int I = 1; I < 16; ++I) {
+    Chars += ",-1";
+    Shorts += ",2";
+  }
+  testing::internal::CaptureStdout();
+  EXPECT_OK(launch(K, weft_range_1d(1, 1), {}));
+  EXPECT_OK(weft_queue_finish(Queue));
+  EXPECT_EQ(testing::internal::GetCapturedStdout(),
+            Chars + "|" + Shorts + "|3,3,3,3|0.250000  -INF\ntext 007\n");
+}
+
+TEST_F(Kernels, PrintfHoldsAMebibyteAndFailsWhenItIsFull) {
+  const weft_kernel *K = kernel(R"(
+    kernel void k(global uint *failed) {
+      if (printf("%c", 'x'))
+        atomic_inc(failed);
+    })");
+  for (uint32_t Calls : {1 << 21, 1 << 20}) {
+    weft_buffer *Failed = upload({0});
+    testing::internal::CaptureStdout();
+    EXPECT_OK(launch(K, weft_range_1d(Calls, 256), {weft_buffer_arg(Failed)}));
+    uint32_t Printed = Calls - download(Failed)[0];
+    EXPECT_TRUE(testing::internal::GetCapturedStdout() ==
+                std::string(Printed, 'x'));
+    EXPECT_GE(Printed, 1u << 20);
+    EXPECT_LT(Printed, 1u << 21);
+  }
+}
+
+// Each launch has code for its own `n`, in which the sums have constants.
+TEST_F(Kernels, NarrowIndicesWrap) {
+  constexpr uint32_t Middle = 1 << 17;
+  Words Table =
+      generate(Middle / 2, [](uint32_t I) { return I * 2654435761u; });
+  const auto *Bytes = reinterpret_cast<const uint8_t *>(Table.data()) + Middle;
+  weft_buffer *In = upload(Table);
+  for (int32_t N : {100, 250, 32700, 65500}) {
+    weft_buffer *Out = upload(Words(256));
+    EXPECT_OK(launch(
+        kernel(R"(
+      kernel void k(global uint *out, global const uchar *in, int n) {
+        int g = get_global_id(0);
+        in += 1 << 17;
+        out[g] = in[(char)(g + n)] + 3 * in[(uchar)(g + n)] + 5 * in[(short)(g + n)] +
+                 7 * in[(ushort)(g + n)] + 11 * in[(short)(n - g)] + 13 * in[(short)(2 * (g + n))];
+      })"),
+        weft_range_1d(256, 64),
+        {weft_buffer_arg(Out), weft_buffer_arg(In), weft_value_arg(&N, 4)}));
+    EXPECT_EQ(download(Out), generate(256,
+                                      [&](int32_t G) {
+                                        return Bytes[int8_t(G + N)] +
+                                               3 * Bytes[uint8_t(G + N)] +
+                                               5 * Bytes[int16_t(G + N)] +
+                                               7 * Bytes[uint16_t(G + N)] +
+                                               11 * Bytes[int16_t(N - G)] +
+                                               13 * Bytes[int16_t(2 * (G + N))];
+                                      }))
+        << N;
+  }
+}
+
+TEST_F(Kernels, PartsOfAFloatAreStoredAsBits) {
+  weft_buffer *Out = upload(Words(8));
+  EXPECT_OK(
+      launch(kernel(R"(
+    typedef struct __attribute__((packed)) { char first; float number; } unaligned;
+    kernel void k(global uint *out, global const uint *in) {
+      float f = in[0];
+      double d = in[0];
+      *(global char *)out = as_int(f);
+      *(global short *)(out + 1) = as_int(f);
+      out[2] = as_long(d);
+      ((global unaligned *)(out + 4))->number = f;
+    })"),
+             weft_range_1d(1, 1),
+             {weft_buffer_arg(Out), weft_buffer_arg(upload({0x812345}))}));
+  // The float is 0x4b012345, and the double 0x41602468a0000000.
+  EXPECT_EQ(download(Out),
+            (Words{0x45, 0x2345, 0xa0000000, 0, 0x01234500, 0x4b, 0, 0}));
+}
+
+TEST_F(Kernels, AWarpMayComeIntoALoopByTwoEntries) {
+  for (const char *Mapping : Mappings) {
+    weft_buffer *Out = upload(Words(256, 1));
+    EXPECT_OK(
+        launch(kernel(R"(
+      kernel void k(global uint *out, global const uint *in) {
+        uint g = get_global_id(0), i = 0, x = in[0];
+        if (in[g] & 1)
+          goto middle;
+      top:
+        x += in[1];
+      middle:
+        out[g] = out[g] * 3 + i + x;
+        if (++i < 4 && in[2])
+          goto top;
+      })",
+                      Mapping),
+               weft_range_1d(256, 64),
+               {weft_buffer_arg(Out),
+                weft_buffer_arg(upload(generate(256, std::identity())))}));
+    EXPECT_EQ(download(Out), generate(256,
+                                      [](uint32_t G) {
+                                        uint32_t Result = 1;
+                                        for (uint32_t I = 0; I < 4; ++I)
+                                          Result =
+                                              Result * 3 + I + (I + 1 - G % 2);
+                                        return Result;
+                                      }))
+        << Mapping;
+  }
 }
 
 TEST_F(Kernels, WritableVariablesAreRefused) {

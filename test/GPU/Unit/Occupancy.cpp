@@ -11,11 +11,12 @@
 using namespace weft::rt::cuda;
 using Occupancy = OnGpu;
 
-static void compare(const Gpu &Device, const weft_gpu_code &Code) {
+static void compare(KernelCache &Cache, const weft_gpu_code &Code) {
+  const Gpu &Device = *Cache.Device;
   static auto *Ask = reinterpret_cast<Result (*)(int *, Function, int, size_t)>(
       dlsym(dlopen("libcuda.so.1", RTLD_NOW),
             "cuOccupancyMaxActiveBlocksPerMultiprocessor"));
-  std::shared_ptr<Kernel> Loaded = KernelCache().get(Device, Code);
+  std::shared_ptr<Kernel> Loaded = Cache.get(Code);
   ContextScope Scope(Device.Primary);
   int Most = 0;
   WEFT_CUDA(cuFuncGetAttribute, &Most, FunctionAttribute::MaxThreads,
@@ -39,7 +40,7 @@ TEST_F(Occupancy, AgreesWithTheDriver) {
   glob_t Files;
   ASSERT_EQ(glob((std::string(Folder) + "/*.cl").c_str(), 0, nullptr, &Files),
             0);
-  Gpu Raw(0, *Info);
+  KernelCache Cache(std::make_shared<Gpu>(0, *Info));
   for (const char *Path : std::span(Files.gl_pathv, Files.gl_pathc)) {
     std::ifstream File(Path);
     weft_program *Program =
@@ -55,7 +56,7 @@ TEST_F(Occupancy, AgreesWithTheDriver) {
       const weft_gpu_code *Code =
           K->gpu->specialize(K->gpu, &Request, Message, sizeof(Message));
       ASSERT_TRUE(Code) << Message;
-      compare(Raw, *Code);
+      compare(Cache, *Code);
     }
   }
   globfree(&Files);

@@ -7,6 +7,7 @@
 #include "weft/weft.h"
 
 #include <gtest/gtest.h>
+#include <utility>
 
 #define EXPECT_OK(Call) EXPECT_EQ(Call, WEFT_SUCCESS) << weft_last_error()
 
@@ -29,9 +30,17 @@ protected:
       EXPECT_OK(weft_queue_finish(Queue));
     }
     weft_queue_release(Queue);
-    for (weft_buffer *Buffer : Buffers)
+    releaseBuffers();
+    releasePrograms();
+  }
+
+  void releaseBuffers() {
+    for (weft_buffer *Buffer : std::exchange(Buffers, {}))
       weft_buffer_release(Buffer);
-    for (weft_program *Program : Programs)
+  }
+
+  void releasePrograms() {
+    for (weft_program *Program : std::exchange(Programs, {}))
       weft_program_release(Program);
   }
 

@@ -165,6 +165,35 @@ TEST(Fault, KernelsStopBeforeExitFreesTheirMemory) {
   EXPECT_EXIT(ExitWithWorkQueued(), testing::ExitedWithCode(7), "");
 }
 
+TEST(Fault, WorkGoesOnIfExitWaitsForItUnseen) {
+  SKIP_IF_SANITIZED();
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  auto ExitWithWorkQueued = [] {
+    static std::atomic<int> Runs;
+    atexit([] { _exit(eventually([] { return Runs == 50; }) ? 7 : 1); });
+    auto &Kernel = *new HostKernel([](const Call &) {
+      usleep(1000);
+      ++Runs;
+    });
+    Queue Q;
+    for (int I = 0; I != 50; ++I)
+      Q.launch(Kernel.over({1}));
+    exit(0);
+  };
+  EXPECT_EXIT(ExitWithWorkQueued(), testing::ExitedWithCode(7), "");
+}
+
+TEST(Fault, SlicesOfSlicesAreReleasedWithoutRecursion) {
+  Buffer Last(Device(), 8);
+  bool Destroyed = false;
+  auto Note = [](void *Flag) { *static_cast<bool *>(Flag) = true; };
+  check(weft_buffer_on_destroy(Last.get(), Note, &Destroyed));
+  for (int I = 0; I != 300000; ++I)
+    Last = Last.slice(0, 8);
+  Last = Buffer(Device(), 8);
+  EXPECT_TRUE(Destroyed);
+}
+
 TEST(Fault, TheRuntimeRecoversFromAFullAddressSpace) {
   SKIP_IF_SANITIZED();
   auto Exhaust = [] {

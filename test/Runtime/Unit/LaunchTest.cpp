@@ -169,6 +169,8 @@ TEST_F(LaunchTest, UnusableKernelsAreRefused) {
   // No processor has both.
   Kernel.cpu_features = "+sse2,-avx,+xop,+avx512f";
   EXPECT_REFUSED(INVALID_KERNEL, "which this CPU lacks", run({1}));
+  Kernel.cpu_features = "+tbm,+egpr";
+  EXPECT_REFUSED(INVALID_KERNEL, "which this CPU lacks", run({1}));
 #endif
   Kernel.entry = nullptr;
   EXPECT_REFUSED(INVALID_KERNEL, "no code for the CPU", run({1}));

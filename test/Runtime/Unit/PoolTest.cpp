@@ -1,13 +1,10 @@
 // How groups reach the CPU's threads.
 
 #include "HostKernel.h"
-#include "cpu/Host.h"
 
 #include <cfenv>
-#include <fstream>
 #include <pthread.h>
 #include <random>
-#include <sys/stat.h>
 
 using namespace weft;
 
@@ -160,31 +157,29 @@ TEST(Pool, KernelsRoundToNearestAndTheCallersModeSurvives) {
   EXPECT_TRUE(StillUpward);
 }
 
-TEST(Host, TheLeastQuotaOfTheEnclosingGroupsApplies) {
-  std::string Root = testing::TempDir() + "weft-cgroup-XXXXXX";
-  ASSERT_TRUE(mkdtemp(Root.data()));
-  std::vector<std::string> Made{Root};
-  auto Add = [&](const char *Path, const char *Text = nullptr) {
-    Made.push_back(Root + Path);
-    if (Text)
-      std::ofstream(Made.back()) << Text;
-    else
-      mkdir(Made.back().c_str(), 0700);
-  };
-  for (const char *Folder : {"/a", "/a/b", "/cpu,cpuacct", "/cpu,cpuacct/c"})
-    Add(Folder);
-  Add("/a/cpu.max", "250000 100000\n");
-  Add("/a/b/cpu.max", "max 100000\n");
-  Add("/cpu,cpuacct/cpu.cfs_quota_us", "-1\n");
-  Add("/cpu,cpuacct/c/cpu.cfs_quota_us", "50000\n");
-  Add("/cpu,cpuacct/c/cpu.cfs_period_us", "100000\n");
-  Add("/v2", "0::/a/b\n");
-  Add("/v1", "5:cpuset:/a\n4:cpu,cpuacct:/c\n");
-  Add("/none", "0::/\n");
-  EXPECT_EQ(rt::cpuQuota(Root + "/v2", Root), 3u);
-  EXPECT_EQ(rt::cpuQuota(Root + "/v1", Root), 1u);
-  EXPECT_EQ(rt::cpuQuota(Root + "/none", Root), 0u);
-  EXPECT_EQ(rt::cpuQuota(Root + "/absent", Root), 0u);
-  for (; !Made.empty(); Made.pop_back())
-    remove(Made.back().c_str());
+TEST(Pool, AWaiterRunsOnlyWhatItWaitsFor) {
+  std::atomic<bool> Stop{false};
+  std::atomic<unsigned> Inside{0};
+  HostKernel Serve([&](const Call &) {
+    ++Inside;
+    EXPECT_TRUE(eventually([&] { return +Stop; }));
+  });
+  Serve.flags = WEFT_KERNEL_ORDERED_GROUPS;
+  Queue Other, Same(Device(), WEFT_QUEUE_OUT_OF_ORDER);
+  for (Queue *Waited : {&Other, &Same}) {
+    Stop = false;
+    Inside = 0;
+    Event Gate = Event::user(), Done = Waited->marker({Gate});
+    std::thread Opener([&] {
+      EXPECT_TRUE(eventually([&] { return Inside == threads(); }));
+      Gate.resolve();
+    });
+    Same.launch(Serve.over({threads(), 1}));
+    Done.wait();
+    // Nor do transfers need a compute unit.
+    Other.fill(Buffer(Device(), 4 << 20), 1).wait();
+    Stop = true;
+    Same.finish();
+    Opener.join();
+  }
 }

@@ -81,6 +81,71 @@ TEST(Queue, FailurePassesThroughWaitListsOnly) {
   EXPECT_EQ(Runs, 1);
 }
 
+static Event failingTask(const Queue &Q) {
+  Event Task = hostTask(Q, [](void *) { return 9; }, nullptr);
+  eventually([&] { return Task.status() < 0; });
+  return Task;
+}
+
+TEST(Queue, AWaitReportsAFaultThatItsCommandRanAfter) {
+  Queue Q, Other;
+  failingTask(Q);
+  Event First = Q.marker(), Across = Other.marker({Q.marker()});
+  EXPECT_REFUSED(ABORTED, "returned 9", Other.marker().wait());
+  // What was enqueued before the report may hold wrong results all the same.
+  EXPECT_REFUSED(ABORTED, "returned 9", First.wait());
+  Q.marker().wait();
+  Other.marker({Across}).wait();
+  EXPECT_REFUSED(ABORTED, "returned 9", Q.finish());
+  EXPECT_REFUSED(ABORTED, "returned 9", Other.finish());
+  Q.finish();
+}
+
+TEST(Queue, OutOfOrderOnlyWhatFollowsAFaultInheritsIt) {
+  HostKernel Kernel;
+  Queue Q(Device(), WEFT_QUEUE_OUT_OF_ORDER);
+  failingTask(Q);
+  Q.launch(Kernel.over({1})).wait();
+  Q.barrier();
+  EXPECT_REFUSED(ABORTED, "returned 9", Q.launch(Kernel.over({1})).wait());
+}
+
+TEST(Queue, ACancelledCommandHidesNoFault) {
+  Queue Q, Other;
+  Event Gate = Event::user();
+  Gate.resolve(-1);
+  Q.marker({Gate});
+  Other.marker({failingTask(Q)});
+  EXPECT_REFUSED(ABORTED, "returned 9", Q.finish());
+  EXPECT_REFUSED(ABORTED, "returned 9", Other.finish());
+}
+
+TEST(Event, AnEndlessChainOfCallbacksLetsItsStarterStopIt) {
+  HostKernel Kernel;
+  Kernel.cost = 1;
+  Queue Q;
+  for (bool BehindAGate : {false, true}) {
+    std::atomic<bool> Stop{false}, Stopped{false};
+    std::function<void(int32_t)> Next = [&](int32_t) {
+      if (Stop)
+        Stopped = true;
+      else
+        Q.launch(Kernel.over({1})).on(WEFT_COMPLETE, [&](int32_t S) {
+          Next(S);
+        });
+    };
+    Event Gate = Event::user();
+    if (BehindAGate)
+      Q.marker({Gate}).on(WEFT_COMPLETE, Next);
+    else
+      Next(0);
+    Gate.resolve();
+    Stop = true;
+    EXPECT_TRUE(eventually([&] { return +Stopped; }));
+    Q.finish();
+  }
+}
+
 TEST(Queue, ALongChainDoesNotRecurse) {
   Queue Q;
   Event Gate = Event::user(), Last = Q.marker({Gate});
