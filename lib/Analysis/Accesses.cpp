@@ -66,7 +66,8 @@ Access weft::classifyAccess(Instruction &I, const Shapes &S) {
 
 namespace {
 /// Accesses at constant offsets from one address, with nothing between them
-/// that they could not be moved past.
+/// that they could not be moved past. All have the same alias scopes, so the
+/// first stands for the others, and for those that are yet to join.
 struct Run {
   Access Kind;
   /// The first access, and its address.
@@ -107,6 +108,7 @@ static Meeting offer(Run &R, Run &Own) {
     return Meeting::Ends;
   if (Own.First->getOpcode() == R.First->getOpcode() && Own.Kind == R.Kind &&
       getLoadStoreType(Own.First) == getLoadStoreType(R.First) &&
+      Own.First->getAAMetadata() == R.First->getAAMetadata() &&
       (uint64_t(Offset) - R.Address.Constant) % Size == 0) {
     if (any_of(R.Overwritten, [&](auto &Store) {
           return Overlaps(Store.first, Store.second);

@@ -38,6 +38,9 @@ private:
   const Shapes &S;
   DenseMap<const BasicBlock *, unsigned> StartsAt;
   DenseMap<const Value *, std::pair<Home::Kind, Price>> Choices;
+  /// What is recomputed from nothing that is kept, so that it does not matter
+  /// in which regions it is live. Unoptimized, each variable's address is so.
+  DenseSet<const Value *> Free;
   DenseSet<std::pair<const Instruction *, unsigned>> Visited;
   ContextPlan Plan;
 };
@@ -84,7 +87,7 @@ Home::Kind ContextPlanner::chooseHome(Instruction &I) {
                         : Choose(Home::PerItem, {0, 1});
 }
 
-/// The regions at whose start \p I is live.
+/// The regions at whose start \p I is live, or just one if it is free.
 SmallVector<unsigned> ContextPlanner::findLiveRegions(Instruction &I) const {
   SmallSetVector<BasicBlock *, 8> LiveIn;
   auto Reach = [&](BasicBlock *BB) {
@@ -99,8 +102,11 @@ SmallVector<unsigned> ContextPlanner::findLiveRegions(Instruction &I) const {
   SmallVector<unsigned> Live;
   for (unsigned Next = 0; Next != LiveIn.size(); ++Next) {
     BasicBlock *BB = LiveIn[Next];
-    if (unsigned Region = StartsAt.lookup(BB))
+    if (unsigned Region = StartsAt.lookup(BB)) {
       Live.push_back(Region);
+      if (Free.contains(&I))
+        break;
+    }
     for_each(predecessors(BB), Reach);
   }
   return Live;
@@ -172,7 +178,11 @@ ContextPlan ContextPlanner::run() {
     if (!N.Block || All.size() == 1)
       continue;
     for (Instruction &I : *N.Block) {
-      chooseHome(I);
+      if (chooseHome(I) == Home::Recomputed &&
+          all_of(I.operands(), [&](Value *Operand) {
+            return !isa<Instruction>(Operand) || Free.contains(Operand);
+          }))
+        Free.insert(&I);
       for (unsigned Region : findLiveRegions(I))
         keep(I, Region);
     }

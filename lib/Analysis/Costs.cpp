@@ -185,12 +185,22 @@ void CostModel::measureChains(Body &Of) const {
                        Phi.getIncomingValueForBlock(Of.L->getLoopLatch())));
 }
 
+/// A conversion to a byte is a conversion to a word, a freeze and a truncation.
+/// Only the last counts.
+static bool precedesTruncation(const Instruction &I) {
+  return isa<FPToSIInst, FreezeInst>(I) && I.hasOneUse() &&
+         (isa<FreezeInst>(I) ? isa<TruncInst>(I.user_back())
+                             : isa<FreezeInst>(I.user_back()) &&
+                                   precedesTruncation(*I.user_back()));
+}
+
 double CostModel::getMeanBits() const {
   double Bits = 0, Count = 0;
   for (const Body &Of : make_second_range(Bodies))
     for (auto &[Op, Chance] : Of.Operations)
       if (Op.IsVector && !isa<PHINode, GetElementPtrInst>(Op.I) &&
-          !Op.I->isTerminator() && !Op.I->getType()->isIntegerTy(1)) {
+          !precedesTruncation(*Op.I) && !Op.I->isTerminator() &&
+          !Op.I->getType()->isIntegerTy(1)) {
         Bits += Of.Runs * Chance * Op.Bits;
         Count += Of.Runs * Chance;
       }

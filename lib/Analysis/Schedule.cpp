@@ -22,6 +22,11 @@ static constexpr unsigned MaxParts = 16;
 static constexpr uint64_t MaxJammedPrivateBytes = 48 << 10;
 static constexpr uint64_t MaxPrivateBytes = 16 << 20;
 
+/// A block's mask may be live through all the blocks before it, so building the
+/// masks takes quadratic time. Most of them would be empty anyway.
+static constexpr size_t MaxVectorBlocks = 1200;
+static constexpr size_t MaxVectorInstructions = 200'000;
+
 static std::array<bool, 3> findNeededLoops(Function &Region, const Variant &V) {
   std::array<bool, 3> Needed = {};
   for (Instruction &I : instructions(Region)) {
@@ -159,6 +164,9 @@ Schedule weft::chooseSchedule(Function &Region, const VectorUnit &Unit,
   if (mayWaitForOtherItems(Region) ||
       !findMarkerCalls(Region, Marker::Spin).empty())
     return {{}, Loops, "a loop may wait for another item"};
+  if (Region.size() > MaxVectorBlocks ||
+      Region.getInstructionCount() > MaxVectorInstructions)
+    return {{}, Loops, "it is too large to vectorize in reasonable time"};
   if (ForcedWidth == 1)
     return {{}, Loops, "the width was forced"};
 

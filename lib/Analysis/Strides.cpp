@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Strides.h"
+#include "weft/IR/Members.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -152,8 +153,11 @@ std::optional<Stride> StrideRules::deriveMarker() const {
   if (!isSubGroupOperation(*Kind))
     return std::nullopt;
   bool IsSubGroup = Along.IsLanes && Along.Count == Assumed.SubGroupSize;
-  bool Agrees = *Kind == Marker::Ballot || *Kind == Marker::Reduce ||
-                (*Kind == Marker::Shuffle && operand(1u).isUniform());
+  const Value *Members = getMembers(I);
+  bool Agrees =
+      *Kind == Marker::Ballot ||
+      (*Kind == Marker::Reduce && (!Members || operand(Members).isUniform())) ||
+      (*Kind == Marker::Shuffle && operand(1u).isUniform());
   return IsSubGroup && Agrees ? Stride::uniform() : Stride::varying();
 }
 

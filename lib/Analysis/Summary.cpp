@@ -17,7 +17,7 @@ unsigned weft::getSubGroupSize(const Signature &Sig, unsigned ForcedWidth) {
 
 bool weft::hasFreeItems(Function &Kernel) {
   return findMarkerCalls(Kernel, Marker::Barrier).empty() &&
-         !hasSubGroupOperations(Kernel) && getLocalVariables(Kernel).empty() &&
+         !needsLockStep(Kernel) && getLocalVariables(Kernel).empty() &&
          none_of(Kernel.args(), [](const Argument &Arg) {
            return getParamKind(Arg) == WEFT_PARAM_LOCAL && !Arg.use_empty();
          });
@@ -62,9 +62,6 @@ KernelSummary weft::summarize(Function &Kernel, unsigned ForcedWidth) {
   for (GlobalVariable *GV : getLocalVariables(Kernel))
     if (!isDynamicLocalVariable(GV) && !getStorageKind(GV))
       Summary.LocalBytes += DL.getTypeAllocSize(GV->getValueType());
-  for (Instruction &I : instructions(Kernel))
-    if (auto *Alloca = dyn_cast<AllocaInst>(&I))
-      Summary.PrivateBytes +=
-          Alloca->getAllocationSize(DL).value_or(TypeSize::getZero());
+  Summary.PrivateBytes = FrameSizes(Kernel).getDepth(Kernel);
   return Summary;
 }

@@ -15,36 +15,23 @@ using namespace weft;
 
 using BlockSet = SmallPtrSet<const BasicBlock *, 8>;
 
-static Function *getDefinedCallee(const Instruction &I) {
-  const auto *Call = dyn_cast<CallBase>(&I);
-  Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  return Callee && !Callee->isDeclaration() ? Callee : nullptr;
-}
-
-/// \p F and all that it may call.
-static SmallSetVector<Function *, 4> getCallTree(Function &F) {
-  SmallSetVector<Function *, 4> Tree;
-  Tree.insert(&F);
-  for (unsigned Next = 0; Next != Tree.size(); ++Next)
-    for (Instruction &I : instructions(Tree[Next]))
-      if (Function *Callee = getDefinedCallee(I))
-        Tree.insert(Callee);
-  return Tree;
-}
-
 /// Whether \p I can see a store that another item makes meanwhile.
 static bool isRacingRead(const Instruction &I) {
+  if (isUnknownCall(I))
+    return true;
   if (I.getType()->isVoidTy() || !(I.isAtomic() || I.isVolatile()))
     return false;
   return !isa_and_nonnull<AllocaInst>(getObject(I.getOperand(0)));
 }
 
-static bool isOrCallsRacingRead(const Instruction &I) {
-  if (Function *Callee = getDefinedCallee(I))
-    return any_of(getCallTree(*Callee), [](Function *F) {
-      return any_of(instructions(F), isRacingRead);
-    });
-  return isRacingRead(I);
+/// Those of \p Functions that have a racing read, and their callers.
+static FunctionSet findRacing(ArrayRef<Function *> Functions) {
+  FunctionSet Racing;
+  for (Function *F : Functions)
+    if (any_of(instructions(F), isRacingRead))
+      Racing.insert(F);
+  addCallers(Racing);
+  return Racing;
 }
 
 /// Matches a branch that repeats a compare-exchange only if memory has changed
@@ -80,12 +67,14 @@ static bool isRetry(const Instruction &Branch, const BlockSet &Cycle) {
 }
 
 /// Whether a racing read in \p Cycle can decide one of its branches.
-static bool branchesOnRacingRead(const BlockSet &Cycle) {
+static bool branchesOnRacingRead(const BlockSet &Cycle,
+                                 const FunctionSet &Racing) {
   SmallSetVector<const Instruction *, 16> Reached;
   for (const BasicBlock *BB : Cycle)
     for (const Instruction &I : *BB)
-      if (isOrCallsRacingRead(I))
+      if (isRacingRead(I) || Racing.contains(getDefinedCallee(I)))
         Reached.insert(&I);
+  SmallPtrSet<const Value *, 4> Tainted;
   for (unsigned Next = 0; Next != Reached.size(); ++Next) {
     const Instruction &I = *Reached[Next];
     if (I.isTerminator()) {
@@ -94,15 +83,33 @@ static bool branchesOnRacingRead(const BlockSet &Cycle) {
       continue;
     }
     // The value may go on through a private variable.
-    if (getDefinedCallee(I) ||
+    if (getDefinedCallee(I) || isUnknownCall(I) ||
         (isa<StoreInst>(I) &&
          isa_and_nonnull<AllocaInst>(getObject(I.getOperand(1)))))
       return true;
+    // Or through memory, as when one item polls for its whole group. All the
+    // objects that are not known count as one.
+    if (isa<StoreInst>(I) &&
+        Reached.contains(dyn_cast<Instruction>(I.getOperand(0))))
+      if (Value *Object = getObject(I.getOperand(1));
+          Tainted.insert(Object).second)
+        for (const BasicBlock *BB : Cycle)
+          for (const Instruction &Load : *BB)
+            if (isa<LoadInst>(Load) && getObject(Load.getOperand(0)) == Object)
+              Reached.insert(&Load);
     for (const User *U : I.users())
       if (Cycle.contains(cast<Instruction>(U)->getParent()))
         Reached.insert(cast<Instruction>(U));
   }
   return false;
+}
+
+static bool storesTo(const Cycle &C, const Value &Object) {
+  return any_of(C.blocks(), [&](const BasicBlock *BB) {
+    return any_of(*BB, [&](const Instruction &I) {
+      return isa<StoreInst>(I) && getObject(I.getOperand(1)) == &Object;
+    });
+  });
 }
 
 /// Whether \p Exit tests a counter of \p C that advances in the same way on
@@ -118,8 +125,9 @@ static bool testsCounter(const Instruction &Exit, const Cycle &C) {
         return false;
       HasCounter = true;
     } else if (const auto *Load = dyn_cast<LoadInst>(&I)) {
-      if (!Load->isSimple() ||
-          isa_and_nonnull<AllocaInst>(getObject(Load->getOperand(0))))
+      Value *Object = getObject(Load->getOperand(0));
+      if (!Load->isSimple() || isa_and_nonnull<AllocaInst>(Object) ||
+          (Object && pointsIntoGroup(Object) && storesTo(C, *Object)))
         return false;
     } else if (I.mayReadOrWriteMemory()) {
       return false;
@@ -147,32 +155,47 @@ static bool isCounted(const Cycle &C) {
          });
 }
 
-static bool mayWait(const Cycle *C) {
+static bool mayWait(const Cycle &C, const FunctionSet &Racing) {
   // Appending what a search finds branches on an atomic, but never waits.
-  if (isCounted(*C))
-    return any_of(C->children(), mayWait);
-  return branchesOnRacingRead(BlockSet(from_range, C->blocks()));
+  return !isCounted(C) &&
+         branchesOnRacingRead(BlockSet(from_range, C.blocks()), Racing);
 }
 
-bool weft::mayWaitForOtherItems(Function &F) {
-  return any_of(getCallTree(F), [](Function *Part) {
-    if (none_of(instructions(Part), isOrCallsRacingRead))
-      return false;
-    CycleInfo Cycles;
-    Cycles.compute(*Part);
-    return any_of(Cycles.toplevel_cycles(), mayWait);
-  });
-}
-
-SmallVector<BasicBlock *> weft::findSpinLoops(Function &F) {
+/// The headers of the loops in \p F itself that may wait.
+static SmallVector<BasicBlock *>
+findWaitingLoops(Function &F, const FunctionSet &Racing, bool WithBarriers) {
+  if (!Racing.contains(&F))
+    return {};
   CycleInfo Cycles;
   Cycles.compute(F);
   SmallVector<BasicBlock *> Headers;
   for (const Cycle *Top : Cycles.toplevel_cycles())
     for (const Cycle *C : depth_first(Top))
-      if (!isCounted(*C) && mayWait(C) && none_of(C->blocks(), hasBarrier))
+      if (mayWait(*C, Racing) &&
+          (WithBarriers || none_of(C->blocks(), hasBarrier)))
         Headers.push_back(C->getHeader());
   return Headers;
+}
+
+bool weft::mayWaitForOtherItems(Function &F) {
+  FunctionSet Tree = getCallTree(F), Racing = findRacing(Tree.getArrayRef());
+  return any_of(Tree, [&](Function *Part) {
+    return any_of(instructions(Part), isUnknownCall) ||
+           !findWaitingLoops(*Part, Racing, /*WithBarriers=*/true).empty();
+  });
+}
+
+SmallVector<BasicBlock *> weft::findSpinLoops(Function &F) {
+  return findWaitingLoops(F, findRacing(getCallTree(F).getArrayRef()),
+                          /*WithBarriers=*/false);
+}
+
+FunctionSet weft::findFunctionsWithSpinLoops(Module &M) {
+  FunctionSet Racing = findRacing(to_vector(make_pointer_range(M))), Found;
+  for (Function *F : Racing)
+    if (!findWaitingLoops(*F, Racing, /*WithBarriers=*/false).empty())
+      Found.insert(F);
+  return Found;
 }
 
 bool weft::hasSubGroupOperations(const Function &F) {
@@ -182,16 +205,57 @@ bool weft::hasSubGroupOperations(const Function &F) {
   });
 }
 
+/// The accesses that an item can make without first trying for a lock, since
+/// the start or the last barrier.
+static SmallPtrSet<const Instruction *, 8> findUnlockedAccesses(Function &F) {
+  auto MayLock = [](const Instruction &I) {
+    const auto *Update = dyn_cast<AtomicRMWInst>(&I);
+    return !I.use_empty() &&
+           (isa<AtomicCmpXchgInst>(I) ||
+            (Update && Update->getOperation() == AtomicRMWInst::Xchg));
+  };
+  SmallSetVector<const Instruction *, 16> Starts;
+  Starts.insert(&F.front().front());
+  for (CallInst *Barrier : findMarkerCalls(F, Marker::Barrier))
+    Starts.insert(Barrier);
+  SmallPtrSet<const Instruction *, 8> Found;
+  for (unsigned Next = 0; Next != Starts.size(); ++Next)
+    for (const Instruction *I = Starts[Next]; I && !MayLock(*I);
+         I = I->getNextNode()) {
+      if (I->isVolatile())
+        Found.insert(I);
+      if (I->isTerminator())
+        for (const BasicBlock *To : successors(I))
+          Starts.insert(&To->front());
+    }
+  return Found;
+}
+
 bool weft::needsLockStep(Function &F) {
   if (hasSubGroupOperations(F))
     return true;
   if (!F.hasFnAttribute("weft-lock-step-volatile"))
     return false;
-  return any_of(instructions(F), [](Instruction &I) {
+  // A function that only polls global memory, or only sets flags in it, passes
+  // nothing from lane to lane. Nor does one under a lock, which its items take
+  // far faster one after the other.
+  SmallVector<const Instruction *> Reads, Writes;
+  for (Instruction &I : instructions(F)) {
     Value *Ptr = getLoadStorePointerOperand(&I);
     if (!Ptr || !I.isVolatile())
-      return false;
+      continue;
     Value *Object = getObject(Ptr);
-    return !Object || (isLocalVariable(Object) && !getStorageKind(Object));
-  });
+    if (Object && (isa<AllocaInst>(Object) || getStorageKind(Object)))
+      continue;
+    if (!Object || isLocalVariable(Object))
+      return true;
+    (isa<LoadInst>(I) ? Reads : Writes).push_back(&I);
+  }
+  if (Reads.empty() || Writes.empty())
+    return false;
+  if (findSpinLoops(F).empty())
+    return true;
+  SmallPtrSet<const Instruction *, 8> Unlocked = findUnlockedAccesses(F);
+  auto IsUnlocked = [&](const Instruction *I) { return Unlocked.contains(I); };
+  return any_of(Reads, IsUnlocked) && any_of(Writes, IsUnlocked);
 }

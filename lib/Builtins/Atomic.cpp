@@ -1,13 +1,14 @@
-//===- Atomic.cpp - Atomic operations and fences --------------------------===//
+//===- Atomic.cpp - Atomic operations, fences and barriers ----------------===//
 //
-// Scopes have NVPTX's names: "block" for a work-group and "device". An order or
-// a scope that is not a constant at the call is taken to be the strongest.
+// An order or a scope that is not a constant at the call is taken to be the
+// strongest.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Builtin.h"
 #include "weft/IR/Atomics.h"
 #include "weft/IR/Markers.h"
+#include "weft/IR/Scopes.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
@@ -28,10 +29,9 @@ struct Synchronization {
 static SyncScope::ID getScopeID(BuiltinCall &C, Scope Kind) {
   if (Kind == Scope::WorkItem || Kind == Scope::WorkGroup ||
       Kind == Scope::SubGroup)
-    return C.getContext().getOrInsertSyncScopeID("block");
-  // x86 drops a fence in any scope but the system's.
-  if (Kind == Scope::Device && C.ForGPU)
-    return C.getContext().getOrInsertSyncScopeID("device");
+    return getGroupScope(C.getContext());
+  if (Kind == Scope::Device)
+    return getDeviceScope(C.getContext());
   return SyncScope::System;
 }
 
@@ -225,6 +225,21 @@ static Value *emitLegacyFence(BuiltinCall &C) {
   return createFence(C, AtomicOrdering::AcquireRelease, Scope::Device);
 }
 
+/// A barrier by itself orders only its group's accesses. Each of the two fences
+/// both acquires and releases, because the item that reads or sets another
+/// group's flag need not be the one that uses the data.
+template <Marker Barrier> static Value *emitBarrier(BuiltinCall &C) {
+  Scope Kind = C.Args.size() > 1 ? readScope(C.Args[1]) : Scope::WorkGroup;
+  SyncScope::ID ID = getScopeID(C, Kind);
+  auto *Flags = dyn_cast<ConstantInt>(C.Args[0]);
+  if (ID == getGroupScope(C.getContext()) ||
+      (Flags && Flags->getZExtValue() <= LocalFence))
+    return createMarker(C, Barrier);
+  C.CreateFence(AtomicOrdering::AcquireRelease, ID);
+  createMarker(C, Barrier);
+  return C.CreateFence(AtomicOrdering::AcquireRelease, ID);
+}
+
 static Value *emitGetFence(BuiltinCall &C) {
   Value *Pointer = C.CreateAddrSpaceCast(C.Args[0], C.getPtrTy());
   return C.CreateSelect(createMarker(C, Marker::IsLocal, Pointer),
@@ -254,6 +269,8 @@ ArrayRef<Builtin> weft::builtins::getAtomicBuiltins() {
       {"get_fence", "?", emitGetFence},
       {"mem_fence", "n", emitLegacyFence},
       {"read_mem_fence", "n", emitLegacyFence},
+      {"sub_group_barrier", "n|?", emitBarrier<Marker::SubGroupBarrier>},
+      {"work_group_barrier", "n|?", emitBarrier<Marker::Barrier>},
       {"write_mem_fence", "n", emitLegacyFence},
   };
   return Table;

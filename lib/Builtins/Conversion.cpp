@@ -118,26 +118,23 @@ static Value *convertFloatToInt(BuiltinCall &C, Type *To, bool IsSigned,
   if (!Saturate)
     return C.CreateFreeze(createFPToInt(C, V, To, IsSigned));
 
-  // LLVM's saturating intrinsics are not vectorized on x86.
+  // LLVM's saturating intrinsics are not vectorized on x86. A choice between an
+  // integer and a constant would be widened, if the result is used as an index.
+  auto Number = [&](double X) { return ConstantFP::get(C.type(), X); };
   double Limit = getLimit(To, IsSigned);
-  Constant *Min = ConstantFP::get(C.type(), IsSigned ? -Limit : 0);
+  int Digits = C.type()->getFPMantissaWidth();
+  // The step from the last integral number that fits up to the limit.
+  double Gap = std::max(1.0, std::ldexp(Limit, -Digits));
+  Constant *Min = Number(IsSigned ? -Limit : 0), *Max = Number(Limit - Gap);
   Value *Clamped = C.CreateSelect(C.CreateFCmpOGT(V, Min), V, Min);
-  unsigned Bits = To->getScalarSizeInBits();
-  Value *Result;
-  if (int(Bits) <= C.type()->getFPMantissaWidth()) {
-    Constant *Max = ConstantFP::get(C.type(), Limit - 1);
-    Clamped = C.CreateSelect(C.CreateFCmpOLT(Clamped, Max), Clamped, Max);
-    Result = createFPToInt(C, Clamped, To, IsSigned);
-  } else {
-    Value *Fits = C.CreateFCmpOLT(Clamped, ConstantFP::get(C.type(), Limit));
-    Result = C.CreateSelect(
-        Fits, createFPToInt(C, Clamped, To, IsSigned),
-        ConstantInt::get(To, APInt::getLowBitsSet(Bits, Bits - IsSigned)));
-  }
-  if (!IsSigned)
+  Clamped = C.CreateSelect(C.CreateFCmpOLT(Clamped, Max), Clamped, Max);
+  if (IsSigned)
+    Clamped = C.CreateSelect(C.CreateFCmpORD(V, V), Clamped, Number(0));
+  Value *Result = createFPToInt(C, Clamped, To, IsSigned);
+  if (Gap == 1)
     return Result;
-  return C.CreateSelect(C.CreateFCmpORD(V, V), Result,
-                        Constant::getNullValue(To));
+  return C.CreateSelect(C.CreateFCmpOGT(V, Max),
+                        C.CreateOr(Result, uint64_t(Gap) - 1), Result);
 }
 
 static Value *convertIntToInt(BuiltinCall &C, Type *To, bool IsSigned,

@@ -94,10 +94,6 @@ static Value *emitHypot(BuiltinCall &C) {
   return Length;
 }
 
-static Value *emitReciprocalHypot(BuiltinCall &C) {
-  return C.CreateFDiv(ConstantFP::get(C.type(), 1), emitHypot(C));
-}
-
 /// Divides \p V by the root of \p Sum. A zero vector stays as it is.
 static Value *createDirection(BuiltinCall &C, Value *V, Value *Sum) {
   Value *Factor = createReciprocalRoot(C, Sum);
@@ -159,7 +155,6 @@ ArrayRef<Builtin> weft::builtins::getGeometricBuiltins() {
       {"hypot", "ff", emitHypot},
       {"length", "f", emitLength},
       {"normalize", "f", emitNormalize},
-      {"rhypot", "ff", emitReciprocalHypot},
   };
   return Table;
 }

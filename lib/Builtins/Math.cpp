@@ -246,7 +246,7 @@ static Value *emitSign(BuiltinCall &C) {
 
 ArrayRef<Builtin> weft::builtins::getMathBuiltins() {
   static constexpr Builtin Table[] = {
-      {"*", "f|??", emitLibraryCall},
+      {"*", "f|???", emitLibraryCall},
       {"ceil", "f", emitIntrinsic<Intrinsic::ceil>},
       {"clamp", "fff", emitClamp},
       {"copysign", "ff", emitIntrinsic<Intrinsic::copysign>},

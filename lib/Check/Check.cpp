@@ -19,6 +19,9 @@
 using namespace llvm;
 using namespace weft;
 
+/// The most that a GPU moves in one instruction.
+static constexpr Align WidestAccess = Align::Constant<16>();
+
 namespace {
 
 enum class Locality { Never, Sometimes, Always };
@@ -160,31 +163,28 @@ static unsigned getUnitShift(ArrayRef<MemoryInstruction> Instructions) {
   return Log2(Unit);
 }
 
-static Value *createIsOutside(IRBuilderBase &B, const Access &A) {
-  // An uninitialized index must not let the optimizer delete the check.
-  Value *Offset = isa<ConstantInt>(A.Place.Offset)
-                      ? A.Place.Offset
-                      : B.CreateFreeze(A.Place.Offset);
-  return B.CreateOr(
-      B.CreateICmpUGT(A.Bytes, A.Place.Size),
-      B.CreateICmpUGT(Offset, B.CreateSub(A.Place.Size, A.Bytes)));
+/// An uninitialized index must not let the optimizer delete a check.
+static Value *freezeOffset(IRBuilderBase &B, const Access &A) {
+  return isa<ConstantInt>(A.Place.Offset) ? A.Place.Offset
+                                          : B.CreateFreeze(A.Place.Offset);
 }
 
-/// Makes \p I run only if \p A is in bounds. Otherwise it yields zero.
-static void guard(Instruction &I, const Access &A, CheckerCalls &Checker) {
+/// Makes \p I run only unless \p IsFault. Otherwise \p Report's code does, and
+/// \p I yields zero.
+static void guard(Instruction &I, Value *IsFault,
+                  function_ref<void(IRBuilderBase &)> Report) {
   IRBuilder<> B(&I);
-  Value *Outside = createIsOutside(B, A);
-  if (Outside == B.getFalse())
+  if (IsFault == B.getFalse())
     return;
 
   Instruction *Fault, *Proceed;
   SplitBlockAndInsertIfThenElse(
-      Outside, I.getIterator(), &Fault, &Proceed,
+      IsFault, I.getIterator(), &Fault, &Proceed,
       MDBuilder(I.getContext()).createUnlikelyBranchWeights());
   BasicBlock *Join = I.getParent();
   I.moveBefore(Proceed->getIterator());
   B.SetInsertPoint(Fault);
-  Checker.outOfBounds(B, Checker.createSite(I, A.Flags), A.Place, A.Bytes);
+  Report(B);
   if (I.use_empty())
     return;
 
@@ -198,6 +198,43 @@ static void guard(Instruction &I, const Access &A, CheckerCalls &Checker) {
   I.replaceAllUsesWith(Result);
   Result->addIncoming(&I, I.getParent());
   Result->addIncoming(Skipped, Fault->getParent());
+}
+
+static void checkBounds(Instruction &I, const Access &A,
+                        CheckerCalls &Checker) {
+  IRBuilder<> B(&I);
+  Value *Outside = B.CreateOr(
+      B.CreateICmpUGT(A.Bytes, A.Place.Size),
+      B.CreateICmpUGT(freezeOffset(B, A), B.CreateSub(A.Place.Size, A.Bytes)));
+  guard(I, Outside, [&](IRBuilderBase &B) {
+    Checker.outOfBounds(B, Checker.createSite(I, A.Flags), A.Place, A.Bytes);
+  });
+}
+
+/// Judges by the offset, since a GPU's compiler aligns a variable for its
+/// widest access, and its allocations are aligned for any.
+static void checkAlignment(Instruction &I, const Access &A,
+                           CheckerCalls &Checker) {
+  Align Needed = std::min(A.Alignment, WidestAccess);
+  if (Needed == Align(1))
+    return;
+  IRBuilder<> B(&I);
+  Value *Excess = B.CreateAnd(freezeOffset(B, A), Needed.value() - 1);
+  guard(I, B.CreateIsNotNull(Excess), [&](IRBuilderBase &B) {
+    Checker.misaligned(B, Checker.createSite(I, A.Flags), A.Place, A.Bytes,
+                       Needed);
+  });
+}
+
+/// A pointer that has been through memory is judged by its address instead.
+static void alignVariables(Module &M) {
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (auto *Alloca = dyn_cast<AllocaInst>(&I))
+        Alloca->setAlignment(std::max(Alloca->getAlign(), WidestAccess));
+  for (GlobalVariable &GV : M.globals())
+    if (GV.hasInitializer() || isLocalVariable(&GV))
+      GV.setAlignment(std::max(GV.getAlign().valueOrOne(), WidestAccess));
 }
 
 /// The bits that \p I stores, as an i64, or null if it stores no scalar.
@@ -251,6 +288,7 @@ static void instrument(Function &Kernel) {
       findMemoryInstructions(Kernel, Sig);
   unsigned UnitShift = getUnitShift(Instructions);
   CheckerCalls Checker(Kernel);
+  bool IsCUDA = Sig.LockStepVolatile;
 
   BoundsTracker Tracker(Sig, Checker);
   for (MemoryInstruction &MI : Instructions)
@@ -258,8 +296,11 @@ static void instrument(Function &Kernel) {
       A.Place = Tracker.get(A.Pointer);
 
   for (auto &[I, Accesses] : Instructions) {
-    for (const Access &A : Accesses)
-      guard(*I, A, Checker);
+    for (const Access &A : Accesses) {
+      checkBounds(*I, A, Checker);
+      if (IsCUDA)
+        checkAlignment(*I, A, Checker);
+    }
     for (const Access &A : Accesses)
       if (A.InLocalMemory != Locality::Never)
         announce(*I, A, UnitShift, Checker);
@@ -277,6 +318,9 @@ PreservedAnalyses CheckPass::run(Module &M, ModuleAnalysisManager &AM) {
     return PreservedAnalyses::all();
 
   inlineAllCalls(M, AM);
+  if (any_of(Kernels,
+             [](Function *F) { return getSignature(*F).LockStepVolatile; }))
+    alignVariables(M);
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   for (Function *Kernel : Kernels) {
     promoteVariables(*Kernel, FAM);

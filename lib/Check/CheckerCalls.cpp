@@ -99,6 +99,13 @@ void CheckerCalls::outOfBounds(IRBuilderBase &B, Constant *Site,
        {Checker, Site, Item, Place.Object, Place.Offset, Bytes, Place.Size});
 }
 
+void CheckerCalls::misaligned(IRBuilderBase &B, Constant *Site,
+                              const Bounds &Place, Value *Bytes, Align Needed) {
+  call(B, offsetof(weft_checker, misaligned), B.getVoidTy(),
+       {Checker, Site, Item, Place.Object, Place.Offset, Bytes,
+        B.getInt64(Needed.value())});
+}
+
 void CheckerCalls::accessLocal(IRBuilderBase &B, Constant *Site,
                                const Bounds &Place, Value *Bytes,
                                Value *Pointer, Value *Written) {

@@ -36,6 +36,8 @@ public:
 
   void outOfBounds(llvm::IRBuilderBase &B, llvm::Constant *Site,
                    const Bounds &Place, llvm::Value *Bytes);
+  void misaligned(llvm::IRBuilderBase &B, llvm::Constant *Site,
+                  const Bounds &Place, llvm::Value *Bytes, llvm::Align Needed);
   /// \p Written may be null.
   void accessLocal(llvm::IRBuilderBase &B, llvm::Constant *Site,
                    const Bounds &Place, llvm::Value *Bytes,

@@ -1,19 +1,29 @@
 weft_add_library(WeftNormalize
   AddressSpaces.cpp
+  CacheHints.cpp
   Calls.cpp
+  Conversions.cpp
   Divisions.cpp
+  Flushing.cpp
   FormCheck.cpp
+  GlobalSums.cpp
   Import.cpp
+  IndirectCalls.cpp
   Inlining.cpp
   MathCalls.cpp
   NVVM.cpp
   NoAlias.cpp
   Normalize.cpp
+  Poison.cpp
   Printf.cpp
+  ReadOnly.cpp
+  Scalars.cpp
+  SharedConstants.cpp
+  SharedIndices.cpp
   Signatures.cpp
   StructCopies.cpp
   StructParameters.cpp
   ThreadIdioms.cpp
   Warps.cpp
   WorkItemFunctions.cpp
-  LINK WeftBuiltins WeftIR)
+  LINK WeftAnalysis WeftBuiltins)

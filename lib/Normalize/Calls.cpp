@@ -31,14 +31,6 @@ void weft::replaceCalls(
     Callee.eraseFromParent();
 }
 
-void weft::addCallers(FunctionSet &Functions) {
-  for (size_t Next = 0; Next != Functions.size(); ++Next)
-    for (Use &U : Functions[Next]->uses())
-      if (auto *Call = dyn_cast<CallBase>(U.getUser());
-          Call && Call->isCallee(&U))
-        Functions.insert(Call->getFunction());
-}
-
 static SetVector<Constant *> findReachable(Module &M) {
   SetVector<Constant *> Live;
   auto AddOperands = [&](User &U) {

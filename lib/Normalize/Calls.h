@@ -3,12 +3,10 @@
 #ifndef WEFT_LIB_NORMALIZE_CALLS_H
 #define WEFT_LIB_NORMALIZE_CALLS_H
 
-#include "llvm/ADT/SetVector.h"
+#include "weft/Analysis/CallTree.h"
 #include "llvm/IR/IRBuilder.h"
 
 namespace weft {
-
-using FunctionSet = llvm::SmallSetVector<llvm::Function *, 16>;
 
 /// Replaces each call of the declaration \p Callee for which \p Lower, given a
 /// builder at the call, returns a value. Erases \p Callee once it is unused.
@@ -16,9 +14,6 @@ void replaceCalls(
     llvm::Function &Callee,
     llvm::function_ref<llvm::Value *(llvm::IRBuilderBase &, llvm::CallInst &)>
         Lower);
-
-/// Adds each function that calls a member, directly or not.
-void addCallers(FunctionSet &Functions);
 
 /// Erases the functions and internal variables that neither a kernel nor an
 /// exported variable leads to.

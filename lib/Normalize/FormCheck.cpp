@@ -19,7 +19,9 @@ static bool isProvided(const GlobalValue &GV, bool ForGPU) {
     return ForGPU && F->getName().starts_with("llvm.nvvm.") &&
            F->doesNotAccessMemory() && F->arg_size() != 0;
   // Clang's front end calls the sanitizer, whose library the program links.
-  if (F->getName().starts_with("__ubsan_handle_"))
+  // CUDA's traps and assertions end the kernel through weft-nvcc's runtime.
+  if (F->getName().starts_with("__ubsan_handle_") ||
+      F->getName() == "weft_cuda_fail")
     return !ForGPU;
   return F->isIntrinsic() || getMarker(*F) ||
          is_contained({"printf", "malloc", "free"}, F->getName());

@@ -8,11 +8,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Calls.h"
+#include "weft/Analysis/Waiting.h"
 #include "weft/IR/Kernel.h"
 #include "weft/IR/Markers.h"
 #include "weft/Normalize/Stages.h"
-#include "llvm/ADT/SCCIterator.h"
-#include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -21,6 +20,8 @@ using namespace weft;
 
 /// The instructions that a kernel may gain by choice, beyond the module's size.
 static constexpr uint64_t Budget = 60'000;
+/// The private memory that it may gain. Calls that stay use theirs in turn.
+static constexpr uint64_t ByteBudget = 4 << 20;
 /// The instructions that a kernel may reach by the inlining that it must have.
 static constexpr uint64_t Limit = 2'000'000;
 
@@ -32,6 +33,8 @@ struct ExpandedSize {
   uint64_t Least = 0;
   /// All that can be.
   uint64_t Most = 0;
+  /// The private memory of all that can be.
+  uint64_t Bytes = 0;
 };
 
 class Inliner {
@@ -49,7 +52,7 @@ private:
   bool Optimize;
   uint64_t ModuleSize;
   FunctionSet Mandatory;
-  SmallPtrSet<const Function *, 4> Recursive;
+  FrameSizes Frames;
   DenseMap<const Function *, ExpandedSize> Sizes;
 };
 
@@ -78,10 +81,10 @@ static FunctionSet findMandatory(Module &M) {
 }
 
 /// The functions that work as calls, but not quite as on a GPU. Only in a
-/// kernel can a thread end without a trap, or `volatile` keep a warp in lock
-/// step.
+/// kernel can a loop give way to the item that it waits for, a thread end
+/// without a trap, or `volatile` keep a warp in lock step.
 static FunctionSet findBetterInlined(Module &M) {
-  FunctionSet Functions;
+  FunctionSet Functions = findFunctionsWithSpinLoops(M);
   if (Function *Exit = M.getFunction("llvm.nvvm.exit"))
     addUsers(*Exit, Functions);
   if (any_of(getKernels(M), [](Function *Kernel) {
@@ -105,27 +108,18 @@ static SmallVector<CallBase *> findCalls(Function &F) {
 
 Inliner::Inliner(Module &M, bool Optimize)
     : Optimize(Optimize), ModuleSize(M.getInstructionCount()),
-      Mandatory(findMandatory(M)) {
-  SmallVector<Function *> BottomUp;
-  CallGraph Graph(M);
-  for (auto SCC = scc_begin(&Graph); !SCC.isAtEnd(); ++SCC)
-    for (CallGraphNode *Node : *SCC)
-      if (Function *F = Node->getFunction(); F && !F->isDeclaration()) {
-        BottomUp.push_back(F);
-        if (SCC.hasCycle())
-          Recursive.insert(F);
-      }
-
+      Mandatory(findMandatory(M)), Frames(M) {
   for (Function *F : Mandatory)
-    if (!isKernel(*F) && (Recursive.contains(F) || F->hasAddressTaken()))
-      reportError(*F, "'" + getSourceName(*F) + "' is " +
-                          (Recursive.contains(F) ? "recursive"
-                                                 : "called through a pointer") +
-                          ", so it cannot use thread ids, barriers, warp "
-                          "operations or shared variables");
+    if (!isKernel(*F) && (Frames.isRecursive(*F) || F->hasAddressTaken()))
+      reportError(*F,
+                  "'" + getSourceName(*F) + "' is " +
+                      (Frames.isRecursive(*F) ? "recursive"
+                                              : "called through a pointer") +
+                      ", so it cannot use thread ids, barriers, warp "
+                      "operations or shared variables");
 
   FunctionSet Wanted = findBetterInlined(M);
-  for (Function *F : BottomUp) {
+  for (Function *F : Frames.getBottomUp()) {
     if (Wanted.contains(F) && canInline(F))
       Mandatory.insert(F);
     measure(*F);
@@ -133,20 +127,22 @@ Inliner::Inliner(Module &M, bool Optimize)
 }
 
 bool Inliner::canInline(const Function *F) const {
-  return F && !F->isDeclaration() && !Recursive.contains(F) &&
+  return F && !F->isDeclaration() && !Frames.isRecursive(*F) &&
          !F->hasFnAttribute(Attribute::NoInline);
 }
 
 /// Needs the sizes of the callees.
 void Inliner::measure(Function &F) {
   uint64_t Own = F.getInstructionCount();
-  ExpandedSize Size = {Own, Own};
+  ExpandedSize Size = {Own, Own, FrameSizes::getOwnBytes(F)};
   for (CallBase *Call : findCalls(F)) {
     Function *Callee = Call->getCalledFunction();
     if (Mandatory.contains(Callee))
       Size.Least = SaturatingAdd(Size.Least, Sizes.lookup(Callee).Least);
-    if (canInline(Callee))
-      Size.Most = SaturatingAdd(Size.Most, Sizes.lookup(Callee).Most);
+    if (!canInline(Callee))
+      continue;
+    Size.Most = SaturatingAdd(Size.Most, Sizes.lookup(Callee).Most);
+    Size.Bytes = SaturatingAdd(Size.Bytes, Sizes.lookup(Callee).Bytes);
   }
   Sizes[&F] = Size;
 }
@@ -177,10 +173,10 @@ Inliner::inlineAll(SmallVector<CallBase *> Calls,
 
 void Inliner::run(Function &Kernel) {
   if (Sizes.lookup(&Kernel).Least > Limit)
-    return reportError(Kernel,
-                       "inlining the functions that use work-item functions or "
-                       "barriers would make this kernel larger than " +
-                           Twine(Limit) + " instructions");
+    return reportError(
+        Kernel, "inlining the functions that use work-item functions or "
+                "barriers, or that wait, would make this kernel larger than " +
+                    Twine(Limit) + " instructions");
   // The only call of a function moves its code, and adds none.
   SmallVector<CallBase *> Optional =
       inlineAll(findCalls(Kernel), [&](Function *F) {
@@ -200,12 +196,15 @@ void Inliner::run(Function &Kernel) {
       BySize.emplace_back(Sizes.lookup(Callee).Most, Index);
   sort(BySize);
   SmallVector<CallBase *> Chosen(Optional.size());
-  uint64_t Remaining = Budget + ModuleSize;
-  for (auto [Size, Index] : BySize)
-    if (Size <= Remaining) {
-      Remaining -= Size;
-      Chosen[Optional.size() - 1 - Index] = Optional[Index];
-    }
+  uint64_t Remaining = Budget + ModuleSize, RemainingBytes = ByteBudget;
+  for (auto [Size, Index] : BySize) {
+    uint64_t Bytes = Sizes.lookup(Optional[Index]->getCalledFunction()).Bytes;
+    if (Size > Remaining || Bytes > RemainingBytes)
+      continue;
+    Remaining -= Size;
+    RemainingBytes -= Bytes;
+    Chosen[Optional.size() - 1 - Index] = Optional[Index];
+  }
   erase(Chosen, nullptr);
   inlineAll(Chosen, IsWanted);
 }

@@ -19,14 +19,15 @@ using namespace weft;
 
 /// Functions that libdevice and the builtin library call by the same name.
 static constexpr StringLiteral SharedNames[] = {
-    "acos",  "acosh",   "asin",      "asinh",     "atan",    "atan2",
-    "atanh", "cbrt",    "cos",       "cosh",      "cospi",   "erf",
-    "erfc",  "erfcinv", "erfcx",     "erfinv",    "exp",     "exp10",
-    "exp2",  "expm1",   "fdim",      "fmod",      "frexp",   "hypot",
-    "ilogb", "ldexp",   "lgamma",    "log",       "log10",   "log1p",
-    "log2",  "logb",    "modf",      "nextafter", "normcdf", "normcdfinv",
-    "pow",   "rcbrt",   "remainder", "remquo",    "rhypot",  "rsqrt",
-    "sin",   "sinh",    "sinpi",     "tan",       "tanh",    "tgamma"};
+    "acos",   "acosh",   "asin",      "asinh",     "atan",    "atan2",
+    "atanh",  "cbrt",    "cos",       "cosh",      "cospi",   "erf",
+    "erfc",   "erfcinv", "erfcx",     "erfinv",    "exp",     "exp10",
+    "exp2",   "expm1",   "fdim",      "fmod",      "frexp",   "hypot",
+    "ilogb",  "ldexp",   "lgamma",    "log",       "log10",   "log1p",
+    "log2",   "logb",    "modf",      "nextafter", "normcdf", "normcdfinv",
+    "pow",    "rcbrt",   "remainder", "remquo",    "rhypot",  "rsqrt",
+    "sin",    "sinh",    "sinpi",     "tan",       "tanh",    "tgamma",
+    "norm3d", "norm4d",  "rnorm3d",   "rnorm4d"};
 
 static StringRef mangleScalar(Type *Ty) {
   if (Ty->isFloatingPointTy())
@@ -82,6 +83,15 @@ static Value *callPerComponent(IRBuilderBase &B, StringRef Name,
   return B.CreateFPCast(callBuiltin(B, Name, Wide, WideArgs), Ty);
 }
 
+/// \p Result, or if \p Arg is a NaN, the integer with only its top bit set.
+static Value *replaceNaN(IRBuilderBase &B, Value *Arg, Value *Result) {
+  Type *Ty = Result->getType();
+  return B.CreateSelect(
+      B.CreateFCmpUNO(Arg, Arg),
+      ConstantInt::get(Ty, APInt::getSignMask(Ty->getScalarSizeInBits())),
+      Result);
+}
+
 /// Lowers a name such as `float2uint_rz`.
 static Value *lowerConversion(IRBuilderBase &B, StringRef Name, Value *Arg,
                               Type *Result) {
@@ -103,9 +113,23 @@ static Value *lowerConversion(IRBuilderBase &B, StringRef Name, Value *Arg,
                        .Case("uint", "j")
                        .Case("ull", "m")
                        .Default(mangleScalar(Arg->getType()));
-  return callMangled(
-      B, "convert_" + Target + (Result->isIntegerTy() ? "_sat" : "") + Mode,
-      Code, Result, Arg);
+  if (!Result->isIntegerTy())
+    return callMangled(B, "convert_" + Target + Mode, Code, Result, Arg);
+  Value *Saturated =
+      callMangled(B, "convert_" + Target + "_sat" + Mode, Code, Result, Arg);
+  // PTX's `cvt` makes 0 of a NaN only if neither type has 64 bits.
+  if (Arg->getType()->isDoubleTy() || Result->isIntegerTy(64))
+    return replaceNaN(B, Arg, Saturated);
+  return Saturated;
+}
+
+/// CUDA documents that `__fdividef` takes a divisor above 2^126 as infinite.
+static Value *createFastDivision(IRBuilderBase &B, Value *X, Value *Y) {
+  Type *Ty = Y->getType();
+  Value *IsHuge = B.CreateFCmpOGT(B.CreateUnaryIntrinsic(Intrinsic::fabs, Y),
+                                  ConstantFP::get(Ty, 0x1p126));
+  Value *Infinite = B.CreateFMul(Y, ConstantFP::getInfinity(Ty));
+  return B.CreateFDiv(X, B.CreateSelect(IsHuge, Infinite, Y));
 }
 
 /// Lowers the functions that have a `float` and a `double` form. \p Name lacks
@@ -118,8 +142,8 @@ static Value *lowerFloatFunction(IRBuilderBase &B, StringRef Name, Type *Result,
                              .Case("fabs", Intrinsic::fabs)
                              .Case("floor", Intrinsic::floor)
                              .Case("fma", Intrinsic::fma)
-                             .Case("fmax", Intrinsic::maxnum)
-                             .Case("fmin", Intrinsic::minnum)
+                             .Case("fmax", Intrinsic::maximumnum)
+                             .Case("fmin", Intrinsic::minimumnum)
                              .Case("nearbyint", Intrinsic::roundeven)
                              .Case("rint", Intrinsic::roundeven)
                              .Case("round", Intrinsic::round)
@@ -136,8 +160,17 @@ static Value *lowerFloatFunction(IRBuilderBase &B, StringRef Name, Type *Result,
                               .Default(fcNone))
     return B.CreateZExt(B.createIsFPClass(X, Class), Result);
 
+  if (Name == "ilogb")
+    return replaceNaN(B, X, callBuiltin(B, Name, Result, Args));
+  if (Name == "remquo") {
+    // CUDA keeps three bits of the quotient, where OpenCL keeps seven.
+    Value *Remainder = callBuiltin(B, Name, Result, Args);
+    Value *Quotient = B.CreateLoad(B.getInt32Ty(), Args[2]);
+    B.CreateStore(B.CreateSRem(Quotient, B.getInt32(8)), Args[2]);
+    return Remainder;
+  }
   if (Name == "fast_fdivide")
-    return B.CreateFDiv(X, Args[1]);
+    return createFastDivision(B, X, Args[1]);
   if (Name == "fast_pow")
     return callBuiltin(B, "native_powr", Result, Args);
   if (Name == "sincos" || Name == "sincospi" || Name == "fast_sincos") {
@@ -234,7 +267,17 @@ static void lowerRemainders(Function &F) {
     }
 }
 
+/// Weft's headers compute with bfloat16 as `float`, which -ftz must not flush.
+static void keepSubnormals(Module &M) {
+  if (Function *Request = M.getFunction("__weft_keep_subnormals"))
+    replaceCalls(*Request, [](IRBuilderBase &B, CallInst &Call) {
+      Call.getFunction()->removeFnAttr("denormal-fp-math-f32");
+      return B.getTrue();
+    });
+}
+
 void weft::lowerMathCalls(Module &M) {
+  keepSubnormals(M);
   for (Function &F : make_early_inc_range(M)) {
     StringRef Name = F.getName();
     if (!F.isDeclaration())

@@ -3,7 +3,8 @@
 #include "Calls.h"
 #include "Warps.h"
 #include "weft/IR/Kernel.h"
-#include "weft/IR/Markers.h"
+#include "weft/IR/Members.h"
+#include "weft/IR/Scopes.h"
 #include "weft/Normalize/Stages.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -44,13 +45,15 @@ static Value *countInBlock(IRBuilderBase &B, Value *Predicate) {
                                  GlobalValue::ExternalLinkage, nullptr, Name);
     makeLocalVariable(*Counter);
   }
-  createMarker(B, Marker::Barrier);
-  B.CreateStore(B.getInt32(0), Counter)->setAtomic(AtomicOrdering::Monotonic);
-  createMarker(B, Marker::Barrier);
+  createBarrierWithMembers(B);
+  SyncScope::ID Block = getGroupScope(B.getContext());
+  B.CreateStore(B.getInt32(0), Counter)
+      ->setAtomic(AtomicOrdering::Monotonic, Block);
+  createBarrierWithMembers(B);
   B.CreateAtomicRMW(AtomicRMWInst::Add, Counter,
                     B.CreateZExt(Predicate, B.getInt32Ty()), MaybeAlign(),
-                    AtomicOrdering::Monotonic);
-  createMarker(B, Marker::Barrier);
+                    AtomicOrdering::Monotonic, Block);
+  createBarrierWithMembers(B);
   return B.CreateLoad(B.getInt32Ty(), Counter);
 }
 
@@ -59,7 +62,7 @@ static Value *lowerBarrier(IRBuilderBase &B, StringRef Name, CallInst &Call) {
   if (!Name.ends_with(".all"))
     return nullptr;
   if (Name.starts_with("sync"))
-    return createMarker(B, Marker::Barrier);
+    return createBarrierWithMembers(B);
   Value *Predicate = Call.getArgOperand(1);
   if (Name.starts_with("red.and"))
     return B.CreateIsNull(countInBlock(B, B.CreateNot(Predicate)));
@@ -67,15 +70,25 @@ static Value *lowerBarrier(IRBuilderBase &B, StringRef Name, CallInst &Call) {
   return Name.starts_with("red.or") ? B.CreateIsNotNull(Count) : Count;
 }
 
-/// Lowers `llvm.nvvm.atomic.<Name>`, widening its scope to the system.
+/// The scope that PTX calls \p Name.
+static SyncScope::ID getScope(LLVMContext &Context, StringRef Name) {
+  if (Name == "cta")
+    return getGroupScope(Context);
+  return Name == "gl" ? getDeviceScope(Context)
+                      : SyncScope::ID(SyncScope::System);
+}
+
+/// Lowers `llvm.nvvm.atomic.<Name>`.
 static Value *lowerAtomic(IRBuilderBase &B, StringRef Name, CallInst &Call) {
   constexpr AtomicOrdering Relaxed = AtomicOrdering::Monotonic;
   Value *Address = Call.getArgOperand(0);
   Value *Operand = Call.getArgOperand(1);
+  SyncScope::ID Scope =
+      getScope(B.getContext(), Name.contains(".cta") ? "cta" : "sys");
   if (Name.starts_with("cas."))
     return B.CreateExtractValue(B.CreateAtomicCmpXchg(Address, Operand,
                                                       Call.getArgOperand(2), {},
-                                                      Relaxed, Relaxed),
+                                                      Relaxed, Relaxed, Scope),
                                 0);
   // The intrinsics for min and max do not say whether they are signed.
   auto Op = StringSwitch<AtomicRMWInst::BinOp>(Name)
@@ -90,7 +103,7 @@ static Value *lowerAtomic(IRBuilderBase &B, StringRef Name, CallInst &Call) {
                 .Default(AtomicRMWInst::BAD_BINOP);
   if (Op == AtomicRMWInst::BAD_BINOP)
     return nullptr;
-  return B.CreateAtomicRMW(Op, Address, Operand, {}, Relaxed);
+  return B.CreateAtomicRMW(Op, Address, Operand, {}, Relaxed, Scope);
 }
 
 /// Lowers `llvm.nvvm.isspacep.<Space>`. NVVM's "local" is private memory.
@@ -115,34 +128,22 @@ static Value *lowerIntrinsic(IRBuilderBase &B, StringRef Name, CallInst &Call) {
     return lowerAtomic(B, Name, Call);
   if (Name.consume_front("isspacep."))
     return testSpace(B, Name, Call.getArgOperand(0));
-  if (Name.starts_with("membar."))
+  if (Name.consume_front("membar."))
     return B.CreateFence(AtomicOrdering::SequentiallyConsistent,
-                         Name == "membar.cta"
-                             ? B.getContext().getOrInsertSyncScopeID("block")
-                             : SyncScope::ID(SyncScope::System));
+                         getScope(B.getContext(), Name));
   if (Name.starts_with("ldu.global."))
     return B.CreateLoad(Call.getType(), Call.getArgOperand(0));
   // A thread may wake at once, but must then look at memory again.
   if (Name == "nanosleep")
-    return B.CreateFence(AtomicOrdering::Acquire);
+    return B.CreateFence(AtomicOrdering::Acquire,
+                         getGroupScope(B.getContext()));
   if (Name == "reflect")
     return B.getInt32(0);
   return lowerWarpIntrinsic(B, Name, Call);
 }
 
-/// To LLVM, a negative number has no unsigned value. A GPU gives 0, and image
-/// code in particular relies on that.
-static void clampConversions(Function &F) {
-  for (Instruction &I : instructions(F))
-    if (isa<FPToUIInst>(I) && I.getType()->getScalarSizeInBits() > 1) {
-      IRBuilder<> B(&I);
-      Value *X = I.getOperand(0), *Zero = Constant::getNullValue(X->getType());
-      I.setOperand(0, B.CreateSelect(B.CreateFCmpOGT(X, Zero), X, Zero));
-    }
-}
-
-/// Nor has a shift by the whole width or more. A GPU shifts every bit out, as
-/// lane masks such as `~0u >> (32 - lane)` need.
+/// To LLVM, a shift by the whole width or more has no value. A GPU shifts every
+/// bit out, as lane masks such as `~0u >> (32 - lane)` need.
 static void clampShifts(Function &F) {
   for (Instruction &I : instructions(F)) {
     if (!I.isShift())
@@ -164,15 +165,28 @@ static void clampShifts(Function &F) {
   }
 }
 
+/// Clang gives every atomic operation the system's scope. So atomics.h passes
+/// the address through a function `__weft_scope_<Name>`, which only says which.
+static void narrowScopes(Function &Wrapper, StringRef Name) {
+  SyncScope::ID Scope = getScope(Wrapper.getContext(), Name);
+  replaceCalls(Wrapper, [&](IRBuilderBase &, CallInst &Call) {
+    for (User *U : Call.users())
+      if (auto *I = cast<Instruction>(U); I->isAtomic())
+        setAtomicSyncScopeID(I, Scope);
+    return Call.getArgOperand(0);
+  });
+}
+
 void weft::lowerNVVMIntrinsics(Module &M) {
   if (M.getTargetTriple().isNVPTX() &&
-      !M.getNamedMetadata("opencl.ocl.version")) {
-    for_each(M, clampConversions);
+      !M.getNamedMetadata("opencl.ocl.version"))
     for_each(M, clampShifts);
-  }
   for (Function &F : make_early_inc_range(M))
     if (StringRef Name = F.getName(); Name.consume_front("llvm.nvvm."))
       replaceCalls(F, [&](IRBuilderBase &B, CallInst &Call) {
         return lowerIntrinsic(B, Name, Call);
       });
+  for (Function &F : make_early_inc_range(M))
+    if (StringRef Name = F.getName(); Name.consume_front("__weft_scope_"))
+      narrowScopes(F, Name);
 }

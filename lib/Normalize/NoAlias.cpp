@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Calls.h"
-#include "weft/IR/Markers.h"
+#include "weft/Analysis/KernelEffects.h"
 #include "weft/Normalize/Stages.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -14,14 +14,6 @@
 
 using namespace llvm;
 using namespace weft;
-
-/// Even relaxed atomics and volatile accesses count, because OpenCL 1.x and
-/// CUDA programs build locks and flags from them.
-static bool synchronizes(const Instruction &I) {
-  if (std::optional<Marker> Kind = getCalledMarker(&I))
-    return *Kind == Marker::Barrier || isSubGroupOperation(*Kind);
-  return I.isAtomic() || I.isVolatile();
-}
 
 static void strip(Function &F) {
   for (Argument &Arg : F.args())

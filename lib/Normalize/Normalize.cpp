@@ -4,29 +4,9 @@
 #include "weft/Builtins/Builtins.h"
 #include "weft/IR/Kernel.h"
 #include "weft/Normalize/Stages.h"
-#include "llvm/IR/Dominators.h"
-#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 using namespace weft;
-
-/// Most of what Clang emits moves scalars to and from the stack. Without that,
-/// the other stages see constants and have a third of the code to copy.
-static void promoteScalars(Module &M) {
-  for (Function &F : M) {
-    if (F.isDeclaration())
-      continue;
-    SmallVector<AllocaInst *> Slots;
-    for (Instruction &I : F.getEntryBlock())
-      if (auto *Slot = dyn_cast<AllocaInst>(&I);
-          Slot && isAllocaPromotable(Slot))
-        Slots.push_back(Slot);
-    if (Slots.empty())
-      continue;
-    DominatorTree DT(F);
-    PromoteMemToReg(Slots, DT);
-  }
-}
 
 PreservedAnalyses NormalizePass::run(Module &M, ModuleAnalysisManager &) {
   if (hasErrors(M) || none_of(M, isSourceKernel))
@@ -41,17 +21,29 @@ PreservedAnalyses NormalizePass::run(Module &M, ModuleAnalysisManager &) {
   guardDivisions(M);
   lowerWorkItemFunctions(M);
   lowerNVVMIntrinsics(M);
+  buildSharedTables(M);
+  pinHintedAccesses(M);
+  defineConversions(M);
   lowerMathCalls(M);
+  if (!Options.ForGPU)
+    flushFloats(M, /*MayUseMode=*/Options.Optimize);
   linkBuiltins(M, {.ForGPU = Options.ForGPU});
+  removePoison(M);
+  resolveIndirectCalls(M);
   inlineIntoKernels(M, Options.Optimize);
   if (hasErrors(M))
     return PreservedAnalyses::none();
   foldThreadIdioms(M);
+  releaseHintedAccesses(M);
+  wrapSharedIndices(M);
+  if (!Options.ForGPU)
+    flushGlobalSums(M);
   lowerPrintf(M);
   shareStructParameters(M);
   if (Options.Optimize)
     splitStructCopies(M);
   stripNoAlias(M);
+  markUnwrittenBuffers(M);
   checkKernelForm(M, Options.ForGPU);
   return PreservedAnalyses::none();
 }

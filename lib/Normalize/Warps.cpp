@@ -1,14 +1,14 @@
 //===- Warps.cpp - NVVM's warp operations as sub-group markers ------------===//
 //
-// The threads that a member mask names are taken to reach the call together.
-// Others may too, with masks of their own, so a result covers only the members.
+// Each marker carries the member mask. Threads that it does not name may be at
+// the call too, with masks of their own, so a result covers only the members.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Warps.h"
-#include "weft/IR/Markers.h"
+#include "weft/IR/Members.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace weft;
@@ -40,9 +40,16 @@ Value *weft::readWarpRegister(IRBuilderBase &B, StringRef Name) {
   return Name.starts_with("l") ? Lower : B.CreateNot(Lower);
 }
 
+/// Null \p Members stand for the threads that happen to be at the call.
+static Value *createCall(IRBuilderBase &B, Marker Kind, ArrayRef<Value *> Args,
+                         Value *Members) {
+  return createWithMembers(B, Kind, Args, Members ? Members : B.getInt32(0));
+}
+
 static Value *createBallot(IRBuilderBase &B, Value *Predicate, Value *Members) {
-  Value *All = createMarker(B, Marker::Ballot, Predicate);
-  return B.CreateAnd(B.CreateTrunc(All, B.getInt32Ty()), Members);
+  Value *All = B.CreateTrunc(createCall(B, Marker::Ballot, Predicate, Members),
+                             B.getInt32Ty());
+  return Members ? B.CreateAnd(All, Members) : All;
 }
 
 static Value *createPair(IRBuilderBase &B, Type *Ty, Value *First,
@@ -54,7 +61,7 @@ static Value *createPair(IRBuilderBase &B, Type *Ty, Value *First,
 /// Follows PTX's definition of `shfl`: the last operand packs a mask that cuts
 /// the warp into segments, and the lane at which a segment is clamped.
 static Value *lowerShuffle(IRBuilderBase &B, StringRef Mode, Type *ResultTy,
-                           ArrayRef<Value *> Args) {
+                           ArrayRef<Value *> Args, Value *Members) {
   Value *Lane = createLane(B);
   Value *Operand = B.CreateAnd(Args[1], WarpSize - 1);
   Value *SegmentMask = B.CreateAnd(B.CreateLShr(Args[2], 8), WarpSize - 1);
@@ -73,8 +80,9 @@ static Value *lowerShuffle(IRBuilderBase &B, StringRef Mode, Type *ResultTy,
     Source = B.CreateOr(First, B.CreateAnd(Operand, WithinMask));
   Value *InRange = Mode == "up" ? B.CreateICmpSGE(Source, Bound)
                                 : B.CreateICmpSLE(Source, Bound);
-  Value *Result = createMarker(
-      B, Marker::Shuffle, {Args[0], B.CreateSelect(InRange, Source, Lane)});
+  Value *Result =
+      createCall(B, Marker::Shuffle,
+                 {Args[0], B.CreateSelect(InRange, Source, Lane)}, Members);
   return ResultTy->isStructTy() ? createPair(B, ResultTy, Result, InRange)
                                 : Result;
 }
@@ -92,15 +100,27 @@ static Value *lowerVote(IRBuilderBase &B, StringRef Mode, Value *Predicate,
   return B.CreateOr(Unanimous, B.CreateIsNull(Votes));
 }
 
-/// The members that pass the same value as this thread, found bit by bit.
+/// The members that pass the same value as this thread, found bit by bit. That
+/// is a loop, since on the CPU each call may need tests and states of its own.
 static Value *createMatch(IRBuilderBase &B, Value *V, Value *Members) {
-  Value *Same = createBallot(B, B.getTrue(), Members);
-  for (unsigned Bit : seq(V->getType()->getIntegerBitWidth())) {
-    Value *IsSet = B.CreateTrunc(B.CreateLShr(V, Bit), B.getInt1Ty());
-    Value *Set = createBallot(B, IsSet, Members);
-    Same = B.CreateAnd(Same, B.CreateSelect(IsSet, Set, B.CreateNot(Set)));
-  }
-  return Same;
+  Value *Active = createBallot(B, B.getTrue(), Members);
+  Instruction *After = &*B.GetInsertPoint();
+  BasicBlock *Before = After->getParent();
+  auto [Body, Bit] = SplitBlockAndInsertSimpleForLoop(
+      ConstantInt::get(V->getType(), V->getType()->getIntegerBitWidth()),
+      After->getIterator());
+  BasicBlock *Loop = Body->getParent();
+  auto *Others = PHINode::Create(B.getInt32Ty(), 2, "others", Loop->begin());
+  B.SetInsertPoint(Body);
+  B.SetCurrentDebugLocation(After->getDebugLoc());
+  Value *IsSet = B.CreateTrunc(B.CreateLShr(V, Bit), B.getInt1Ty());
+  Value *Set = createBallot(B, IsSet, Members);
+  Value *More =
+      B.CreateOr(Others, B.CreateXor(Set, B.CreateSExt(IsSet, B.getInt32Ty())));
+  Others->addIncoming(B.getInt32(0), Before);
+  Others->addIncoming(More, Loop);
+  B.SetInsertPoint(After);
+  return B.CreateAnd(Active, B.CreateNot(More));
 }
 
 static Value *lowerMatchAll(IRBuilderBase &B, Type *ResultTy, Value *V,
@@ -125,36 +145,24 @@ static Value *lowerReduction(IRBuilderBase &B, StringRef Name, Value *V,
                 .Default(std::nullopt);
   if (!Op)
     return nullptr;
-  if (PatternMatch::match(Members, PatternMatch::m_AllOnes()))
-    return createMarker(B, Marker::Reduce, {V, B.getInt32(unsigned(*Op))});
-
-  Value *Active = createBallot(B, B.getTrue(), Members);
-  Value *Result = getIdentity(*Op, V->getType());
-  for (unsigned Lane : seq(WarpSize)) {
-    Value *Theirs = createMarker(B, Marker::Shuffle, {V, B.getInt32(Lane)});
-    Value *Counts = B.CreateTrunc(B.CreateLShr(Active, Lane), B.getInt1Ty());
-    Result =
-        B.CreateSelect(Counts, createCombine(B, *Op, Result, Theirs), Result);
-  }
-  return Result;
+  return createCall(B, Marker::Reduce, {V, B.getInt32(unsigned(*Op))}, Members);
 }
 
 Value *weft::lowerWarpIntrinsic(IRBuilderBase &B, StringRef Name,
                                 CallInst &Call) {
   SmallVector<Value *> Args(Call.args());
-  Value *Everyone = B.getInt32(~0u);
   if (Name == "bar.warp.sync")
-    return createMarker(B, Marker::SubGroupBarrier);
+    return createCall(B, Marker::SubGroupBarrier, {}, Args[0]);
   if (Name == "activemask")
-    return createBallot(B, B.getTrue(), Everyone);
+    return createBallot(B, B.getTrue(), nullptr);
   if (Name.consume_front("shfl.")) {
-    Name.consume_front("sync.");
+    Value *Members = Name.consume_front("sync.") ? Args[0] : nullptr;
     return lowerShuffle(B, Name.split('.').first, Call.getType(),
-                        ArrayRef(Args).take_back(3));
+                        ArrayRef(Args).take_back(3), Members);
   }
   if (Name.consume_front("vote."))
     return lowerVote(B, Name.split('.').first, Args.back(),
-                     Name.ends_with(".sync") ? Args[0] : Everyone);
+                     Name.ends_with(".sync") ? Args[0] : nullptr);
   if (Name.starts_with("match.any.sync."))
     return createMatch(B, Args[1], Args[0]);
   if (Name.starts_with("match.all.sync."))

@@ -10,10 +10,6 @@ using namespace llvm;
 using namespace weft;
 
 static std::optional<Marker> findMarker(StringRef MangledName) {
-  if (MangledName.starts_with("_Z18work_group_barrierj"))
-    return Marker::Barrier;
-  if (MangledName.starts_with("_Z17sub_group_barrierj"))
-    return Marker::SubGroupBarrier;
   return StringSwitch<std::optional<Marker>>(MangledName)
       .Case("_Z12get_local_idj", Marker::LocalId)
       .Case("_Z13get_global_idj", Marker::GlobalId)

@@ -4,7 +4,7 @@ weft_add_library(WeftPipelines
   Printers.cpp
   LINK WeftCheck WeftNormalize WeftPTX WeftWorkGroup)
 
-add_library(WeftPlugin MODULE Plugin.cpp)
+add_library(WeftPlugin MODULE Plugin.cpp Shield.cpp)
 target_link_libraries(WeftPlugin PRIVATE WeftPipelines)
 target_compile_definitions(WeftPlugin PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 set_target_properties(WeftPlugin PROPERTIES PREFIX ""

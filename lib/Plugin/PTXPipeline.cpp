@@ -5,6 +5,7 @@
 #include "weft/PTX/Passes.h"
 #include "weft/PTX/Target.h"
 #include "weft/WorkGroup/Optimizer.h"
+#include "weft/WorkGroup/Reducible.h"
 
 using namespace llvm;
 using namespace weft;
@@ -27,7 +28,9 @@ static void unroll(Function &F, Unrolling How, Optimizer &LLVM) {
 }
 
 /// Unrolls before the mapping, whose copies would make the loops look too big.
-static void simplify(Module &M, Optimizer &LLVM) {
+static void simplify(Module &M, const PTXOptions &Options, Optimizer &LLVM) {
+  LLVM.run(M, "function(sroa)");
+  assumeDisjointBuffers(M, Options);
   LLVM.run(M, Simplify);
   for (Function &F : getDefinitions(M))
     unroll(F, Unrolling::Full, LLVM);
@@ -36,14 +39,36 @@ static void simplify(Module &M, Optimizer &LLVM) {
 static void optimize(Module &M, Optimizer &LLVM) {
   // With their address spaces, shared and global memory are known to be apart.
   for (Function &F : getDefinitions(M)) {
-    LLVM.run(F, Tidy + ",infer-address-spaces,correlated-propagation");
+    LLVM.run(F, Tidy);
+    keepMixedPointersGeneric(F);
+    LLVM.run(F, "infer-address-spaces,correlated-propagation");
     unroll(F, Unrolling::Full, LLVM);
   }
   LLVM.run(M, Simplify + ",globaldce");
   for (Function &F : getDefinitions(M)) {
     unroll(F, Unrolling::FullOrPartial, LLVM);
+    keepMixedPointersGeneric(F);
     LLVM.run(F, "infer-address-spaces,infer-alignment");
     shareAddresses(F);
+  }
+}
+
+static void prepareForCodeGenerator(Module &M, const PTXOptions &Options,
+                                    Optimizer &LLVM) {
+  // It runs SROA in any case, and the rewrites below must see what that leaves.
+  if (!Options.Optimize)
+    LLVM.run(M, "function(sroa)");
+  avoidBackendFaults(M);
+  if (Options.Optimize)
+    LLVM.run(M, "function(early-cse<memssa>,load-store-vectorizer,adce)");
+  for (Function &F : getDefinitions(M)) {
+    // NVIDIA's assembler takes a warp to be in step in a loop that its threads
+    // have come into by different entries.
+    makeReducible(F);
+    defineAllPhiInputs(F);
+    hideWrappingIndices(F);
+    keepMixedPointersGeneric(F);
+    separateStoresFromFloats(F);
   }
 }
 
@@ -59,16 +84,16 @@ struct PTXLoweringPass : PassInfoMixin<PTXLoweringPass> {
     std::unique_ptr<TargetMachine> Machine = createPTXMachine(M);
     Optimizer LLVM(Machine.get());
     if (Options.Optimize)
-      simplify(M, LLVM);
+      simplify(M, Options, LLVM);
     mapKernels(M, Options, LLVM.getAnalyses());
     if (OnlyMap)
       return PreservedAnalyses::none();
     lowerToNVVM(M);
     if (Options.Optimize && !hasErrors(M))
       optimize(M, LLVM);
-    avoidBackendFaults(M);
-    if (Options.Optimize)
-      LLVM.run(M, "function(early-cse<memssa>,load-store-vectorizer,adce)");
+    prepareForCodeGenerator(M, Options, LLVM);
+    if (Options.Guard)
+      guardEntries(M, Options.Launch);
     return PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }

@@ -1,5 +1,7 @@
 //===- Plugin.cpp - The entry point for opt and clang ---------------------===//
 
+#include "Shield.h"
+#include "weft/Normalize/Stages.h"
 #include "weft/Plugin/PTXPipeline.h"
 #include "weft/Plugin/Pipelines.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -47,7 +49,12 @@ struct LowerKernelsPass : PassInfoMixin<LowerKernelsPass> {
     ModulePassManager MPM;
     if (Error E = addPipeline(MPM, M))
       M.getContext().emitError("weft: " + toString(std::move(E)));
-    return MPM.run(M, AM);
+    bool HasKernels = any_of(M, isSourceKernel);
+    MPM.run(M, AM);
+    if (!HasKernels)
+      return PreservedAnalyses::all();
+    raiseShield(M);
+    return PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }
 };
@@ -59,6 +66,13 @@ static void registerCallbacks(PassBuilder &PB) {
   PB.registerPipelineStartEPCallback(
       [](ModulePassManager &MPM, OptimizationLevel Level) {
         MPM.addPass(LowerKernelsPass{{}, Level != OptimizationLevel::O0});
+      });
+  PB.registerOptimizerLastEPCallback(
+      [](ModulePassManager &MPM, OptimizationLevel, ThinOrFullLTOPhase Phase) {
+        // The linker runs those passes again, and does not load the plugin.
+        if (Phase != ThinOrFullLTOPhase::ThinLTOPreLink &&
+            Phase != ThinOrFullLTOPhase::FullLTOPreLink)
+          MPM.addPass(LowerShieldPass());
       });
 }
 

@@ -4,6 +4,7 @@
 #include "weft/Analysis/Accesses.h"
 #include "weft/Analysis/Context.h"
 #include "weft/Analysis/Guards.h"
+#include "weft/Analysis/KernelEffects.h"
 #include "weft/Analysis/LoopOrder.h"
 #include "weft/Analysis/Summary.h"
 #include "weft/WorkGroup/Simplify.h"
@@ -24,6 +25,10 @@ static void forEachFunction(Module &M, const Lowering &With,
     errs() << "@" << F.getName() << ":\n";
     Print(F);
   }
+}
+
+void weft::printEffects(Module &M, const Lowering &With) {
+  forEachFunction(M, With, [](Function &F) { findEffects(F).print(errs()); });
 }
 
 void weft::printShapes(Module &M, const Lowering &With) {

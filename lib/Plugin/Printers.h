@@ -9,6 +9,7 @@ namespace weft {
 
 /// Each of these is a stage that prints to stderr. It first puts the control
 /// flow into the form that the analysis needs.
+void printEffects(llvm::Module &M, const Lowering &With);
 void printShapes(llvm::Module &M, const Lowering &With);
 void printRegions(llvm::Module &M, const Lowering &With);
 void printContext(llvm::Module &M, const Lowering &With);

@@ -11,6 +11,7 @@
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include <map>
 #include <set>
@@ -70,7 +71,10 @@ static bool isAlike(const Vectors &Bundle) {
 namespace {
 class Reorderer {
 public:
-  explicit Reorderer(const BlockFrequencyInfo &BFI) : BFI(BFI) {}
+  explicit Reorderer(const BlockFrequencyInfo &BFI) : BFI(BFI) {
+    for (auto [Position, I] : enumerate(instructions(BFI.getFunction())))
+      Positions[&I] = Position;
+  }
   void addLoaded(const Vectors &Bundle, const Vectors &InMemory) {
     Reordered[Bundle] = InMemory;
   }
@@ -87,6 +91,8 @@ private:
   Vectors reorderPhis(const Vectors &Bundle);
 
   const BlockFrequencyInfo &BFI;
+  /// comesBefore would number a whole block again after each insertion.
+  DenseMap<const Value *, size_t> Positions;
   std::map<Vectors, Vectors> Reordered;
   /// The bundles that were found, and those that are needed as they are, too.
   std::set<Vectors> Found, Kept;
@@ -192,8 +198,8 @@ Vectors Reorderer::reorder(const Vectors &Bundle, Instruction &UsedAt) {
   if (isa<PHINode>(Bundle.front()))
     return reorderPhis(Bundle);
 
-  auto &Last = *cast<Instruction>(*max_element(Bundle, [](Value *A, Value *B) {
-    return cast<Instruction>(A)->comesBefore(cast<Instruction>(B));
+  auto &Last = *cast<Instruction>(*max_element(Bundle, [&](Value *A, Value *B) {
+    return Positions.at(A) < Positions.at(B);
   }));
   // A loop may lead back here, so the copies exist before their operands.
   Vectors Copies = map_to_vector<4>(Bundle, [&](Value *) -> Value * {

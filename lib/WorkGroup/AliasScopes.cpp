@@ -3,6 +3,7 @@
 #include "weft/Analysis/Objects.h"
 #include "weft/WorkGroup/Simplify.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
 
 using namespace llvm;
@@ -26,6 +27,19 @@ static const Value *getClass(const Value &Object, const Function &Kernel,
     return &Object;
   // The host can pass the address of any other variable as a buffer.
   return nullptr;
+}
+
+void weft::dropSourceAliasHints(Function &Kernel) {
+  for (Instruction &I : make_early_inc_range(instructions(Kernel))) {
+    for (unsigned Kind :
+         {LLVMContext::MD_alias_scope, LLVMContext::MD_noalias,
+          LLVMContext::MD_tbaa, LLVMContext::MD_tbaa_struct,
+          LLVMContext::MD_access_group, LLVMContext::MD_invariant_group,
+          LLVMContext::MD_mem_parallel_loop_access})
+      I.setMetadata(Kind, nullptr);
+    if (isa<NoAliasScopeDeclInst>(I))
+      I.eraseFromParent();
+  }
 }
 
 void weft::addAliasScopes(Function &Kernel, bool DisjointBuffers) {

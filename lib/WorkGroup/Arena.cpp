@@ -53,3 +53,22 @@ ArenaLayout weft::emitArenaLayout(IRBuilderBase &B, Function &Kernel) {
   Layout.Size = End;
   return Layout;
 }
+
+std::string weft::getArenaSizeName(const Function &Entry) {
+  return (Entry.getName().rsplit('.').first + ".arena_size").str();
+}
+
+Value *weft::growArena(IRBuilderBase &B, uint64_t Bytes, Align Alignment) {
+  Function &Entry = *B.GetInsertBlock()->getParent();
+  Function &GetSize = *Entry.getParent()->getFunction(getArenaSizeName(Entry));
+  Instruction *Return = GetSize.back().getTerminator();
+  IRBuilder<> There(Return);
+  Value *Start = There.CreateAnd(
+      There.CreateAdd(Return->getOperand(0), B.getInt64(Alignment.value() - 1)),
+      -Alignment.value());
+  Return->setOperand(0, There.CreateAdd(Start, B.getInt64(Bytes)));
+
+  Value *Geometry = Entry.getArg(1), *Arena = Entry.getArg(3);
+  return B.CreateInBoundsPtrAdd(
+      Arena, B.CreateSub(B.CreateCall(&GetSize, Geometry), B.getInt64(Bytes)));
+}

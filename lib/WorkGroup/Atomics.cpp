@@ -1,8 +1,11 @@
 //===- Atomics.cpp - Atomic operations without locks ----------------------===//
 
 #include "Atomics.h"
+#include "weft/Analysis/KernelEffects.h"
 #include "weft/Analysis/Objects.h"
 #include "weft/IR/Atomics.h"
+#include "weft/IR/Scopes.h"
+#include "weft/IR/Subnormals.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
@@ -11,16 +14,24 @@ using namespace llvm;
 using namespace weft;
 
 void weft::narrowAtomicScopes(Function &F) {
-  SyncScope::ID Group = F.getContext().getOrInsertSyncScopeID("block");
+  SyncScope::ID Group = getGroupScope(F.getContext());
   for (Instruction &I : instructions(F)) {
     if (!I.isAtomic())
       continue;
     Value *Ptr = isa<FenceInst>(I) ? nullptr : I.getOperand(isa<StoreInst>(I));
     // Other groups may still update global memory that this one calls its own.
     bool IsOwn = Ptr ? pointsIntoGroup(Ptr) : getAtomicSyncScopeID(&I) == Group;
-    setAtomicSyncScopeID(&I,
-                         IsOwn ? SyncScope::SingleThread : SyncScope::System);
+    if (IsOwn)
+      setAtomicSyncScopeID(&I, SyncScope::SingleThread);
   }
+}
+
+void weft::widenAtomicScopes(Function &F) {
+  SyncScope::ID Tally = getTallyScope(F.getContext());
+  for (Instruction &I : instructions(F))
+    if (I.isAtomic() && getAtomicSyncScopeID(&I) != SyncScope::SingleThread &&
+        getAtomicSyncScopeID(&I) != Tally)
+      setAtomicSyncScopeID(&I, SyncScope::System);
 }
 
 void weft::lowerOwnAtomics(Function &Entry) {
@@ -57,12 +68,54 @@ static void lookFirst(AtomicRMWInst &RMW) {
   Old->addIncoming(&RMW, RMW.getParent());
 }
 
-void weft::skipIdleUpdates(Function &Entry) {
+static bool isExtremum(const Instruction &I) {
   using Op = AtomicRMWInst;
-  for (Instruction *I : to_vector(make_pointer_range(instructions(Entry))))
-    if (auto *RMW = dyn_cast<AtomicRMWInst>(I);
-        RMW && !promisesOrder(*RMW) &&
-        is_contained({Op::Min, Op::Max, Op::UMin, Op::UMax},
-                     RMW->getOperation()))
-      lookFirst(*RMW);
+  const auto *RMW = dyn_cast<AtomicRMWInst>(&I);
+  return RMW && is_contained({Op::Min, Op::Max, Op::UMin, Op::UMax},
+                             RMW->getOperation());
+}
+
+void weft::skipIdleUpdates(Function &Entry) {
+  auto Updates = to_vector(
+      make_pointer_range(make_filter_range(instructions(Entry), isExtremum)));
+  if (Updates.empty() || findEffects(Entry).OrdersAccesses)
+    return;
+  // Last first, because splitting a block moves all that follows.
+  for (Instruction *I : reverse(Updates))
+    lookFirst(cast<AtomicRMWInst>(*I));
+}
+
+static void expandFlushingSum(AtomicRMWInst &Sum) {
+  IRBuilder<> B(&Sum);
+  Value *Address = Sum.getPointerOperand();
+  LoadInst *First =
+      B.CreateAlignedLoad(B.getInt32Ty(), Address, Sum.getAlign());
+  First->setAtomic(AtomicOrdering::Monotonic);
+  BasicBlock *Loop = Sum.getParent()->splitBasicBlock(&Sum, "sum");
+  BasicBlock *Done = Loop->splitBasicBlock(&Sum, "summed");
+  Loop->getTerminator()->eraseFromParent();
+
+  B.SetInsertPoint(Loop);
+  PHINode *Seen = B.CreatePHI(B.getInt32Ty(), 2);
+  Value *Old = B.CreateBitCast(Seen, Sum.getType());
+  Value *New =
+      createFlush(B, B.CreateFAdd(createFlush(B, Old), Sum.getValOperand()));
+  Value *Outcome = B.CreateAtomicCmpXchg(
+      Address, Seen, B.CreateBitCast(New, B.getInt32Ty()), Sum.getAlign(),
+      Sum.getOrdering(),
+      AtomicCmpXchgInst::getStrongestFailureOrdering(Sum.getOrdering()));
+  Seen->addIncoming(First, First->getParent());
+  Seen->addIncoming(B.CreateExtractValue(Outcome, 0), Loop);
+  B.CreateCondBr(B.CreateExtractValue(Outcome, 1), Done, Loop);
+  Sum.replaceAllUsesWith(Old);
+  Sum.eraseFromParent();
+}
+
+void weft::expandFlushingSums(Function &F) {
+  auto Sums =
+      filter_to_vector(make_pointer_range(instructions(F)), [](Instruction *I) {
+        return isa<AtomicRMWInst>(I) && I->hasMetadata(FlushingSum);
+      });
+  for (Instruction *Sum : reverse(Sums))
+    expandFlushingSum(cast<AtomicRMWInst>(*Sum));
 }

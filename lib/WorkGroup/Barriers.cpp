@@ -63,7 +63,9 @@ static SmallVector<BasicBlock *> findMeetingPlaces(const Shapes &S) {
 }
 
 void weft::isolateBarriers(Function &F) {
-  for (CallInst *Barrier : findMarkerCalls(F, Marker::Barrier)) {
+  // Last first, because splitting a block moves all that follows.
+  auto Barriers = findMarkerCalls(F, Marker::Barrier);
+  for (CallInst *Barrier : reverse(Barriers)) {
     BasicBlock *BB = Barrier->getParent(), *Next = BB->getSingleSuccessor();
     if (!Barrier->getNextNode()->isTerminator() || !Next ||
         !Next->getSinglePredecessor() || isa<PHINode>(Next->front()))

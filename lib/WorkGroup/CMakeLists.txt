@@ -4,28 +4,39 @@ weft_add_library(WeftWorkGroup
   Atomics.cpp
   Barriers.cpp
   Bounds.cpp
+  Broadcasts.cpp
   Building.cpp
+  CallFrames.cpp
   CleanUp.cpp
   Debugging.cpp
   Distribute.cpp
   Entry.cpp
   FloatingPoint.cpp
   Gathers.cpp
+  Independence.cpp
   Inductions.cpp
   Interchange.cpp
   ItemLoops.cpp
+  ItemVariables.cpp
+  LargeFunctions.cpp
   MaskedAccess.cpp
   MaskedAccesses.cpp
   Optimizer.cpp
   Options.cpp
   Outline.cpp
+  Pieces.cpp
+  PartingTests.cpp
   PrivateMemory.cpp
   Reducible.cpp
   Remarks.cpp
+  Results.cpp
+  Retype.cpp
   Simplify.cpp
   Specialize.cpp
   Split.cpp
   Stages.cpp
+  StateMachine.cpp
+  Switches.cpp
   Tallies.cpp
   Target.cpp
   Turns.cpp

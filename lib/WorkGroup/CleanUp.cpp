@@ -37,31 +37,46 @@ static bool hasOfferedLoops(const Function &F) {
   });
 }
 
-void weft::cleanUpEntries(Module &M, const Lowering &With) {
-  if (!With.Options.Optimize)
-    return;
-  VectorUnit Unit = getVectorUnit(With.Machine);
+void weft::finishEntries(Module &M, const Lowering &With) {
   for (Function &F : make_filter_range(M, isEntry)) {
-    With.Passes.run(F, "sroa<modify-cfg>,early-cse,simplifycfg");
-    compareAddressesAsIntegers(F);
-    StringRef Loops = hasOfferedLoops(F) ? "loop-vectorize,simplifycfg," : "";
-    With.Passes.run(
-        F, "instcombine<no-verify-fixpoint>,"
-           "loop-mssa(licm<allowspeculation>),loop(indvars)," +
-               Loops +
-               "early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,"
-               "simplifycfg");
-    scalarizeSingleLaneStores(F);
-    distributeLoops(F, Unit);
-    cheapenMaskedAccesses(F, Unit);
-    expandGathers(F, Unit);
-    extractIndicesInWords(F);
+    flushSubnormals(F, With.Machine);
+    if (!With.Options.Optimize)
+      continue;
     collectTallies(F);
     skipIdleUpdates(F);
-    cheapenFloatingPoint(F, With.Machine);
-    flushSubnormals(F, With.Machine);
-    widenMasks(F, Unit);
-    freezeLaneIndices(F);
-    limitSchedulingWindows(F);
+  }
+}
+
+static void cleanUp(Function &F, const Lowering &With) {
+  VectorUnit Unit = getVectorUnit(With.Machine);
+  With.Passes.run(F, "sroa<modify-cfg>,early-cse,simplifycfg");
+  compareAddressesAsIntegers(F);
+  bool Vectorizes = hasOfferedLoops(F);
+  pinMaskedLoads(F);
+  With.Passes.run(F, "instcombine<no-verify-fixpoint>,loop-mssa(licm<"
+                     "allowspeculation>),loop(indvars)");
+  if (Vectorizes) {
+    With.Passes.run(F, "loop-vectorize,simplifycfg");
+    pinMaskedLoads(F);
+  }
+  With.Passes.run(F, "early-cse<memssa>,instcombine<no-verify-fixpoint>");
+  unpinMaskedLoads(F);
+  With.Passes.run(F, "adce,simplifycfg");
+  scalarizeSingleLaneStores(F);
+  distributeLoops(F, Unit);
+  cheapenMaskedAccesses(F, Unit);
+  expandGathers(F, Unit);
+  extractIndicesInWords(F);
+  cheapenFloatingPoint(F, With.Machine);
+  widenMasks(F, Unit);
+  freezeLaneIndices(F);
+  limitSchedulingWindows(F);
+}
+
+void weft::cleanUpEntries(Module &M, const Lowering &With) {
+  for (Function &F : M) {
+    if (With.Options.Optimize && isEntry(F))
+      cleanUp(F, With);
+    expandFlushingSums(F);
   }
 }

@@ -89,8 +89,11 @@ private:
 } // namespace
 
 void GroupLoops::loadArguments() {
-  for (auto [Arg, Param] : zip(Kernel.args(), getSignature(Kernel).Params)) {
-    if (Arg.hasByValAttr()) {
+  Signature Sig = getSignature(Kernel);
+  for (auto [Arg, Param] : zip(Kernel.args(), Sig.Params)) {
+    if (Arg.hasByValAttr() && Sig.ArgsSize > MaxStackBytes) {
+      Values.push_back(B.CreatePtrAdd(Args, B.getInt64(Param.Offset)));
+    } else if (Arg.hasByValAttr()) {
       // The block is less aligned than a struct may ask to be.
       auto *Copy = new AllocaInst(Arg.getParamByValType(), 0, Param.Name,
                                   Entry.getEntryBlock().begin());
@@ -163,13 +166,14 @@ void GroupLoops::emitBox() {
         if (Kind == Marker::IsLocal)
           return IsInArena(Here, Ptr, LocalBegin, LocalEnd);
         Value *IsPrivate = IsInArena(Here, Ptr, Here.getInt64(0), LocalBegin);
-        for (Value *Arg : Values)
-          if (auto *Copy = dyn_cast<AllocaInst>(Arg))
+        for (auto [Param, Start] : zip_equal(Kernel.args(), Values))
+          if (Param.hasByValAttr())
             IsPrivate = Here.CreateOr(
-                IsPrivate, Here.CreateICmpULT(
-                               Here.CreatePtrDiff(Here.getInt8Ty(), Ptr, Copy),
-                               Here.getInt64(*Copy->getAllocationSize(
-                                   Entry.getDataLayout()))));
+                IsPrivate,
+                Here.CreateICmpULT(
+                    Here.CreatePtrDiff(Here.getInt8Ty(), Ptr, Start),
+                    Here.getInt64(Param.getPassPointeeByValueCopySize(
+                        Entry.getDataLayout()))));
         return IsPrivate;
       });
   moveBody(B, Kernel, Values);
@@ -247,10 +251,11 @@ static Function *createFunction(Function &Kernel, Type *Result,
   return F;
 }
 
-static Function *emitArenaSize(ArrayRef<Function *> Variants, StringRef Name) {
+static Function *emitArenaSize(ArrayRef<Function *> Variants,
+                               const Function &Entry) {
   IRBuilder<> B(Variants.front()->getContext());
   Function *F = createFunction(*Variants.front(), B.getInt64Ty(), {"geometry"},
-                               Name + ".arena_size");
+                               getArenaSizeName(Entry));
   B.SetInsertPoint(&F->getEntryBlock());
   Value *Size = B.getInt64(0);
   for (Function *Kernel : Variants)
@@ -270,11 +275,11 @@ static void emitEntry(ArrayRef<Function *> Variants, const Lowering &With) {
   IRBuilder<> B(M.getContext());
   KernelCode Code;
   Code.CPUFeatures = getRequiredFeatures(With.Machine);
-  Code.ArenaSize = emitArenaSize(Variants, Sig.Name);
   Function *Entry = Code.Entry = createFunction(
       Kernel, B.getVoidTy(), {"args", "geometry", "groups", "arena"},
       Sig.Name + ".entry");
   makeEntry(*Entry);
+  Code.ArenaSize = emitArenaSize(Variants, *Entry);
   Entry->setSubprogram(Kernel.getSubprogram());
   // This is what keeps LLVM's vectorizers away, here and in Clang's pipeline.
   if (With.getForcedWidth() == 1)

@@ -67,9 +67,6 @@ static void copyLoop(Loop &L, ValueToValueMapTy &Copies) {
   BranchInst::Create(Header, Rest);
   Copies[L.getExitBlock()] = Rest;
   remapInstructionsInBlocks(Blocks, Copies);
-  SmallVector<MDNode *> Scopes;
-  identifyNoAliasScopesToClone(L.getBlocks(), Scopes);
-  cloneAndAdaptNoAliasScopes(Scopes, Blocks, Kernel->getContext(), "all");
 
   Before->getTerminator()->setSuccessor(0, Blocks.front());
   for (PHINode &Phi : Header->phis()) {

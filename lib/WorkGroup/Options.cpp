@@ -34,6 +34,10 @@ Expected<CPUOptions> weft::parseCPUOptions(StringRef Params) {
     } else if (Name == "facts") {
       if (!to_integer(Text, Options.Facts.emplace()))
         return Refuse("a number");
+    } else if (Name == "pieces") {
+      if (!to_integer(Text, Options.PieceSize) || Options.PieceSize < 16 ||
+          Options.PieceSize > 16384)
+        return Refuse("a number from 16 to 16384");
     } else if (Name == "triple") {
       Options.Triple = Text;
     } else if (Name == "cpu") {
@@ -41,7 +45,7 @@ Expected<CPUOptions> weft::parseCPUOptions(StringRef Params) {
     } else if (Param == "O0") {
       Options.Optimize = false;
     } else if (!Param.empty()) {
-      return Refuse("width, local, facts, triple, cpu or O0");
+      return Refuse("width, local, facts, pieces, triple, cpu or O0");
     }
   }
   return Options;

@@ -93,13 +93,22 @@ void Outliner::createFunction() {
     Param->setName(Arg.getName());
     Copies[&Arg] = Restored[&Arg] = Param++;
   }
+  // Each change to an attribute makes a new list of them all, which is kept.
+  auto Attrs = map_to_vector(
+      Kernel.args(), [](const Argument &Arg) { return Arg.getAttributes(); });
   for (auto [Scalars, Params] :
-       {std::pair(&Result.Reads, &Reads), {&Result.Commits, &Commits}})
+       {std::pair(&Result.Reads, &Reads), {&Result.Commits, &Commits}}) {
+    if (Scalars->empty())
+      continue;
+    makeContextParam(*Param, /*IsCommit=*/Params == &Commits);
+    Attrs.append(Scalars->size(), Param->getAttributes());
     for (AllocaInst *Scalar : *Scalars) {
       Param->setName(Scalar->getName());
-      makeContextParam(*Param, /*IsCommit=*/Params == &Commits);
       (*Params)[Scalar] = Param++;
     }
+  }
+  F->setAttributes(AttributeList::get(
+      B.getContext(), F->getAttributes().getFnAttrs(), AttributeSet(), Attrs));
 }
 
 Value *Outliner::getElement(GlobalVariable *Array) {

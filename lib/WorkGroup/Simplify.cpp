@@ -2,10 +2,11 @@
 
 #include "weft/WorkGroup/Simplify.h"
 #include "Atomics.h"
-#include "Reducible.h"
 #include "Tallies.h"
 #include "weft/Analysis/Objects.h"
+#include "weft/WorkGroup/Reducible.h"
 #include "weft/WorkGroup/Stages.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -16,6 +17,10 @@ using namespace weft;
 static constexpr StringLiteral Tidy =
     "early-cse<memssa>,instcombine<no-verify-fixpoint>,"
     "simplifycfg<switch-range-to-icmp>";
+
+/// For each loop, LLVM's loop passes may walk the whole function. Past this,
+/// the loops stay as they were written.
+static constexpr size_t MaxLoopsTimesBlocks = 500'000;
 
 void weft::canonicalize(Function &F, Optimizer &Passes) {
   removeUnreachableBlocks(F);
@@ -84,34 +89,50 @@ static bool usesVectors(Function &F) {
   });
 }
 
+static size_t countLoops(const Function &F) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
+  FindFunctionBackedges(F, BackEdges);
+  return BackEdges.size();
+}
+
 static void simplify(Function &F, const Lowering &With) {
   Optimizer &Passes = With.Passes;
   Passes.run(F, "sroa<modify-cfg>,early-cse,simplifycfg");
   if (isKernel(F))
     addAliasScopes(F, getVariant(F).has(WEFT_FACT_DISJOINT_BUFFERS));
   Passes.run(F, "instcombine<no-verify-fixpoint>,simplifycfg");
-  if (isKernel(F) && With.getForcedWidth() != 1)
-    interchangeLoops(F, Passes);
-  Passes.run(F, "loop-mssa(loop-rotate,licm<allowspeculation>)");
-  if (unrollSmallLoops(F, Passes))
-    Passes.run(F, "instsimplify,simplifycfg,sroa<modify-cfg>");
+  bool OptimizesLoops = countLoops(F) * F.size() <= MaxLoopsTimesBlocks;
+  if (OptimizesLoops) {
+    if (isKernel(F) && With.getForcedWidth() != 1)
+      interchangeLoops(F, Passes);
+    Passes.run(F, "loop-mssa(loop-rotate,licm<allowspeculation>)");
+    if (unrollSmallLoops(F, Passes))
+      Passes.run(F, "instsimplify,simplifycfg,sroa<modify-cfg>");
+  }
   if (isKernel(F) && With.getForcedWidth() != 1 && usesVectors(F)) {
     splitPackingCasts(F);
     Passes.run(F, "scalarizer<load-store>");
   }
-  Passes.run(F, Tidy + ",loop-mssa(licm<allowspeculation>),adce,simplifycfg");
+  Passes.run(
+      F, Tidy + (OptimizesLoops ? ",loop-mssa(licm<allowspeculation>)" : "") +
+             ",adce,simplifycfg");
 }
 
 void weft::simplifyKernels(Module &M, const Lowering &With) {
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
+    if (isKernel(F))
+      dropSourceAliasHints(F);
+    splitLargeSwitches(F);
     if (With.Options.Optimize)
       simplify(F, With);
     relaxAlignment(F);
     narrowAtomicScopes(F);
-    if (With.Options.Optimize && isKernel(F) &&
-        getVariant(F).has(WEFT_FACT_DISJOINT_BUFFERS))
-      markTallies(F);
   }
+  for (Function *Kernel : getKernels(M))
+    if (With.Options.Optimize &&
+        getVariant(*Kernel).has(WEFT_FACT_DISJOINT_BUFFERS))
+      markTallies(*Kernel);
+  for_each(M, widenAtomicScopes);
 }

@@ -26,7 +26,7 @@ static bool placePrivateMemory(Function &Kernel, const Regions &All,
         Crossing.push_back(Alloca);
     }
   for (Instruction &I : make_early_inc_range(instructions(Kernel)))
-    if (I.isLifetimeStartOrEnd() || isa<AssumeInst, NoAliasScopeDeclInst>(I))
+    if (I.isLifetimeStartOrEnd() || isa<AssumeInst>(I))
       I.eraseFromParent();
   for (AllocaInst *Alloca : Crossing) {
     explainPrivateMemory(*Alloca);

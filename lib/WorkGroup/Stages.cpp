@@ -1,6 +1,7 @@
 //===- Stages.cpp - The steps of the CPU pipeline -------------------------===//
 
 #include "weft/WorkGroup/Stages.h"
+#include "weft/Analysis/CallTree.h"
 #include "weft/Vectorize/Vectorize.h"
 #include "weft/WorkGroup/Simplify.h"
 #include "llvm/IR/InstIterator.h"
@@ -10,12 +11,17 @@ using namespace weft;
 
 CPULoweringPass::CPULoweringPass(CPUOptions Options)
     : Options(std::move(Options)),
-      Stages{bindVariables, specializeKernels, simplifyKernels,
-             placeBarriers, splitAtBarriers,   wrapInItemLoops,
-             emitEntries,   declareVariables,  cleanUpEntries} {}
+      Stages{bindVariables,      specializeKernels,     simplifyKernels,
+             returnFloatsAsBits, cutLargeHelpers,       moveCallFrames,
+             protectBroadcasts,  allowIndependentItems, placeBarriers,
+             splitAtBarriers,    wrapInItemLoops,       emitEntries,
+             declareVariables,   finishEntries,         cutLargeEntries,
+             cleanUpEntries} {}
 
 PreservedAnalyses CPULoweringPass::run(Module &M, ModuleAnalysisManager &) {
-  if (getKernels(M).empty() && none_of(M, isEntry))
+  if (getKernels(M).empty() && none_of(M, [](const Function &F) {
+        return isEntry(F) || F.hasFnAttribute(SharedFunction);
+      }))
     return PreservedAnalyses::all();
   Expected<std::unique_ptr<TargetMachine>> Machine =
       createTargetMachine(M, Options);

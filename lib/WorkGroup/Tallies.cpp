@@ -2,10 +2,9 @@
 
 #include "Tallies.h"
 #include "Building.h"
-#include "weft/Analysis/Objects.h"
+#include "weft/Analysis/KernelEffects.h"
 #include "weft/IR/Atomics.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
@@ -14,6 +13,8 @@ using namespace weft;
 
 /// A table stays in the first-level cache, and is quickly emptied.
 static constexpr unsigned Slots = 1024;
+/// A thread starts to collect once it has made so many updates in a short time.
+static constexpr unsigned Burst = 64;
 
 /// What combines two operands of \p RMW into one, or BAD_BINOP.
 static AtomicRMWInst::BinOp getCombining(const AtomicRMWInst &RMW) {
@@ -31,52 +32,24 @@ static std::pair<unsigned, Type *> getKind(const AtomicRMWInst &RMW) {
   return {getCombining(RMW), RMW.getType()};
 }
 
-/// Lists the pointers that \p I accesses. Returns false if they are unknown, or
-/// if \p I may signal to another thread or wait for one.
-static bool listPointers(Instruction &I, SmallVectorImpl<Value *> &Pointers) {
-  bool IsOwn = getAtomicSyncScopeID(&I) == SyncScope::SingleThread;
-  auto *Call = dyn_cast<IntrinsicInst>(&I);
-  if (!I.mayReadOrWriteMemory() || (I.isAtomic() && IsOwn) ||
-      getCalledMarker(&I) || (Call && Call->isAssumeLikeIntrinsic()))
-    return true;
-  if (auto *RMW = dyn_cast<AtomicRMWInst>(&I)) {
-    Pointers.push_back(RMW->getPointerOperand());
-    return RMW->use_empty() && !promisesOrder(*RMW);
-  }
-  if (isa<LoadInst, StoreInst>(I))
-    Pointers.push_back(getLoadStorePointerOperand(&I));
-  else if (Call && Call->onlyAccessesArgMemory())
-    copy_if(Call->args(), std::back_inserter(Pointers),
-            [](Value *V) { return V->getType()->isPointerTy(); });
-  return !Pointers.empty() && !I.isAtomic() &&
-         (!I.isVolatile() || all_of(Pointers, pointsIntoGroup));
-}
-
 void weft::markTallies(Function &Kernel) {
-  DenseMap<Value *, SmallVector<Instruction *>> Accesses;
-  for (Instruction &I : instructions(Kernel)) {
-    SmallVector<Value *, 2> Pointers;
-    if (!listPointers(I, Pointers))
-      return;
-    for (Value *Ptr :
-         make_filter_range(Pointers, std::not_fn(pointsIntoGroup))) {
-      Value *Object = getObject(Ptr);
-      // The host can pass the address of a variable as a buffer.
-      auto *Variable = dyn_cast_or_null<GlobalVariable>(Object);
-      if (!Object || (Variable && !Variable->isConstant()))
-        return;
-      Accesses[Object].push_back(&I);
-    }
-  }
-  for (auto &List : make_second_range(Accesses)) {
-    auto *First = dyn_cast<AtomicRMWInst>(List.front());
-    if (First && getCombining(*First) != AtomicRMWInst::BAD_BINOP &&
-        all_of(List, [&](Instruction *I) {
-          auto *RMW = dyn_cast<AtomicRMWInst>(I);
-          return RMW && getKind(*RMW) == getKind(*First);
+  if (none_of(instructions(Kernel), IsaPred<AtomicRMWInst>))
+    return;
+  KernelEffects Effects = findEffects(Kernel);
+  if (Effects.PollsOutside || Effects.OrdersAccesses ||
+      !Effects.usesOnlyParameters())
+    return;
+  for (const PointerEffects &Buffer : make_second_range(Effects.Pointers)) {
+    ArrayRef<AtomicRMWInst *> Updates = Buffer.OnlyUpdates;
+    // The host may be watching an update of the system's scope.
+    if (all_of(Updates, [&](AtomicRMWInst *RMW) {
+          return getCombining(*RMW) != AtomicRMWInst::BAD_BINOP &&
+                 getKind(*RMW) == getKind(*Updates.front()) &&
+                 !is_contained({SyncScope::System, SyncScope::SingleThread},
+                               RMW->getSyncScopeID());
         }))
-      for (Instruction *I : List)
-        setAtomicSyncScopeID(I, getTallyScope(Kernel.getContext()));
+      for (AtomicRMWInst *RMW : Updates)
+        RMW->setSyncScopeID(getTallyScope(Kernel.getContext()));
   }
 }
 
@@ -91,6 +64,7 @@ public:
 
 private:
   void flushSlot(IRBuilderBase &B, Value *Slot) const;
+  void updateAtOnce(IRBuilderBase &B, Value *Address, Value *Operand) const;
   Value *getAddress(IRBuilderBase &B, Value *Slot) const {
     return B.CreateInBoundsGEP(B.getPtrTy(), Addresses, Slot);
   }
@@ -101,16 +75,51 @@ private:
   AtomicRMWInst::BinOp Op;
   Type *Ty;
   Value *Addresses, *Operands;
+  /// The updates that the current burst lacks, which stays 0 once the table is
+  /// in use, and the time at which it began.
+  Value *Lacking, *Since;
 };
 } // namespace
+
+/// Emits the time, in units of some tens of microseconds.
+static Value *readClock(IRBuilderBase &B) {
+  // Only the kernel may read AArch64's cycle counter. Its timer is slower.
+  bool IsX86 = B.GetInsertBlock()->getModule()->getTargetTriple().isX86();
+  return B.CreateLShr(B.CreateIntrinsic(IsX86 ? Intrinsic::readcyclecounter
+                                              : Intrinsic::readsteadycounter,
+                                        {}),
+                      IsX86 ? 17 : 14);
+}
 
 Table::Table(Function &Entry, const AtomicRMWInst &Model)
     : Op(getCombining(Model)), Ty(Model.getType()) {
   IRBuilder<> B(&Entry.front().front());
   Addresses =
-      B.CreateAlloca(B.getPtrTy(), B.getInt32(Slots), "tally.addresses");
+      B.CreateAlloca(B.getPtrTy(), B.getInt32(Slots + 2), "tally.addresses");
   Operands = B.CreateAlloca(Ty, B.getInt32(Slots), "tally.operands");
   B.CreateMemSet(Addresses, B.getInt8(0), Slots * sizeof(uint64_t), Align(8));
+  // These follow the addresses, where they take no registers from the loops.
+  Lacking = getAddress(B, B.getInt64(Slots));
+  Since = getAddress(B, B.getInt64(Slots + 1));
+  B.CreateStore(B.getInt64(Burst), Lacking);
+  B.CreateStore(readClock(B), Since);
+}
+
+void Table::updateAtOnce(IRBuilderBase &B, Value *Address,
+                         Value *Operand) const {
+  B.CreateAtomicRMW(Op, Address, Operand, MaybeAlign(),
+                    AtomicOrdering::Monotonic);
+  Value *Left =
+      B.CreateSub(B.CreateLoad(B.getInt64Ty(), Lacking), B.getInt64(1));
+  B.CreateStore(Left, Lacking);
+  emitIf(B, B.CreateIsNull(Left), [&] {
+    Value *Now = readClock(B);
+    Value *Taken = B.CreateSub(Now, B.CreateLoad(B.getInt64Ty(), Since));
+    B.CreateStore(B.CreateSelect(B.CreateICmpULE(Taken, B.getInt64(1)), Left,
+                                 B.getInt64(Burst)),
+                  Lacking);
+    B.CreateStore(Now, Since);
+  });
 }
 
 void Table::flushSlot(IRBuilderBase &B, Value *Slot) const {
@@ -142,9 +151,14 @@ void Table::collect(AtomicRMWInst &RMW) const {
               Held);
         },
         [&] {
-          flushSlot(B, Slot);
-          B.CreateStore(Address, getAddress(B, Slot));
-          B.CreateStore(Operand, Held);
+          emitIf(
+              B, B.CreateIsNull(B.CreateLoad(B.getInt64Ty(), Lacking)),
+              [&] {
+                flushSlot(B, Slot);
+                B.CreateStore(Address, getAddress(B, Slot));
+                B.CreateStore(Operand, Held);
+              },
+              [&] { updateAtOnce(B, Address, Operand); });
         });
   });
   RMW.eraseFromParent();

@@ -141,17 +141,24 @@ VectorUnit weft::getVectorUnit(const TargetMachine &Machine) {
 }
 
 std::string weft::getRequiredFeatures(const TargetMachine &Machine) {
-  if (!Machine.getTargetTriple().isX86())
-    return "";
   // The extensions whose instructions the code generator picks by itself.
-  static constexpr StringLiteral Extensions[] = {
+  static constexpr StringLiteral OfX86[] = {
       "+sse3",        "+ssse3",      "+sse4.1",       "+sse4.2",
       "+popcnt",      "+avx",        "+avx2",         "+fma",
       "+f16c",        "+bmi",        "+bmi2",         "+lzcnt",
       "+movbe",       "+avx512f",    "+avx512bw",     "+avx512cd",
       "+avx512dq",    "+avx512vl",   "+avx512ifma",   "+avx512vbmi",
       "+avx512vbmi2", "+avx512vnni", "+avx512bitalg", "+avx512vpopcntdq",
-      "+avx512bf16",  "+avx512fp16", "+avxvnni",      "+gfni"};
+      "+avx512bf16",  "+avx512fp16", "+avxvnni",      "+gfni",
+      "+tbm",         "+avxifma",    "+avxvnniint8",  "+avxneconvert",
+      "+avx10.2",     "+egpr",       "+ndd"};
+  static constexpr StringLiteral OfAArch64[] = {
+      "+lse",     "+lse128", "+rcpc",     "+rcpc-immo", "+rcpc3", "+rdm",
+      "+dotprod", "+i8mm",   "+fullfp16", "+fp16fml",   "+bf16",  "+complxnum",
+      "+fptoint", "+sha3",   "+mops",     "+cssc",      "+sve",   "+sve2"};
+  ArrayRef<StringLiteral> Extensions = OfAArch64;
+  if (Machine.getTargetTriple().isX86())
+    Extensions = OfX86;
   return join(make_filter_range(
                   Extensions,
                   [&](StringRef Name) {

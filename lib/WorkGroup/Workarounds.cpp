@@ -6,6 +6,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -44,6 +45,23 @@ void weft::compareAddressesAsIntegers(Function &F) {
             : B.CreateZExtOrTrunc(Addresses[0], I.getType()));
     I.eraseFromParent();
   }
+}
+
+void weft::pinMaskedLoads(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (match(&I, m_Intrinsic<Intrinsic::masked_load>()))
+      IRBuilder<>(I.getNextNode())
+          .CreateIntrinsic(Intrinsic::fake_use, ArrayRef<Value *>(&I));
+}
+
+void weft::unpinMaskedLoads(Function &F) {
+  SmallVector<WeakTrackingVH> Pinned;
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (match(&I, m_Intrinsic<Intrinsic::fake_use>())) {
+      Pinned.push_back(I.getOperand(0));
+      I.eraseFromParent();
+    }
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Pinned);
 }
 
 void weft::scalarizeSingleLaneStores(Function &F) {

@@ -12,6 +12,12 @@ namespace weft {
 /// index. The verifier misses that, and the code generator crashes.
 void compareAddressesAsIntegers(llvm::Function &F);
 
+/// LLVM 22's InstCombine folds a select into the masked load that only it uses,
+/// and puts the result where the select was, past any store between them. A
+/// second use, which unpinMaskedLoads takes away again, prevents that.
+void pinMaskedLoads(llvm::Function &F);
+void unpinMaskedLoads(llvm::Function &F);
+
 /// LLVM 22's x86 back end does this too, but if the value is truncated it
 /// stores the whole of the wider element.
 void scalarizeSingleLaneStores(llvm::Function &F);

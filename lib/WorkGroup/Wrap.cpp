@@ -1,20 +1,19 @@
 //===- Wrap.cpp - From a call of a region to its item loops ---------------===//
 
+#include "Arena.h"
 #include "Building.h"
 #include "CleanUp.h"
 #include "ItemLoops.h"
 #include "PrivateMemory.h"
 #include "Remarks.h"
 #include "weft/Analysis/Waiting.h"
+#include "weft/IR/Descriptor.h"
 #include "weft/WorkGroup/Simplify.h"
 #include "weft/WorkGroup/Stages.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace weft;
-
-/// More private memory than this is never put on the stack.
-static constexpr uint64_t MaxStackBytes = 16 << 10;
 
 /// Readies \p Region for analysis, after each change to it.
 static void tidy(Function &Region, const Lowering &With) {
@@ -24,24 +23,22 @@ static void tidy(Function &Region, const Lowering &With) {
 }
 
 /// Moves the region's private memory into the arena, unless one item at a time
-/// will use it and it is small. Returns what needs a slot for each item of a
-/// step.
+/// will use it and the whole kernel has little. Returns what needs a slot for
+/// each item of a step.
 static SmallVector<GlobalVariable *>
 placeAllocas(Function &Region, bool TakeTurns, const Lowering &With) {
   SmallVector<AllocaInst *> Allocas;
-  uint64_t Bytes = 0;
   for (Instruction &I : Region.getEntryBlock())
-    if (auto *Alloca = dyn_cast<AllocaInst>(&I)) {
+    if (auto *Alloca = dyn_cast<AllocaInst>(&I))
       Allocas.push_back(Alloca);
-      Bytes += *Alloca->getAllocationSize(Region.getDataLayout());
-    }
   if (TakeTurns) {
     for (AllocaInst *Alloca : Allocas)
       placePerItem(*Alloca, /*MayInterleave=*/needsLockStep(Region));
     return {};
   }
   // IsPrivate knows private memory by its place in the arena.
-  if (With.getForcedWidth() == 1 && Bytes <= MaxStackBytes &&
+  if (With.getForcedWidth() == 1 &&
+      getRecordedSummary(Region).PrivateBytes <= MaxStackBytes &&
       !needsLockStep(Region) &&
       !Region.getParent()->getFunction("weft.is_private"))
     return {};

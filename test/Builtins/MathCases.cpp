@@ -134,6 +134,9 @@ const std::vector<MathCase> &getMathCases() {
            X == 0 || std::isinf(X) ? copysignl(0, X) : X - floorl(X)),
       CASE("(remquo(x, y, &i), i)", 0, 0, quotient(X, Y)),
       CASE("lgamma(x)", 16, 16, lgammal(X), 0, 100),
+      CASE("lgamma(x)", 16, 16, lgammal(X), -1e-20, -1e-30),
+      // Clients compare these with their own results, to one step.
+      CASE("atan(x)", 1.1, 1.1, atanl(X), 1.6, 100),
       CASE("erfcx(x)", 16, 16, erfcl(X) * expl(X * X), -5, 40),
       CASE("erfinv(x)", 16, 16, erfcInverse(1 - X), -1, 1),
       CASE("erfcinv(x)", 16, 16, erfcInverse(X), 1e-38, 1e-30),

@@ -1,5 +1,6 @@
 // LLVM merges these into tests of a number's class, which Weft then expands.
-// RUN: %expect --global 32 | %finishes
+// RUN: %expect --global 32 --width 1 | %finishes
+// RUN: %expect --global 32 --width 16 | %finishes
 
 #include "expect.h"
 

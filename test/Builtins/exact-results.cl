@@ -1,9 +1,10 @@
 // OpenCL allows errors here, but programs truncate such results to integers.
-// RUN: %expect --global 40,40 | %finishes
+// RUN: %expect --global 40,40 zeros=zeros:1600 --width 1 | %finishes
+// RUN: %expect --global 40,40 zeros=zeros:1600 --width 16 | %finishes
 
-#include "expect.h"
+#include "hidden.h"
 
-kernel void test(void) {
+kernel void test(global const long *zeros) {
   int base = get_global_id(0) + 1, exponent = get_global_id(1);
   double power = 1;
   for (int i = 0; i < exponent; ++i)
@@ -20,7 +21,6 @@ kernel void test(void) {
     EXPECT(exp10((float)exponent) == power);
   if (exponent == 3)
     EXPECT(cbrt((float)power) == base && cbrt(power) == base);
-  if (exponent == 0)
-    EXPECT(cos((float)exponent) == 1 && exp((float)exponent) == 1);
+  EXPECT(CALL(cos, 0.0f) == 1 && CALL(exp, 0.0f) == 1);
   FINISH;
 }

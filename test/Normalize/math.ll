@@ -7,6 +7,8 @@
 ; CHECK-NEXT: call float @_Z10native_expf(float %f)
 ; CHECK-NEXT: call double @llvm.sqrt.f64(double %d)
 ; CHECK-NEXT: call i64 @_Z21convert_ulong_sat_rtnf(float %f)
+; CHECK-NEXT: fcmp uno float %f, %f
+; CHECK-NEXT: select i1 {{.*}}, i64 -9223372036854775808,
 ; CHECK-NEXT: call double @__nv_j0(double %d)
 define void @libdevice(float %f, double %d, ptr %p) {
   call nnan float @__nv_erff(float %f)

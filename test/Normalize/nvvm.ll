@@ -41,7 +41,7 @@ define ptx_kernel void @skewed(ptr %out) {
 ; CHECK: call void @weft.barrier()
 ; CHECK: @weft.shuffle.i32(i32 %x, i32 5)
 ; CHECK: @weft.ballot(i1 %vote)
-; CHECK: fence seq_cst
+; CHECK: fence syncscope("device") seq_cst
 define ptx_kernel void @meet(i32 %x, i1 %vote) {
   call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
   %moved = call i32 @llvm.nvvm.shfl.sync.idx.i32(i32 -1, i32 %x, i32 5, i32 31)

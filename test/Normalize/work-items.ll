@@ -8,7 +8,7 @@ define void @constant() {
   %id = call i64 @_Z13get_global_idj(i32 1)
   %no.id = call i64 @_Z13get_global_idj(i32 3)
   %no.size = call i64 @_Z14get_local_sizej(i32 -1)
-  call void @_Z18work_group_barrierj12memory_scope(i32 1, i32 1)
+  call void @_Z7barrierj(i32 1)
   call void @use(i64 %id, i64 %no.id, i64 %no.size)
   ret void
 }
@@ -34,6 +34,6 @@ define ptr @narrow(ptr %p) {
 
 declare i64 @_Z13get_global_idj(i32)
 declare i64 @_Z14get_local_sizej(i32)
-declare void @_Z18work_group_barrierj12memory_scope(i32, i32)
+declare void @_Z7barrierj(i32)
 declare ptr @__to_local(ptr)
 declare void @use(i64, i64, i64)

@@ -52,3 +52,8 @@ KERNEL(follows_a_pointer) {
   atomic_inc(BIN);
   in[0] = **(global int *global *)other;
 }
+
+KERNEL(is_watched_by_the_host) {
+  atomic_fetch_add_explicit((global atomic_int *)BIN, 1, memory_order_relaxed,
+                            memory_scope_all_svm_devices);
+}

@@ -22,6 +22,9 @@ struct CPUOptions {
   /// The weft_launch_fact bits that hold for every launch, if known. If not,
   /// the code tests for the usual ones and has a fallback.
   std::optional<unsigned> Facts;
+  /// If not 0, every function is cut into pieces of about so many instructions,
+  /// however small it is.
+  unsigned PieceSize = 0;
 
   /// The target. Each one left empty is taken from the module, or from this
   /// machine if the module was made for a GPU or for SPIR.

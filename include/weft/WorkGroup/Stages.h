@@ -39,6 +39,25 @@ void specializeKernels(llvm::Module &M, const Lowering &With);
 /// barrier. Splits vectors into their components.
 void simplifyKernels(llvm::Module &M, const Lowering &With);
 
+/// Has the functions that were not inlined return structs and vectors of floats
+/// as integers, where the calling convention would change their bits.
+void returnFloatsAsBits(llvm::Module &M, const Lowering &With);
+
+/// Cuts those that are too large for LLVM to compile quickly into pieces.
+void cutLargeHelpers(llvm::Module &M, const Lowering &With);
+
+/// Moves the large variables of those functions from the stack to the arena.
+void moveCallFrames(llvm::Module &M, const Lowering &With);
+
+/// After barriers with members, has all items read local memory before any
+/// overwrites it, where a GPU's timing would.
+void protectBroadcasts(llvm::Module &M, const Lowering &With);
+
+/// Where lock step may keep an item from one that it has to meet or waits for,
+/// adds tests, and a copy of the kernel to go on in if one fails. No call has
+/// members afterwards.
+void allowIndependentItems(llvm::Module &M, const Lowering &With);
+
 /// Adds barriers where regions would otherwise overlap, or where the items are
 /// better run inside a loop than around it. Each barrier then ends its block.
 void placeBarriers(llvm::Module &M, const Lowering &With);
@@ -56,6 +75,14 @@ void emitEntries(llvm::Module &M, const Lowering &With);
 
 /// Turns what bindVariables noted into debug information of the entries.
 void declareVariables(llvm::Module &M, const Lowering &With);
+
+/// Adds what lasts for a whole call of an entry: the floating-point mode and
+/// the tables of tallies.
+void finishEntries(llvm::Module &M, const Lowering &With);
+
+/// Cuts the entries that are too large for LLVM to compile quickly into pieces.
+/// From here on each piece counts as an entry.
+void cutLargeEntries(llvm::Module &M, const Lowering &With);
 
 /// Optimizes the entries, for the code generator.
 void cleanUpEntries(llvm::Module &M, const Lowering &With);

@@ -120,9 +120,22 @@ template <typename T> Extended<T> exactSum(T Large, T Small) {
   return {Sum, (Large - Sum) + Small};
 }
 
+/// Exact, whichever is larger.
+template <typename T> Extended<T> exactSumOfAny(T X, T Y) {
+  T Sum = X + Y, Part = Sum - X;
+  return {Sum, (X - (Sum - Part)) + (Y - Part)};
+}
+
 template <typename T> Extended<T> exactProduct(T X, Like<T> Y) {
   T Product = X * Y;
   return {Product, fma(X, Y, -Product)};
+}
+
+/// X / Y, to little over half an ULP. It must be finite.
+template <typename T> T preciseQuotient(Extended<T> X, Extended<T> Y) {
+  T Inverse = 1 / Y.High, Quotient = X.High * Inverse;
+  T Rest = mad(-Quotient, Y.Low, fma(-Quotient, Y.High, X.High) + X.Low);
+  return mad(Rest, Inverse, Quotient);
 }
 
 /// Horner's rule on the first, third, fifth... of the coefficients.

@@ -28,8 +28,8 @@ constexpr T HalfPi[2] = {0x1.921fb54442d18p+0, 0x1.1a62633145c07p-54};
 template <>
 inline constexpr float HalfPi<float>[2] = {0x1.921fb4p+0f, 0x1.4442d2p-24f};
 template <typename T>
-constexpr T HalfPiInFour[4] = {0x1.921fb54p+0, 0x1.10b46118p-30,
-                               0x1.313198ap-61, 0x1.701b839a25205p-92};
+constexpr T HalfPiInFour[4] = {0x1.921fb54p+0, 0x1.10b46p-30, 0x1.1a62633p-54,
+                               0x1.45c06e0e68948p-86};
 template <>
 inline constexpr float HalfPiInFour<float>[4] = {0x1.92p+0f, 0x1.fb4p-12f,
                                                  0x1.444p-24f, 0x1.68c234p-39f};
@@ -200,24 +200,24 @@ inline double cosPoly(double X) {
 }
 
 /// (atan(r) - r) / r^3, where x = r^2.
-/// Adds an error of 2^-25.6.
+/// Adds an error of 2^-27.7.
 inline float atanPoly(float X) {
-  return polynomial(X, -0x1.5554dcp-2f, 0x1.9978ecp-3f, -0x1.230a9ep-3f,
-                    0x1.b4df66p-4f, -0x1.35533p-4f, 0x1.61f608p-5f,
-                    -0x1.0c22fap-6f, 0x1.7ec0dep-9f);
+  return polynomial(X, -0x1.55553ep-2f, 0x1.9991e4p-3f, -0x1.242084p-3f,
+                    0x1.c08c0cp-4f, -0x1.5807d8p-4f, 0x1.da23dp-5f,
+                    -0x1.fd6d7ap-6f, 0x1.640e26p-7f, -0x1.d3283cp-10f);
 }
 
 /// (atan(r) - r) / r^3, where x = r^2.
-/// Adds an error of 2^-54.6.
+/// Adds an error of 2^-55.9.
 inline double atanPoly(double X) {
   return polynomial(
-      X, -0x1.555555555544bp-2, 0x1.9999999984018p-3, -0x1.2492491f9f4c1p-3,
-      0x1.c71c709d92325p-4, -0x1.745d02290008fp-4, 0x1.3b12b29768065p-4,
-      -0x1.11089ab997eb5p-4, 0x1.e177ff2d669dbp-5, -0x1.ad325bafd5edcp-5,
-      0x1.7ee2dac1abc04p-5, -0x1.4f4295f0f35cp-5, 0x1.1711580d3f565p-5,
-      -0x1.a71a6068cf02dp-6, 0x1.161f83498164ap-6, -0x1.2ce3b84614942p-7,
-      0x1.f940add914a8cp-9, -0x1.31088de9e7c03p-10, 0x1.d37c3226b0fe4p-13,
-      -0x1.53afc22aa71b7p-16);
+      X, -0x1.5555555555525p-2, 0x1.9999999995495p-3, -0x1.249249237b91dp-3,
+      0x1.c71c717ef91cp-4, -0x1.745d119fe2977p-4, 0x1.3b1365f0e84d8p-4,
+      -0x1.110e4bbc651b3p-4, 0x1.e1bb6573e05cep-5, -0x1.ae5d4dfffdfdcp-5,
+      0x1.82d6e6be88ca6p-5, -0x1.59997d92c640ap-5, 0x1.2c18900408e12p-5,
+      -0x1.e9b3925ca72cfp-6, 0x1.67e46a8a2706ap-6, -0x1.c6e5cd47e2deap-7,
+      0x1.d6c33551ff629p-8, -0x1.7936d78b7c018p-9, 0x1.b2853536e8f28p-11,
+      -0x1.3deb7ebf56a3ep-13, 0x1.b9cff23e68f2bp-17);
 }
 
 /// (asin(r) - r) / r^3, where x = r^2.
@@ -237,79 +237,83 @@ inline double asinPoly(double X) {
       0x1.3ffcc1b0ff96fp-6, -0x1.09df80bb466a7p-6, 0x1.057185c823895p-5);
 }
 
-/// erf(r) / r, where x = r^2.
-/// Adds an error of 2^-24.0.
+/// erf(r) / r - 1, where x = r^2.
+/// Adds an error of 2^-28.6.
 inline float erfPoly(float X) {
-  return polynomial(X, 0x1.20dd74p+0f, -0x1.812688p-2f, 0x1.ce0bacp-4f,
-                    -0x1.b5be16p-6f, 0x1.42cp-8f, -0x1.28c0f8p-11f);
+  return polynomial(X, 0x1.06eba8p-3f, -0x1.81274p-2f, 0x1.ce2d5p-4f,
+                    -0x1.b7fe88p-6f, 0x1.542dcap-8f, -0x1.a50906p-11f,
+                    0x1.4c2eep-14f);
 }
 
-/// erf(r) / r, where x = r^2.
+/// erf(r) / r - 1, where x = r^2.
 /// Adds an error of 2^-55.8.
 inline double erfPoly(double X) {
   return polynomial(
-      X, 0x1.20dd750429b6dp+0, -0x1.812746b03799cp-2, 0x1.ce2f21a03f77p-4,
+      X, 0x1.06eba8214db68p-3, -0x1.812746b03799cp-2, 0x1.ce2f21a03f77p-4,
       -0x1.b82ce311a2174p-6, 0x1.565bcceda5e45p-8, -0x1.c02dae803384dp-11,
       0x1.f9a290df3f729p-14, -0x1.f4c7cbbad66afp-17, 0x1.b9672f32af88dp-20,
       -0x1.5b7129d625eedp-23, 0x1.d315f6ba7ec43p-27, -0x1.9fcc3d123c477p-31);
 }
 
-/// erfinv(r) / r, where x = r^2.
-/// Adds an error of 2^-24.9.
+/// erfinv(r) / r - 1, where x = r^2.
+/// Adds an error of 2^-26.3.
 inline float erfinvPoly(float X) {
-  return polynomial(X, 0x1.c5bf88p-1f, 0x1.db2e1ap-3f, 0x1.049d62p-3f,
-                    0x1.73c572p-4f, 0x1.41ed56p-5f, 0x1.e3813ap-4f);
+  return polynomial(X, -0x1.d203bap-4f, 0x1.db2ba4p-3f, 0x1.04f0e8p-3f,
+                    0x1.6c17b2p-4f, 0x1.8b0bbap-5f, 0x1.a70338p-4f);
 }
 
-/// erfinv(r) / r, where x = r^2.
-/// Adds an error of 2^-54.5.
+/// erfinv(r) / r - 1, where x = r^2.
+/// Adds an error of 2^-58.0.
 inline double erfinvPoly(double X) {
   return polynomial(
-      X, 0x1.c5bf891b4ef6bp-1, 0x1.db29fb2fedecdp-3, 0x1.053c2c0b19c3fp-3,
-      0x1.62847c073c984p-4, 0x1.0a1323cf08674p-4, 0x1.a7c60fc00067dp-5,
-      0x1.5f11b1e43154ap-5, 0x1.290ccfffabc44p-5, 0x1.1038ba1bdf812p-5,
-      0x1.4afac3645a10fp-6, 0x1.9d772e6b40a14p-5, -0x1.b361d802e96d8p-6,
-      0x1.00521f8c13cd7p-4, 0x1.cc805948b09fp-6);
+      X, -0x1.d203b725884abp-4, 0x1.db29fb2fee69ep-3, 0x1.053c2c0aad7c1p-3,
+      0x1.62847c510005ep-4, 0x1.0a1316be05dbp-4, 0x1.a7c8d18465526p-5,
+      0x1.5ee1e12526d29p-5, 0x1.2b38b30766efbp-5, 0x1.fde1133ebce17p-6,
+      0x1.03ed696ee5bf1p-5, 0x1.042bb7a1cba89p-7, 0x1.31d32ca89bce1p-4,
+      -0x1.3e8a3755fa7b2p-4, 0x1.d3b6e1cc15d38p-4);
 }
 
 /// log2(erfc(1 + x)).
-/// Adds an error of 2^-21.8.
+/// Adds an error of 2^-27.2.
 inline float logErfcPoly(float X) {
-  return polynomial(X, -0x1.558ebcp+1f, -0x1.e74efep+1f, -0x1.37ba14p+0f,
-                    -0x1.c68836p-5f, 0x1.1b8818p-7f);
+  return polynomial(X, -0x1.558eaep+1f, -0x1.e7532p+1f, -0x1.37638cp+0f,
+                    -0x1.ea79c6p-5f, 0x1.d3903ap-7f, -0x1.593f2cp-9f,
+                    0x1.188ac4p-12f);
 }
 
 /// log2(erfc(1 + x)).
-/// Adds an error of 2^-51.3.
+/// Adds an error of 2^-54.3.
 inline double logErfcPoly(double X) {
   return polynomial(
-      X, -0x1.558eada6637f8p+1, -0x1.e75328fe7867cp+1, -0x1.37627e9b80a8bp+0,
-      -0x1.eb313632d4824p-5, 0x1.da57578a8267ap-7, -0x1.7602bdc5b3382p-9,
-      0x1.66e180e615638p-12, 0x1.40b3ae04f41afp-15, -0x1.4d5ec586809dep-15,
-      0x1.e8b72e33113a6p-17, -0x1.e573d9fc90839p-19, 0x1.597441cf5db96p-21,
-      -0x1.50c22b6ce1b8fp-24, 0x1.8d7e4dff57873p-28, -0x1.a12d07edab1cdp-33);
+      X, -0x1.558eada6637f3p+1, -0x1.e75328fe78bcp+1, -0x1.37627e9b6111bp+0,
+      -0x1.eb31367be0f89p-5, 0x1.da57624ddc47dp-7, -0x1.7603abf890207p-9,
+      0x1.66fbbeed14d85p-12, 0x1.3ec2f204c0a8fp-15, -0x1.4a2f5bd964fe8p-15,
+      0x1.d9e9860fb2825p-17, -0x1.b44bf902794f2p-19, 0x1.c9cf72e5e1c1dp-22,
+      0x1.a9593663e03p-27, -0x1.5c4ebbccbe1c9p-26, 0x1.4152e3bfc7c89p-28,
+      -0x1.236ae8282e59bp-31, 0x1.bfdef2bc662cep-36);
 }
 
-/// erfc(a) exp(a^2) (a + 3), where x = (a - 3) / (a + 3).
-/// Adds an error of 2^-22.9.
+/// erfc(a) exp(a^2) (1 + 2a) - 1, where x = (a - 3) / (a + 3).
+/// Adds an error of 2^-24.6.
 inline float erfcPoly(float X) {
-  return polynomial(X, 0x1.12f22p+0f, -0x1.c44c46p-1f, 0x1.2e3164p-1f,
-                    -0x1.3de99cp-2f, 0x1.e9f29p-4f, -0x1.b83aa6p-6f,
-                    -0x1.a05146p-10f, 0x1.8c586ep-9f, 0x1.65340ap-15f);
+  return polynomial(X, 0x1.03148ep-2f, -0x1.15c07ep-3f, -0x1.85a992p-5f,
+                    0x1.0981eep-3f, -0x1.e8513ep-4f, 0x1.1800b2p-4f,
+                    -0x1.899e8ap-6f, 0x1.21d8f2p-9f, 0x1.24519p-9f,
+                    -0x1.568ecep-13f);
 }
 
-/// erfc(a) exp(a^2) (a + 3), where x = (a - 3) / (a + 3).
-/// Adds an error of 2^-52.8.
+/// erfc(a) exp(a^2) (1 + 2a) - 1, where x = (a - 3) / (a + 3).
+/// Adds an error of 2^-54.9.
 inline double erfcPoly(double X) {
   return polynomial(
-      X, 0x1.12f21ddd9f5e2p+0, -0x1.c44c471baa377p-1, 0x1.2e326945de235p-1,
-      -0x1.3deb21415df08p-2, 0x1.e995f11b1ffcfp-4, -0x1.b78993d6255bfp-6,
-      -0x1.3dd3e735645dbp-10, 0x1.8dae39d364e9ap-9, -0x1.1f78de9a5c6dbp-11,
-      -0x1.2238e5b909571p-12, 0x1.c324c168de0c8p-14, 0x1.fdf785e646e0dp-16,
-      -0x1.2514af24394bp-16, -0x1.3e5460fc6bdafp-18, 0x1.72be4edbbe7c3p-19,
-      0x1.08f6cb4c3d64ap-20, -0x1.b27dcd0451b87p-22, -0x1.d49f2677e9959p-23,
-      0x1.824ce71755a7ap-25, 0x1.4ccc23a351debp-25, -0x1.1ade1e7c921p-29,
-      -0x1.de5429e87220ap-29);
+      X, 0x1.03148b5f9261dp-2, -0x1.15c084bb9e8f2p-3, -0x1.85a15c58aa5edp-5,
+      0x1.098366a5b420cp-3, -0x1.e88b803a49bc1p-4, 0x1.17ca28780c518p-4,
+      -0x1.8574c40b7f3f6p-6, 0x1.4b884e081dbecp-9, 0x1.ef1bdcfde40c9p-10,
+      -0x1.98db488a2d5dfp-11, -0x1.b9124e669a809p-14, 0x1.06598081adaecp-13,
+      0x1.4c18b04f69447p-18, -0x1.512846440995ap-16, -0x1.8717d5cba78b1p-21,
+      0x1.d0c4c38bd3f3p-19, 0x1.77abd6caa5db2p-22, -0x1.43e84234de3afp-21,
+      -0x1.1a2eff32fe6c2p-23, 0x1.85200dbe6b3e8p-24, 0x1.18e83afde858fp-25,
+      -0x1.1674d0a20eac1p-27, -0x1.1698db8e5bbbdp-28);
 }
 
 /// (1 / gamma(1 + x) - 1) / x.

@@ -80,14 +80,19 @@ template <typename T> T exp10(T X) {
   return N.scale(mad(exp10Poly(R), R, 1));
 }
 
+/// (e^X - 1) * 2^Extra, where \p N is the octave of \p X.
+template <typename T> Extended<T> preciseExpm1(T X, Octave<T> N, int Extra) {
+  T Head = mad(N.exponent(), -Ln2<T>[0], X), Tail = N.exponent() * -Ln2<T>[1];
+  T R = Head + Tail, Power = N.value(Extra);
+  return {mad(Head, Power, Power - powerOfTwo<T>(Extra)),
+          mad(expm1Poly(R), R * R, Tail) * Power};
+}
+
 template <typename T> T expm1(T X) {
   T Clamped = clamp(X, -40, pick<T>(89, 710));
-  Octave<T> N(Clamped, Log2E);
   // 2^n itself may overflow when the result does not.
-  T Half = N.value(-1);
-  T Result =
-      2 * mad(expm1NearZero(N.reduce(Clamped, Ln2<T>)), Half, Half - T(0.5));
-  return select(fabs(X) < T(0x1p-60), X, Result);
+  auto [High, Low] = preciseExpm1(Clamped, Octave<T>(Clamped, Log2E), -1);
+  return select(fabs(X) < T(0x1p-60), X, 2 * (High + Low));
 }
 
 template <typename T> T sinh(T X) {
@@ -105,6 +110,14 @@ template <typename T> T cosh(T X) {
 template <typename T> T tanh(T X) {
   T Twice = atMost(2 * fabs(X), 40);
   Octave<T> N(Twice, Log2E);
+  // CUDA allows a double only one ULP.
+  if constexpr (!IsFloat<T>) {
+    auto [High, Low] = preciseExpm1(Twice, N, 0);
+    Extended<T> Growth = exactSum(High, Low);
+    Extended<T> Sum = exactSumOfAny(Growth.High, T(2));
+    return copysign(preciseQuotient(Growth, {Sum.High, Sum.Low + Growth.Low}),
+                    X);
+  }
   T Growth =
       mad(expm1NearZero(N.reduce(Twice, Ln2<T>)), N.value(), N.value() - 1);
   return copysign(Growth / (Growth + 2), X);

@@ -10,20 +10,22 @@
 
 using namespace weft;
 
-#define EXPORT_FOR(Type, Width, Name, Params, Args)                            \
+#define EXPORT_FOR(Type, Width, Name, Params, Value)                           \
   namespace f##Width {                                                         \
     using T = Type;                                                            \
     extern "C" [[gnu::always_inline]] auto __weft_##Name##_f##Width Params {   \
-      return Name Args;                                                        \
+      return Value;                                                            \
     }                                                                          \
   }
-#define EXPORT(Name, Params, Args)                                             \
-  EXPORT_FOR(float, 32, Name, Params, Args)                                    \
-  EXPORT_FOR(double, 64, Name, Params, Args)
+#define EXPORT_AS(Name, Params, Value)                                         \
+  EXPORT_FOR(float, 32, Name, Params, Value)                                   \
+  EXPORT_FOR(double, 64, Name, Params, Value)
+#define EXPORT(Name, Params, Args) EXPORT_AS(Name, Params, Name Args)
 
 #define UNARY(Name) EXPORT(Name, (T X), (X))
 #define BINARY(Name, Second) EXPORT(Name, (T X, Second Y), (X, Y))
-#define NATIVE(Name) EXPORT_FOR(float, 32, native_##Name, (T X), (X))
+#define NATIVE(Name)                                                           \
+  EXPORT_FOR(float, 32, native_##Name, (T X), native_##Name(X))
 
 // clang-format off
 UNARY(acos)   UNARY(acosh)  UNARY(acospi)
@@ -45,11 +47,15 @@ EXPORT(remquo, (T X, T Y, int *Quotient), (X, Y, Quotient))
 
 // Only CUDA has these.
 UNARY(erfcx)    UNARY(erfinv)      UNARY(erfcinv)
-UNARY(normcdf)  UNARY(normcdfinv)  UNARY(rcbrt)
+UNARY(normcdf)  UNARY(normcdfinv)  UNARY(rcbrt)  BINARY(rhypot, T)
+EXPORT(norm3d, (T A, T B, T C), (A, B, C))
+EXPORT(rnorm3d, (T A, T B, T C), (A, B, C))
+EXPORT(norm4d, (T A, T B, T C, T D), (A, B, C, D))
+EXPORT(rnorm4d, (T A, T B, T C, T D), (A, B, C, D))
 
 // The other native_ functions would be no faster than the full ones.
 NATIVE(cos)  NATIVE(sin)  NATIVE(tan)  NATIVE(log2)  NATIVE(log10)
-EXPORT_FOR(float, 32, native_powr, (T X, T Y), (X, Y))
+EXPORT_FOR(float, 32, native_powr, (T X, T Y), native_powr(X, Y))
 
 // These come from libclc. C++ mangles the declarations as OpenCL C does.
 #define DECLARE_LIBCLC(T, Code)                                                \
@@ -59,7 +65,8 @@ DECLARE_LIBCLC(float, unsigned)
 DECLARE_LIBCLC(double, unsigned long)
 
 BINARY(fdim, T)  BINARY(maxmag, T)     BINARY(minmag, T)
-BINARY(modf, T *)  BINARY(nextafter, T)  BINARY(lgamma_r, int *)
-UNARY(lgamma)
+BINARY(modf, T *)  BINARY(nextafter, T)
+EXPORT_AS(lgamma, (T X), mendLogGamma(X, lgamma(X)))
+EXPORT_AS(lgamma_r, (T X, int *Sign), mendLogGamma(X, lgamma_r(X, Sign)))
 EXPORT(nan, (Bits<T> Code), (Code))
     // clang-format on

@@ -96,6 +96,57 @@ template <typename T> T cbrt(T X) {
   return select(isPositiveAndFinite(A), copysign(Root, X), X);
 }
 
-template <typename T> T rcbrt(T X) { return 1 / cbrt(X); }
+template <typename T> T rcbrt(T X) {
+  T Rough = 1 / cbrt(X);
+  // One step of Newton's method, with 1 - X Rough^3 nearly exact.
+  Extended<T> Square = exactProduct(Rough, Rough),
+              Rest = exactProduct(X, Rough);
+  T Error = mad(-Square.Low, Rest.High,
+                mad(-Square.High, Rest.Low, fma(-Square.High, Rest.High, 1)));
+  return select(isPositiveAndFinite(fabs(X)),
+                mad(Rough * T(1.0 / 3), Error, Rough), Rough);
+}
+
+/// The length of a vector, or its reciprocal. An infinity wins even over a NaN.
+template <bool Inverse, typename... Ts> float length(float First, Ts... Rest) {
+  double Root = sqrt(((double(First) * First) + ... + (double(Rest) * Rest)));
+  bool IsInfinite = ((fabs(First) == Infinity<float>) | ... |
+                     (fabs(Rest) == Infinity<float>));
+  Root = select(IsInfinite, Infinity<double>, Root);
+  return float(Inverse ? 1 / Root : Root);
+}
+template <bool Inverse, typename... Ts>
+double length(double First, Ts... Rest) {
+  const double Parts[] = {First, Rest...};
+  double Largest = 0;
+#pragma unroll
+  for (double Part : Parts)
+    Largest = atLeast(Largest, fabs(Part));
+  double Scale = select(Largest > 0x1p400, 0x1p-600,
+                        select(Largest < 0x1p-400, 0x1p600, 1.0));
+  Extended<double> Sum = {0};
+#pragma unroll
+  for (double Part : Parts) {
+    Extended<double> Square = exactProduct(Part * Scale, Part * Scale);
+    Extended<double> Next = exactSumOfAny(Sum.High, Square.High);
+    Sum = {Next.High, Sum.Low + Next.Low + Square.Low};
+  }
+  double Root = select(isAtMostLargest(Largest), sqrt(Sum.High), Largest);
+  if (!Inverse)
+    return Root / Scale;
+  double Low = (fma(-Root, Root, Sum.High) + Sum.Low) / (2 * Root);
+  return Scale * select(isPositiveAndFinite(Root),
+                        preciseQuotient<double>({1}, {Root, Low}), 1 / Root);
+}
+
+template <typename T> T rhypot(T A, T B) { return length<true>(A, B); }
+template <typename T> T norm3d(T A, T B, T C) { return length<false>(A, B, C); }
+template <typename T> T rnorm3d(T A, T B, T C) { return length<true>(A, B, C); }
+template <typename T> T norm4d(T A, T B, T C, T D) {
+  return length<false>(A, B, C, D);
+}
+template <typename T> T rnorm4d(T A, T B, T C, T D) {
+  return length<true>(A, B, C, D);
+}
 
 } // namespace weft

@@ -12,7 +12,7 @@ template <typename T> T erf(T X) {
   T Log = logErfcPoly(atMost(fabs(X), pick<T>(4, 6)) - 1);
   Octave<T> N(Log, 1);
   T Large = mad(exp2NearZero(Log - N.exponent()), -N.value(), 1);
-  return select(fabs(X) < 1, X * erfPoly(X * X), copysign(Large, X));
+  return select(fabs(X) < 1, mad(erfPoly(X * X), X, X), copysign(Large, X));
 }
 
 /// Beyond this, erfc rounds to zero.
@@ -22,8 +22,12 @@ constexpr double RootOfTwo = 0x1.6a09e667f3bcdp+0;
 
 /// erfc(A) * exp(A^2), from 0 to ErfcLimit.
 template <typename T> T scaledErfc(T A) {
-  T Inverse = 1 / (A + 3);
-  return erfcPoly((A - 3) * Inverse) * Inverse;
+  // Each division is corrected for the rounding of its operands.
+  T Inverse = 1 / (A + 3), Ratio = (A - 3) * Inverse;
+  Ratio = mad(fma(-Ratio, A, fma(Ratio + 1, -3, A)), Inverse, Ratio);
+  T Excess = erfcPoly(Ratio), Factor = 1 / mad(A, 2, 1);
+  T Rough = mad(Excess, Factor, Factor);
+  return mad(fma(Rough, -2 * A, 1) + (Excess - Rough), Factor, Rough);
 }
 
 /// erfc(X * sqrt(Scale)), where \p Scale is a power of two and \p Root its
@@ -58,15 +62,24 @@ template <typename T> T invertErf(T X, T Tail) {
     A = mad(log(Scaled) - fma(A, A, Target), Scaled * T(RootOfPi / 2), A);
   }
   A = select(Tail == 0, Infinity<T>, A);
-  return select(Tail > T(0.5), X * erfinvPoly(X * X), copysign(A, X));
+  return select(Tail > T(0.5), mad(erfinvPoly(X * X), X, X), copysign(A, X));
 }
 
-template <typename T> T erfinv(T X) { return invertErf(X, 1 - fabs(X)); }
+/// A float's own digits would not keep CUDA's bound.
+template <typename T> T erfinv(T X) {
+  return invertErf<double>(X, 1 - fabs<double>(X));
+}
 template <typename T> T erfcinv(T X) {
   return invertErf(1 - X, atMost(X, 2 - X));
 }
 template <typename T> T normcdfinv(T X) {
   return invertErf(2 * X - 1, 2 * atMost(X, 1 - X)) * T(RootOfTwo);
+}
+
+/// Mends \p Value, which is libclc's logarithm of gamma. That overflows on the
+/// way for a tiny \p X.
+template <typename T> T mendLogGamma(T X, T Value) {
+  return select(fabs(X) < pick<T>(0x1p-30, 0x1p-70), -log(fabs(X)), Value);
 }
 
 /// Steps exactly to within a half of 1, by gamma(x + 1) = x gamma(x).

@@ -15,11 +15,33 @@ template <typename T> struct Angle {
   /// The sine, after \p Turn more quadrants.
   T sine(int Turn) const {
     T Square = Rest * Rest;
-    T Sine = Rest * mad(sinPoly(Square), Square, 1);
+    // Adding zero to the cube leaves the sine of -0 its sign.
+    T Sine = mad(sinPoly(Square), mad(Square, Rest, 0), Rest);
     T Cosine = mad(cosPoly(Square), Square, 1);
     return negateIf(select((Quadrant ^ Turn) & 1, Cosine, Sine),
                     (Quadrant + Turn) >> 1);
   }
+};
+
+/// An Angle with more digits, for the functions of which CUDA asks the most.
+template <typename T> struct PreciseAngle {
+  Extended<T> Rest;
+  Bits<T> Quadrant;
+
+  Extended<T> sine(int Turn) const {
+    auto [High, Low] = Rest;
+    T Square = High * High;
+    Extended<T> Cosine =
+        exactSum(T(1), mad(cosPoly(Square), Square, -High * Low));
+    Extended<T> Sine =
+        exactSum(High, mad(sinPoly(Square), Square * High, Low * Cosine.High));
+    auto Choose = [&](T IfOdd, T IfEven) {
+      return negateIf(select((Quadrant ^ Turn) & 1, IfOdd, IfEven),
+                      (Quadrant + Turn) >> 1);
+    };
+    return {Choose(Cosine.High, Sine.High), Choose(Cosine.Low, Sine.Low)};
+  }
+  T tangent() const { return preciseQuotient(sine(0), sine(1)); }
 };
 
 /// Subtracts a multiple of pi / 2 by parts, after Cody and Waite.
@@ -64,6 +86,13 @@ OUT_OF_LINE double sineOfHuge(double X, int Turn) {
   return negateIf(reduceHuge(fabs(X)).sine(Turn), signbit(X) & !Turn);
 }
 
+OUT_OF_LINE double tangentOfHuge(double X) {
+  if (fabs(X) == Infinity<double>)
+    return NaN<double>;
+  auto [Rest, Quadrant] = reduceHuge(fabs(X));
+  return negateIf(PreciseAngle<double>{{Rest}, Quadrant}.tangent(), signbit(X));
+}
+
 /// Calls \p Finish with a function that gives the sine of \p X after a number
 /// of quarter turns.
 template <typename T> auto withSine(T X, auto Finish) {
@@ -89,8 +118,21 @@ template <typename T> T sin(T X) {
 template <typename T> T cos(T X) {
   return withSine(X, [](auto Sine) { return Sine(1); });
 }
-template <typename T> T tan(T X) {
+inline float tan(float X) {
   return withSine(X, [](auto Sine) { return Sine(0) / Sine(1); });
+}
+inline double tan(double X) {
+  double Shifted = mad(X, 2 / Pi, RoundingShift<double>);
+  double N = Shifted - RoundingShift<double>;
+  const auto &Parts = HalfPiInFour<double>;
+  // The first two parts leave no error.
+  auto [High, Low] =
+      exactSumOfAny(mad(N, -Parts[1], mad(N, -Parts[0], X)), N * -Parts[2]);
+  Extended<double> Rest = exactSum(High, mad(N, -Parts[3], Low));
+  double Result = PreciseAngle<double>{Rest, toBits(Shifted)}.tangent();
+  if (RARELY(fabs(X) > 0x1p23))
+    Result = tangentOfHuge(X);
+  return select(X == 0, X, Result);
 }
 template <typename T> T sincos(T X, T *Cosine) {
   struct Both {
@@ -118,20 +160,22 @@ inline float native_tan(float X) {
 }
 
 /// Reduces X * pi, which is exact up to the final product.
-template <typename T> Angle<T> reduceHalfTurns(T X) {
+template <typename T> PreciseAngle<T> reduceHalfTurns(T X) {
   X = mad(rint(X / 2), -2, X);
   T Shifted = mad(X, 2, RoundingShift<T>);
   T Rest = mad(Shifted - RoundingShift<T>, -0.5, X);
-  return {mad(Rest, 2 * HalfPi<T>[0], Rest * (2 * HalfPi<T>[1])),
-          toBits(Shifted)};
+  auto [High, Low] = exactProduct(Rest, 2 * HalfPi<T>[0]);
+  return {{High, mad(Rest, 2 * HalfPi<T>[1], Low)}, toBits(Shifted)};
 }
 
 template <typename T> T sinpi(T X) {
-  T Sine = reduceHalfTurns(X).sine(0);
+  T Sine = reduceHalfTurns(X).sine(0).High;
   return select(Sine == 0, copysign(0, X), Sine);
 }
-// Adding zero makes a zero positive.
-template <typename T> T cospi(T X) { return reduceHalfTurns(X).sine(1) + 0; }
+template <typename T> T cospi(T X) {
+  // Adding zero makes a zero positive.
+  return reduceHalfTurns(X).sine(1).High + 0;
+}
 template <typename T> T tanpi(T X) { return sinpi(X) / cospi(X); }
 
 /// Converts radians to units of which a half turn has \p HalfTurn.
@@ -144,7 +188,11 @@ template <typename T> T slopeAngle(T Rise, T Run, double HalfTurn) {
   bool IsSteep = Rise > Run;
   T Ratio = select(IsSteep, Run, Rise) / select(IsSteep, Rise, Run);
   T Square = Ratio * Ratio;
-  T Small = toUnits(mad(atanPoly(Square), Square * Ratio, Ratio), HalfTurn);
+  // What pi / 2 loses in rounding is over a third of the result's ULP.
+  T Lost = (HalfPi<T>[0] - T(Pi / 2)) + HalfPi<T>[1];
+  T Tail = mad(atanPoly(Square), Square * Ratio,
+               select(IsSteep & (HalfTurn == Pi), -Lost, T(0)));
+  T Small = toUnits(Ratio + Tail, HalfTurn);
   return select(IsSteep, T(HalfTurn / 2) - Small, Small);
 }
 

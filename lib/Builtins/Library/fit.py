@@ -121,7 +121,7 @@ def odd(
 
 def scaled_erfc(x: mp.mpf) -> mp.mpf:
     a = 3 * (1 + x) / (1 - x)
-    return mp.erfc(a) * mp.exp(a * a) * (a + 3)
+    return mp.erfc(a) * mp.exp(a * a) * (1 + 2 * a)
 
 
 def fits() -> Iterator[Fit]:
@@ -172,29 +172,29 @@ def fits() -> Iterator[Fit]:
         4,
         7,
     )
-    yield odd("atan", "atan", mp.atan, 1, 8, 19)
+    yield odd("atan", "atan", mp.atan, 1, 9, 20)
     yield odd("asin", "asin", mp.asin, 0.5, 5, 12)
     yield Fit(
         "erf",
-        "erf(r) / r, where x = r^2",
-        lambda x: mp.erf(mp.sqrt(x)) / mp.sqrt(x),
+        "erf(r) / r - 1, where x = r^2",
+        lambda x: mp.erf(mp.sqrt(x)) / mp.sqrt(x) - 1,
         lambda x: 1,
         0,
         1,
-        6,
+        7,
         12,
     )
     yield Fit(
         "erfinv",
-        "erfinv(r) / r, where x = r^2",
-        lambda x: mp.erfinv(mp.sqrt(x)) / mp.sqrt(x),
+        "erfinv(r) / r - 1, where x = r^2",
+        lambda x: mp.erfinv(mp.sqrt(x)) / mp.sqrt(x) - 1,
         lambda x: 1,
         0,
         0.25,
         6,
         14,
     )
-    for high, floats, doubles in (3, 5, None), (5, None, 15):
+    for high, floats, doubles in (3, 7, None), (5, None, 17):
         yield Fit(
             "logErfc",
             "log2(erfc(1 + x))",
@@ -205,11 +205,11 @@ def fits() -> Iterator[Fit]:
             floats,
             doubles,
         )
-    for end, floats, doubles in (0.55, 9, None), (0.81, None, 22):
+    for end, floats, doubles in (0.55, 10, None), (0.81, None, 23):
         yield Fit(
             "erfc",
-            "erfc(a) exp(a^2) (a + 3), where x = (a - 3) / (a + 3)",
-            scaled_erfc,
+            "erfc(a) exp(a^2) (1 + 2a) - 1, where x = (a - 3) / (a + 3)",
+            lambda x: scaled_erfc(x) - 1,
             lambda x: 1 / scaled_erfc(x),
             -1,
             end,
@@ -251,7 +251,7 @@ def print_splits() -> None:
         ("Log2OfE", 1 / mp.ln2, [24], [53]),
         ("Log10OfE", 1 / mp.ln10, [24], [53]),
         ("HalfPi", mp.pi / 2, [24], [53]),
-        ("HalfPiInFour", mp.pi / 2, [11, 11, 11], [30, 30, 30]),
+        ("HalfPiInFour", mp.pi / 2, [11, 11, 11], [30, 24, 30]),
         ("HalfPiInTwo", mp.pi / 2, [11], [28]),
     ]:
         size = len(floats) + 1

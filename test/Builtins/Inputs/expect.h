@@ -1,9 +1,12 @@
 // A test kernel prints a line for each expectation that fails, and ends with
 // FINISH, so that a kernel that did not run cannot pass.
 
+#define QUOTE(x) #x
+#define SPELL(x) QUOTE(x)
+
 #define EXPECT(...)                                                            \
   if (!(__VA_ARGS__))                                                          \
-  printf("FAILED: line %d, item %d\n", __LINE__, (int)get_global_id(0))
+  printf("FAILED: line " SPELL(__LINE__) ", item %d\n", (int)get_global_id(0))
 
 #define EXPECT_ALL(...) EXPECT(all(__VA_ARGS__))
 

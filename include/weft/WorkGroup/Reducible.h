@@ -1,7 +1,7 @@
 //===- Reducible.h - One entry for every cycle ------------------*- C++ -*-===//
 
-#ifndef WEFT_LIB_WORKGROUP_REDUCIBLE_H
-#define WEFT_LIB_WORKGROUP_REDUCIBLE_H
+#ifndef WEFT_WORKGROUP_REDUCIBLE_H
+#define WEFT_WORKGROUP_REDUCIBLE_H
 
 #include "llvm/IR/Function.h"
 
@@ -13,4 +13,4 @@ void makeReducible(llvm::Function &F);
 
 } // namespace weft
 
-#endif // WEFT_LIB_WORKGROUP_REDUCIBLE_H
+#endif // WEFT_WORKGROUP_REDUCIBLE_H
