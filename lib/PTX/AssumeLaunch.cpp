@@ -1,13 +1,13 @@
 //===- AssumeLaunch.cpp - Write what is known of the launch into the IR ---===//
 
 #include "AssumeLaunch.h"
+#include "weft/Analysis/KernelEffects.h"
 #include "weft/Analysis/Objects.h"
 #include "weft/Analysis/Summary.h"
 #include "weft/IR/Markers.h"
 #include "weft/PTX/Passes.h"
 #include "weft/PTX/Target.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace weft;
@@ -112,20 +112,22 @@ static bool isBuffer(const Argument &Arg) {
                       getParamKind(Arg));
 }
 
-static void assumeBuffers(Function &Kernel, const LaunchKnowledge &Launch) {
-  // A barrier or a fence does not clobber `noalias` memory.
-  bool Synchronizes =
-      !hasFreeItems(Kernel) || any_of(instructions(Kernel), [](Instruction &I) {
-        const auto *Call = dyn_cast<CallInst>(&I);
-        return I.isAtomic() || I.isVolatile() ||
-               (Call && Call->mayWriteToMemory() && !isa<IntrinsicInst>(Call));
-      });
-  for (Argument &Arg : make_filter_range(Kernel.args(), isBuffer)) {
-    if (Launch.has(WEFT_GPU_FACT_ALIGNED_BUFFERS))
-      Arg.addAttr(Attribute::getWithAlignment(
-          Arg.getContext(),
-          std::max(Arg.getParamAlign().valueOrOne(), Align(16))));
-    if (Launch.has(WEFT_FACT_DISJOINT_BUFFERS) && !Synchronizes)
+static void assumeAlignment(Function &Kernel) {
+  for (Argument &Arg : make_filter_range(Kernel.args(), isBuffer))
+    Arg.addAttr(Attribute::getWithAlignment(
+        Arg.getContext(),
+        std::max(Arg.getParamAlign().valueOrOne(), Align(16))));
+}
+
+void weft::assumeDisjointBuffers(Module &M, const PTXOptions &Options) {
+  if (!Options.Launch.has(WEFT_FACT_DISJOINT_BUFFERS))
+    return;
+  for (Function *Kernel : getKernels(M)) {
+    // A barrier or a fence does not clobber `noalias` memory.
+    KernelEffects Effects = findEffects(*Kernel);
+    if (Effects.Synchronizes || !Effects.usesOnlyParameters())
+      continue;
+    for (Argument &Arg : make_filter_range(Kernel->args(), isBuffer))
       Arg.addAttr(Attribute::NoAlias);
   }
 }
@@ -133,12 +135,19 @@ static void assumeBuffers(Function &Kernel, const LaunchKnowledge &Launch) {
 void weft::markReadOnlyBuffers(Function &Kernel, const PTXOptions &Options) {
   if (!Options.Launch.has(WEFT_FACT_DISJOINT_BUFFERS))
     return;
+  // The host or another kernel may write a buffer and then raise a flag.
+  KernelEffects Effects = findEffects(Kernel);
+  if (Effects.PollsOutside && Effects.OrdersAccesses)
+    return;
   SmallPtrSet<const Value *, 8> ReadOnly;
-  for (Argument &Arg : make_filter_range(Kernel.args(), isBuffer))
-    if (Arg.onlyReadsMemory()) {
+  for (Argument &Arg : make_filter_range(Kernel.args(), isBuffer)) {
+    if (!Effects.isNeverWritten(Arg))
+      continue;
+    ReadOnly.insert(&Arg);
+    // The code generator would take even the polling loads to be invariant.
+    if (!Effects.PollsOutside)
       Arg.addAttr(Attribute::NoAlias);
-      ReadOnly.insert(&Arg);
-    }
+  }
   // An invariant load bypasses coherence, and an earlier task of the same
   // schedule may have written the buffer.
   if (Options.Task)
@@ -163,6 +172,7 @@ void weft::assumeLaunch(Module &M, const PTXOptions &Options) {
     for (auto [Arg, Known] : zip(Kernel->args(), Own.Launch.Args))
       assumeValue(Arg, Known);
     assumeGeometry(*Kernel, Own.Launch);
-    assumeBuffers(*Kernel, Own.Launch);
+    if (Own.Launch.has(WEFT_GPU_FACT_ALIGNED_BUFFERS))
+      assumeAlignment(*Kernel);
   }
 }

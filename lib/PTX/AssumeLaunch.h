@@ -12,7 +12,7 @@ PTXOptions getOptionsForKernel(const llvm::Function &Kernel,
                                PTXOptions Options);
 
 /// Tells the optimizer and the code generator of the buffers that nothing
-/// writes during a launch. Needs the attributes that simplification infers.
+/// writes during a launch.
 void markReadOnlyBuffers(llvm::Function &Kernel, const PTXOptions &Options);
 
 } // namespace weft

@@ -71,7 +71,8 @@ void weft::attendEveryBarrier(Function &Kernel, BasicBlock &GroupEnd) {
   B.CreateStore(Round, Signature);
   B.CreateBr(Wait);
   B.SetInsertPoint(Wait);
-  createMarker(B, Marker::Barrier);
+  createMarker(B, Marker::Barrier)
+      ->setMetadata(AttendedByAll, MDNode::get(B.getContext(), {}));
   Value *AnyBusy = B.CreateICmpEQ(B.CreateLoad(Word, Signature), Round);
   B.SetInsertPoint(Dispatch);
   SwitchInst *Switch = B.CreateSwitch(Where, Meet);

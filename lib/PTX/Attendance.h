@@ -7,6 +7,9 @@
 
 namespace weft {
 
+/// Metadata on the barrier that then stands for all the others.
+constexpr llvm::StringLiteral AttendedByAll = "weft.attended";
+
 /// A thread that has another group to run cannot exit when its item returns,
 /// and so a barrier would wait for it forever. This makes all barriers of
 /// \p Kernel one, which a thread that comes to \p GroupEnd goes on attending

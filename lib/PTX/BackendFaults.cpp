@@ -1,5 +1,6 @@
 //===- BackendFaults.cpp - What LLVM 22 gets wrong for NVPTX --------------===//
 
+#include "OrderedUpdates.h"
 #include "weft/PTX/Passes.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/IRBuilder.h"
@@ -47,9 +48,24 @@ static Constant *padVectors(Constant *C) {
   return ConstantStruct::getAnon(Parts, Ty && Ty->isPacked());
 }
 
+void weft::defineAllPhiInputs(Function &F) {
+  for (BasicBlock &BB : F)
+    for (PHINode &Phi : BB.phis())
+      for (Use &Input : Phi.incoming_values())
+        if (auto *C = dyn_cast<Constant>(Input))
+          Input =
+              isa<UndefValue>(C)
+                  ? Constant::getNullValue(C->getType())
+                  : Constant::replaceUndefsWith(
+                        C,
+                        Constant::getNullValue(C->getType()->getScalarType()));
+}
+
 void weft::avoidBackendFaults(Module &M) {
-  for (Function &F : M)
+  for (Function &F : M) {
     scaleIndices(F);
+    spellOutOrderedUpdates(F);
+  }
   for (GlobalVariable &GV : M.globals())
     if (GV.hasInitializer() && !GV.hasAppendingLinkage())
       GV.replaceInitializer(padVectors(GV.getInitializer()));

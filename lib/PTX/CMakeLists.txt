@@ -1,6 +1,22 @@
+set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/Print.bc)
+add_custom_command(OUTPUT ${bitcode}
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang --target=nvptx64-nvidia-cuda
+          -march=sm_70 -nocudalib -ffreestanding -fno-convergent-functions -Os
+          -Wall -I${PROJECT_SOURCE_DIR}/include -emit-llvm -c -o ${bitcode}
+          ${CMAKE_CURRENT_SOURCE_DIR}/Library/Print.c
+  DEPENDS Library/Print.c ${PROJECT_SOURCE_DIR}/include/weft/gpu_code.h
+  COMMENT "Compiling the GPU's printf to bitcode")
+set_source_files_properties(Bitcode.c PROPERTIES
+  COMPILE_DEFINITIONS WEFT_PRINT_BITCODE="${bitcode}"
+  OBJECT_DEPENDS ${bitcode}
+  SKIP_PRECOMPILE_HEADERS ON)
+
 weft_add_library(WeftPTX
-  Accesses.cpp AssumeLaunch.cpp Attendance.cpp BackendFaults.cpp Jam.cpp LaneMasks.cpp
-  Launcher.cpp LowerToNVVM.cpp MapWork.cpp Math.cpp Memory.cpp Options.cpp
-  Plan.cpp Printf.cpp Remarks.cpp ShareAddresses.cpp Slots.cpp Spread.cpp SubGroups.cpp Target.cpp
-  UnrollHints.cpp Variance.cpp VirtualRange.cpp
+  Accesses.cpp AssumeLaunch.cpp Attendance.cpp BackendFaults.cpp Bitcode.c
+  DriverPrintf.cpp InlinePTX.cpp Jam.cpp LaneMasks.cpp LaunchGuard.cpp
+  Launcher.cpp LowerToNVVM.cpp MapWork.cpp Math.cpp Memory.cpp MixedPointers.cpp
+  NarrowStores.cpp Options.cpp OrderedUpdates.cpp
+  Plan.cpp Printf.cpp Remarks.cpp ShareAddresses.cpp Slots.cpp Spread.cpp
+  SubGroups.cpp Target.cpp UnrollHints.cpp Variance.cpp VirtualRange.cpp
+  MemberMasks.cpp WrappingIndices.cpp
   LINK WeftAnalysis)

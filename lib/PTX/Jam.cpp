@@ -9,9 +9,10 @@
 #include "Jam.h"
 #include "Slots.h"
 #include "Variance.h"
+#include "weft/Analysis/KernelEffects.h"
+#include "weft/Analysis/Waiting.h"
 #include "weft/IR/Kernel.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -20,22 +21,11 @@
 using namespace llvm;
 using namespace weft;
 
-static bool mayWaitForOthers(const Instruction &I) {
-  if (std::optional<Marker> Kind = getCalledMarker(&I))
-    return isSubGroupOperation(*Kind);
-  if (const auto *Call = dyn_cast<CallInst>(&I)) {
-    const Function *Callee = Call->getCalledFunction();
-    return !Callee || any_of(instructions(*Callee), [](const Instruction &In) {
-      return In.isAtomic() || In.isVolatile();
-    });
-  }
-  return I.isVolatile() || isa<FenceInst>(I) ||
-         (I.isAtomic() && !I.use_empty());
-}
-
 bool weft::canJam(Function &Kernel) {
-  return none_of(instructions(Kernel), mayWaitForOthers) &&
-         hasUniformBarriers(Kernel) &&
+  // A copy must not wait for another, which cannot run meanwhile.
+  KernelEffects Effects = findEffects(Kernel);
+  return !Effects.Polls && !Effects.OrdersAccesses &&
+         !hasSubGroupOperations(Kernel) && hasUniformBarriers(Kernel) &&
          all_of(make_second_range(findItemVariance(Kernel).Detours),
                 [](const Detour &D) { return D.Join; });
 }

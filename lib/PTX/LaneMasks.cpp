@@ -1,6 +1,7 @@
 //===- LaneMasks.cpp - The lanes that reach a block together --------------===//
 
 #include "LaneMasks.h"
+#include "Attendance.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 
@@ -10,6 +11,9 @@ using namespace weft;
 LaneMasks::LaneMasks(Function &Kernel, Value *Launched)
     : DT(Kernel), PDT(Kernel), Loops(DT), Items(findItemVariance(Kernel)) {
   Masks[&Kernel.getEntryBlock()] = Launched;
+  for (CallInst *Barrier : findMarkerCalls(Kernel, Marker::Barrier))
+    if (Barrier->hasMetadata(AttendedByAll))
+      Masks[Barrier->getParent()] = Launched;
 }
 
 Value *LaneMasks::get(BasicBlock *BB) {
@@ -69,13 +73,22 @@ Value *LaneMasks::compute(BasicBlock *BB) {
     if (Loop *L = Loops.getLoopFor(From); !L || L->contains(BB))
       return getOnEdge(From, BB);
 
-  IRBuilder<> B(BB, BB->getFirstInsertionPt());
-  if (!Loops.isLoopHeader(BB) || pred_size(BB) != 2)
-    return B.CreateIntrinsic(Intrinsic::nvvm_activemask, {});
-  B.SetInsertPoint(BB->begin());
-  PHINode *Phi = B.CreatePHI(B.getInt32Ty(), 2, "lanes");
-  Masks[BB] = Phi;
-  for (BasicBlock *From : predecessors(BB))
-    Phi->addIncoming(getOnEdge(From, BB), From);
-  return Phi;
+  IRBuilder<> B(BB, BB->begin());
+  PHINode *OnSameEdge = B.CreatePHI(B.getInt32Ty(), pred_size(BB), "lanes");
+  Value *Mask = OnSameEdge;
+  if (!Loops.isLoopHeader(BB) || pred_size(BB) != 2) {
+    // Lanes may come by other edges too. Those of this one are sure to come.
+    B.SetInsertPoint(BB->getFirstInsertionPt());
+    B.CreateIntrinsic(Intrinsic::nvvm_bar_warp_sync, OnSameEdge);
+    Mask = B.CreateIntrinsic(Intrinsic::nvvm_activemask, {});
+  }
+  Masks[BB] = Mask;
+  for (BasicBlock *From : predecessors(BB)) {
+    bool IsListed = OnSameEdge->getBasicBlockIndex(From) >= 0;
+    OnSameEdge->addIncoming(IsListed
+                                ? OnSameEdge->getIncomingValueForBlock(From)
+                                : getOnEdge(From, BB),
+                            From);
+  }
+  return Mask;
 }

@@ -2,8 +2,10 @@
 
 #include "Lowering.h"
 #include "Variance.h"
+#include "weft/IR/Scopes.h"
 #include "weft/PTX/Passes.h"
 #include "weft/PTX/Target.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 
@@ -89,18 +91,21 @@ static void lowerMarkers(Function &Kernel, const Launcher &L, bool Aligned) {
       });
 }
 
-/// Buffers are the device's own, so no scope needs to be wider than it.
-static void narrowScopes(Function &F) {
+/// Leaves only the scopes that NVPTX knows. A group of free items may lie in
+/// several blocks, and its scope must then be the device's.
+static void chooseScopes(Function &F, bool FreeItems) {
   LLVMContext &Context = F.getContext();
-  for (Instruction &I : instructions(F)) {
-    std::optional<SyncScope::ID> Scope = getAtomicSyncScopeID(&I);
-    if (!Scope || Scope == SyncScope::SingleThread)
-      continue;
-    bool InBlock = is_contained({"block", "workgroup", "subgroup"},
-                                Context.getSyncScopeName(*Scope).value_or(""));
-    setAtomicSyncScopeID(
-        &I, Context.getOrInsertSyncScopeID(InBlock ? "block" : "device"));
-  }
+  SyncScope::ID Device = getDeviceScope(Context);
+  SyncScope::ID Group = FreeItems ? Device : getGroupScope(Context);
+  for (Instruction &I : instructions(F))
+    if (std::optional<SyncScope::ID> Scope = getAtomicSyncScopeID(&I);
+        Scope && Scope != SyncScope::SingleThread)
+      setAtomicSyncScopeID(&I,
+                           StringSwitch<SyncScope::ID>(
+                               Context.getSyncScopeName(*Scope).value_or(""))
+                               .Cases({"block", "workgroup", "subgroup"}, Group)
+                               .Case("device", Device)
+                               .Default(SyncScope::System));
 }
 
 static void lowerKernel(Function &Kernel, unsigned Arch) {
@@ -124,16 +129,19 @@ void weft::lowerToNVVM(Module &M) {
                                       "': use ASCII letters");
   bool AreTasks = getLauncher(*Kernels.front())->Task;
   unsigned Arch = getArch(M);
+  auto HasFreeItems = [](Function *F) { return getLauncher(*F)->FreeItems; };
+  bool AnyHasFreeItems = any_of(Kernels, HasFreeItems);
+  for (Function &F : M)
+    chooseScopes(F, isKernel(F) ? HasFreeItems(&F) : AnyHasFreeItems);
   for (Function *Kernel : Kernels)
     lowerKernel(*Kernel, Arch);
-  lowerToVPrintf(M);
+  lowerPrintfForGPU(M);
   for (Function &F : make_early_inc_range(M)) {
     if (getMarker(F) && F.use_empty()) {
       F.eraseFromParent();
       continue;
     }
     selectMath(F);
-    narrowScopes(F);
   }
   for (GlobalVariable &GV : make_early_inc_range(M.globals())) {
     GV.removeDeadConstantUsers();

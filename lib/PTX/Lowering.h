@@ -4,6 +4,7 @@
 #define WEFT_LIB_PTX_LOWERING_H
 
 #include "weft/PTX/Launcher.h"
+#include "llvm/IR/IRBuilder.h"
 
 namespace weft {
 
@@ -22,8 +23,17 @@ llvm::Function &createEntry(llvm::Function &Kernel, const Launcher &L);
 /// Uses the GPU's approximations where the IR's flags or `fpmath` allow them.
 void selectMath(llvm::Function &F);
 
-/// Turns calls of `printf` into calls of the driver's `vprintf`.
-void lowerToVPrintf(llvm::Module &M);
+/// Has calls of `printf` write to the weft_gpu_print_buffer if the launcher has
+/// set one up, and otherwise call the driver.
+void lowerPrintfForGPU(llvm::Module &M);
+
+/// Prints by the driver's `vprintf`. The result is negative on failure.
+llvm::Value *callDriverPrintf(llvm::IRBuilderBase &B, llvm::Value *Format,
+                              llvm::ArrayRef<llvm::Value *> Args);
+
+/// Lays \p Args out in private memory, each at its natural alignment.
+llvm::Value *packArguments(llvm::IRBuilderBase &B,
+                           llvm::ArrayRef<llvm::Value *> Args);
 
 } // namespace weft
 

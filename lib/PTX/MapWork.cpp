@@ -12,6 +12,7 @@
 #include "AssumeLaunch.h"
 #include "Attendance.h"
 #include "Jam.h"
+#include "MemberMasks.h"
 #include "Plan.h"
 #include "Remarks.h"
 #include "Variance.h"
@@ -333,6 +334,7 @@ static void mapKernel(Function &Source, const PTXOptions &Options,
 
   bool ReusesBlock =
       !Plan.Launch.FreeItems && Plan.Launch.Mapping != WEFT_MAPPING_DIRECT;
+  settleMembers(Source, ReusesBlock);
   bool NeedsAttendance =
       ReusesBlock && !findMarkerCalls(Source, Marker::Barrier).empty() &&
       !(Own.Launch.has(WEFT_FACT_WHOLE_GROUPS) && hasUniformBarriers(Source));

@@ -94,7 +94,8 @@ std::string weft::printShape(const Size3 &Shape) {
 static Error parseOption(StringRef Option, PTXOptions &Options) {
   auto [Key, Value] = Option.split('=');
   LaunchKnowledge &Launch = Options.Launch;
-  if (Option == "O0" || Option == "task") {
+  if (is_contained({"O0", "task", "unguarded"}, Option)) {
+    Options.Guard &= Option != "unguarded";
     Options.Task |= Option == "task";
     Options.Optimize &= Option != "O0";
     return Error::success();
@@ -128,6 +129,7 @@ static Error parseOption(StringRef Option, PTXOptions &Options) {
 
 Expected<PTXOptions> weft::parsePTXOptions(StringRef Params) {
   PTXOptions Options;
+  Options.Guard = true;
   for (StringRef Option : split(Params, ';'))
     if (!Option.empty())
       if (Error E = parseOption(Option, Options))
@@ -141,7 +143,7 @@ Expected<PTXOptions> weft::parseMappingOptions(StringRef Text) {
     if (!is_contained({"chunk", "tile", "block"}, Option.split('=').first))
       return invalid(Option,
                      "an option of a mapping: use chunk, tile or block");
-  return parsePTXOptions(("mapping=" + Text).str());
+  return parsePTXOptions(("unguarded;mapping=" + Text).str());
 }
 
 static std::string printKnown(const KnownInteger &Known) {
@@ -166,6 +168,7 @@ std::string weft::printPTXOptions(const PTXOptions &Options) {
       OS << ";arg" << Index << '=' << printKnown(Arg);
   if (Options.Arch)
     OS << ";arch=sm_" << Options.Arch;
-  OS << (Options.Optimize ? "" : ";O0") << (Options.Task ? ";task" : "");
+  OS << (Options.Optimize ? "" : ";O0") << (Options.Task ? ";task" : "")
+     << (Options.Guard ? "" : ";unguarded");
   return Text;
 }

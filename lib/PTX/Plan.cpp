@@ -4,6 +4,7 @@
 #include "Jam.h"
 #include "Variance.h"
 #include "weft/Analysis/Summary.h"
+#include "weft/Analysis/Waiting.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -264,7 +265,9 @@ MappingPlan Planner::run() {
   Launcher &L = Plan.Launch;
   L.Task = Options.Task;
   L.Entry = (L.Task ? WEFT_GPU_TASK_PREFIX : "") + getSignature(Kernel).Name;
-  L.FreeItems = hasFreeItems(Kernel);
+  // An item that waits for another of its group needs that one to be running,
+  // which only a block of the group's own makes sure of.
+  L.FreeItems = hasFreeItems(Kernel) && !mayWaitForOtherItems(Kernel);
   L.Facts = Known.Facts;
   // The hardware hands blocks out as units fall idle, and in order, which no
   // fixed share can match. A task has one block for all of its range.

@@ -2,6 +2,9 @@
 
 #include "LaneMasks.h"
 #include "Lowering.h"
+#include "MemberMasks.h"
+#include "weft/Analysis/Waiting.h"
+#include "weft/IR/Members.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 
@@ -182,9 +185,9 @@ void weft::lowerSubGroups(Function &Kernel, const Launcher &L, unsigned Arch) {
   SmallVector<BasicBlock *> Blocks;
   for (Instruction &I : instructions(Kernel))
     if (std::optional<Marker> Kind = getCalledMarker(&I))
-      if (isSubGroupOperation(*Kind))
+      if (isSubGroupOperation(*Kind) && !getMembers(I))
         Blocks.push_back(I.getParent());
-  if (Blocks.empty())
+  if (!hasSubGroupOperations(Kernel))
     return;
   unsigned Size = getSignature(Kernel).SubGroupSize;
   if (Size > WarpSize)
@@ -197,7 +200,8 @@ void weft::lowerSubGroups(Function &Kernel, const Launcher &L, unsigned Arch) {
   replaceMarkers(Kernel, [&](IRBuilderBase &B, Marker Kind, CallInst &Call) {
     if (!isSubGroupOperation(Kind))
       return static_cast<Value *>(nullptr);
-    return Warp(B, Masks.get(Call.getParent()), std::min(Size, WarpSize), Arch)
-        .lower(Kind, Call);
+    Value *Active = getMembers(Call) ? createMemberMask(B, Call, Arch)
+                                     : Masks.get(Call.getParent());
+    return Warp(B, Active, std::min(Size, WarpSize), Arch).lower(Kind, Call);
   });
 }

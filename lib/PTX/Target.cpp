@@ -15,7 +15,8 @@ using namespace weft;
 static constexpr unsigned DefaultArch = 75;
 /// From CUDA 11.8. A later architecture raises it to what that needs.
 static constexpr StringLiteral OldestPTX = "+ptx78";
-static constexpr unsigned LastArchOfOldestPTX = 90;
+/// Those that it has. sm_88, for one, came after sm_90.
+static constexpr unsigned ArchsOfOldestPTX[] = {70, 72, 75, 80, 86, 87, 89, 90};
 
 static const Target &getTarget(const Triple &T) {
   [[maybe_unused]] static bool Initialized = [] {
@@ -32,7 +33,7 @@ static const Target &getTarget(const Triple &T) {
 static std::string getName(unsigned Arch) { return "sm_" + utostr(Arch); }
 
 static StringRef getFeatures(unsigned Arch) {
-  return Arch <= LastArchOfOldestPTX ? OldestPTX : "";
+  return is_contained(ArchsOfOldestPTX, Arch) ? OldestPTX : "";
 }
 
 unsigned weft::getArch(const Module &M) {

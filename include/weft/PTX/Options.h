@@ -21,7 +21,7 @@ struct KnownInteger {
   bool operator==(const KnownInteger &) const = default;
 };
 
-/// What holds for every launch of the code. Launches are not checked.
+/// What holds for every launch of the code.
 struct LaunchKnowledge {
   /// weft_launch_fact and weft_gpu_fact bits.
   unsigned Facts = 0;
@@ -57,12 +57,14 @@ struct PTXOptions {
   /// Makes the function that WEFT_GPU_TASK describes, in place of an entry.
   bool Task = false;
   LaunchKnowledge Launch;
+  /// Makes an entry test that knowledge, as it must unless Weft launches it.
+  bool Guard = false;
 };
 
 /// Parses the parameters of a pass: `mapping=hybrid;chunk=8;arch=sm_90;O0`,
 /// `tile=4x2;block=32x8;task`, and for what is known of the launch
 /// `local=16x16;global=512x8n;facts=15;items=4096;arg3=512`, where `8n` is any
-/// multiple of 8.
+/// multiple of 8. That knowledge is guarded, unless there is `unguarded`.
 llvm::Expected<PTXOptions> parsePTXOptions(llvm::StringRef Params);
 
 /// Parses a mapping's name, which the options that tune a mapping may follow:
