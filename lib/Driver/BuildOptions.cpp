@@ -4,11 +4,11 @@
 #include "weft/PTX/Options.h"
 #include "weft/WorkGroup/Options.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CommandLine.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 using namespace weft;
+
+static constexpr StringLiteral OpenQuote = "\"";
 
 static constexpr StringLiteral FrontendFlags[] = {
     "-cl-fast-relaxed-math",
@@ -67,6 +67,8 @@ static bool isWarningOption(StringRef Arg) {
 }
 
 Expected<BuildOptions> weft::parseBuildOptions(ArrayRef<std::string> Args) {
+  if (!Args.empty() && Args.back() == OpenQuote)
+    return createStringError("a double quote in the options is not closed");
   BuildOptions Options;
   while (!Args.empty()) {
     StringRef Arg = Args.consume_front();
@@ -103,10 +105,76 @@ Expected<BuildOptions> weft::parseBuildOptions(ArrayRef<std::string> Args) {
   return Options;
 }
 
+/// The length of the character constant that \p Text starts with, or 0.
+static size_t measureCharacterConstant(StringRef Text) {
+  if (Text.size() < 3 || Text[0] != '\'')
+    return 0;
+  size_t End = Text[1] == '\\' ? Text.find_if_not(isAlnum, 3) : 2;
+  return End < Text.size() && Text[End] == '\'' ? End + 1 : 0;
+}
+
+/// What a pair of single quotes at the start of \p Text holds, if the second
+/// ends a word.
+static std::optional<StringRef> takeSingleQuoted(StringRef &Text) {
+  if (!Text.starts_with('\''))
+    return std::nullopt;
+  for (size_t End = 1; End != Text.size(); ++End)
+    if (Text[End] == '\'' &&
+        (End + 1 == Text.size() || isSpace(Text[End + 1]))) {
+      StringRef Inside = Text.slice(1, End);
+      Text = Text.drop_front(End + 1);
+      return Inside;
+    }
+  return std::nullopt;
+}
+
+/// Whether \p Text starts with a macro's value in a shell's quotes, which is
+/// too long to be even a constant of several characters.
+static bool startsWithQuotedValue(StringRef Text) {
+  if (measureCharacterConstant(Text))
+    return false;
+  std::optional<StringRef> Value = takeSingleQuoted(Text);
+  return Value && (Value->size() > 4 || Value->contains(' ')) &&
+         Value->find_first_of("'\\") == StringRef::npos;
+}
+
+/// Neither of LLVM's tokenizers will do. A shell's rules would turn
+/// `-D DIGIT='7'` into 7, and those of Windows split `-D BLANK=' '`.
+static std::string takeWord(StringRef &Text, bool &InQuotes) {
+  std::string Word;
+  while (!Text.empty() && (InQuotes || !isSpace(Text.front()))) {
+    if (!InQuotes && (is_contained({"", "-D", "-U", "-I"}, Word) ||
+                      (Word.back() == '=' && startsWithQuotedValue(Text))))
+      if (std::optional<StringRef> Rest = takeSingleQuoted(Text))
+        return Word + Rest->str();
+
+    // In `dogs' 'cats`, the first quote is an apostrophe.
+    bool FollowsName = !Word.empty() && isAlnum(Word.back());
+    size_t Length = FollowsName ? 0 : measureCharacterConstant(Text);
+    if (!Length && Text.consume_front("\"")) {
+      InQuotes = !InQuotes;
+      continue;
+    }
+    if (!Length && Text.size() > 1 && Text[0] == '\\') {
+      if (Text[1] == '\\')
+        Length = 2;
+      else if (Text[1] == '"' || Text[1] == '\'' || isSpace(Text[1]))
+        Text = Text.drop_front();
+    }
+    Length = std::max<size_t>(Length, 1);
+    Word += Text.take_front(Length);
+    Text = Text.drop_front(Length);
+  }
+  return Word;
+}
+
 std::vector<std::string> weft::splitBuildOptions(StringRef Text) {
-  BumpPtrAllocator Allocator;
-  StringSaver Saver(Allocator);
-  SmallVector<const char *> Words;
-  cl::TokenizeGNUCommandLine(Text, Saver, Words);
-  return {Words.begin(), Words.end()};
+  std::vector<std::string> Words;
+  bool InQuotes = false;
+  while (!(Text = Text.drop_while(isSpace)).empty())
+    if (std::string Word = takeWord(Text, InQuotes); !Word.empty())
+      Words.push_back(std::move(Word));
+  if (InQuotes)
+    Words.emplace_back(OpenQuote);
+  return Words;
 }

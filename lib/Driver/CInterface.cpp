@@ -1,6 +1,9 @@
 //===- CInterface.cpp - The functions of weft/compiler.h ------------------===//
 
+#include "weft/Driver/Isolation.h"
 #include "weft/Driver/Program.h"
+#include "weft/Process/Fork.h"
+#include "weft/Process/Headroom.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
@@ -16,34 +19,57 @@ static StringRef getBytes(const void *Data, size_t Size) {
   return {static_cast<const char *>(Data), Size};
 }
 
+/// Stands in for a program when not even its log can be allocated.
+static weft_program *const OutOfMemory = new weft_program{
+    Program::failure(WEFT_PROGRAM_OUT_OF_MEMORY, "error: out of memory\n")};
+
+/// What \p Make returns for the words of \p Options.
+static weft_program *make(const char *Options,
+                          function_ref<Program(Program::Arguments)> Make) {
+  weft_program *Result = OutOfMemory;
+  prepareThreadForFailure();
+  // Even the steps before runIsolated() initialize statics of LLVM's.
+  if (!hasHeadroom(1 << 20))
+    return Result;
+  ForkDelay Delay;
+  runWithinMemory(
+      [&] { Result = new weft_program{Make(splitBuildOptions(Options))}; });
+  return Result;
+}
+
 weft_program *weft_program_build(const weft_source *Main, const char *Options,
                                  uint32_t GPUArch) {
-  return new weft_program{
-      Program::build(unwrap(*Main), splitBuildOptions(Options), GPUArch)};
+  return make(Options, [&](Program::Arguments Args) {
+    return Program::build(unwrap(*Main), Args, GPUArch);
+  });
 }
 
 weft_program *weft_program_compile(const weft_source *Main,
                                    const weft_source *Headers,
                                    size_t HeaderCount, const char *Options,
                                    uint32_t GPUArch) {
-  auto Files =
-      map_to_vector(ArrayRef(Headers, HeaderCount),
-                    [](const weft_source &Header) { return unwrap(Header); });
-  return new weft_program{Program::compile(
-      unwrap(*Main), Files, splitBuildOptions(Options), GPUArch)};
+  return make(Options, [&](Program::Arguments Args) {
+    auto Files =
+        map_to_vector(ArrayRef(Headers, HeaderCount),
+                      [](const weft_source &Header) { return unwrap(Header); });
+    return Program::compile(unwrap(*Main), Files, Args, GPUArch);
+  });
 }
 
 weft_program *weft_program_link(const weft_program *const *Inputs,
                                 size_t InputCount, const char *Options,
                                 uint32_t GPUArch) {
-  SmallVector<const Program *> Programs(Inputs, Inputs + InputCount);
-  return new weft_program{
-      Program::link(Programs, splitBuildOptions(Options), GPUArch)};
+  return make(Options, [&](Program::Arguments Args) {
+    SmallVector<const Program *> Programs(Inputs, Inputs + InputCount);
+    return Program::link(Programs, Args, GPUArch);
+  });
 }
 
 weft_program *weft_program_load_binary(const void *Binary, size_t Size,
                                        uint32_t GPUArch) {
-  return new weft_program{Program::loadBinary(getBytes(Binary, Size), GPUArch)};
+  return make(nullptr, [&](Program::Arguments) {
+    return Program::loadBinary(getBytes(Binary, Size), GPUArch);
+  });
 }
 
 weft_program *weft_program_rebuild(const weft_program *Input,
@@ -53,11 +79,15 @@ weft_program *weft_program_rebuild(const weft_program *Input,
 
 weft_program *weft_program_load_ir(const void *IR, size_t Size,
                                    const char *Options, uint32_t GPUArch) {
-  return new weft_program{Program::loadIR({"<ir>", getBytes(IR, Size)},
-                                          splitBuildOptions(Options), GPUArch)};
+  return make(Options, [&](Program::Arguments Args) {
+    return Program::loadIR({"<ir>", getBytes(IR, Size)}, Args, GPUArch);
+  });
 }
 
-void weft_program_release(weft_program *P) { delete P; }
+void weft_program_release(weft_program *P) {
+  if (P != OutOfMemory)
+    delete P;
+}
 
 weft_program_status weft_program_get_status(const weft_program *P) {
   return P->getStatus();

@@ -5,9 +5,11 @@ file(CONFIGURE OUTPUT OpenCLBase.inc @ONLY CONTENT
 
 weft_add_library(WeftDriver
   Backend.cpp BuildOptions.cpp CUDAFrontend.cpp
+  CUDARepairs.cpp CUDARewrites.cpp RawTokens.cpp
   Diagnostics.cpp DiskCache.cpp Embedding.cpp
   Envelope.cpp Executable.cpp Extraction.cpp Frontend.cpp GPUVariants.cpp
-  IncludedFiles.cpp Isolation.cpp KernelLimits.cpp LoadedObject.cpp Program.cpp
+  IncludedFiles.cpp Isolation.cpp KernelLimits.cpp LoadedObject.cpp
+  ObjectMemory.cpp Program.cpp
   ProgramBinary.cpp SourceLimits.cpp Variants.cpp
   LINK WeftPipelines WeftClang ${CMAKE_DL_LIBS})
 target_include_directories(WeftDriver PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
@@ -15,10 +17,11 @@ set_source_files_properties(CUDAFrontend.cpp PROPERTIES
   COMPILE_DEFINITIONS WEFT_CLANG_PROGRAM="${LLVM_TOOLS_BINARY_DIR}/clang")
 # The disk cache tells builds of Weft apart by this id.
 target_link_options(WeftDriver INTERFACE LINKER:--build-id)
-set_source_files_properties(Isolation.cpp PROPERTIES
+# The last two must release their locks when std::bad_alloc passes through.
+set_source_files_properties(Isolation.cpp Variants.cpp GPUVariants.cpp PROPERTIES
   COMPILE_OPTIONS -fexceptions SKIP_PRECOMPILE_HEADERS ON)
 
-add_library(WeftCompiler SHARED CInterface.cpp)
+add_library(WeftCompiler SHARED CInterface.cpp StaticObjects.cpp)
 add_library(Weft::compiler ALIAS WeftCompiler)
 target_link_libraries(WeftCompiler PRIVATE WeftDriver)
 target_precompile_headers(WeftCompiler REUSE_FROM WeftPrecompiled)
@@ -27,14 +30,16 @@ target_include_directories(WeftCompiler INTERFACE
 # Code that it has compiled, and the handlers that it gives LLVM, may be used
 # until the process ends, so it is never unloaded.
 target_link_options(WeftCompiler PRIVATE LINKER:-z,nodelete,-z,defs,-Bsymbolic
+  LINKER:--wrap=__cxa_atexit
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
 set_target_properties(WeftCompiler PROPERTIES OUTPUT_NAME weft-compiler SOVERSION 0
                       EXPORT_NAME compiler CXX_VISIBILITY_PRESET hidden)
 
-# With an LLVM of its own, the library loads in a quarter of the time, and shares
-# no options or handlers with a host that uses LLVM too. It is slower to link.
+# With an LLVM of its own, the library loads in a quarter of the time, shares no
+# options or handlers with a host that uses LLVM too, and still compiles during
+# exit(). It is slower to link.
 set(default OFF)
-if(CMAKE_BUILD_TYPE MATCHES Rel AND EXISTS ${LLVM_LIBRARY_DIR}/libclangSema.a)
+if(EXISTS ${LLVM_LIBRARY_DIR}/libclangSema.a)
   set(default ON)
 endif()
 option(WEFT_STATIC_LLVM "Link LLVM into libweft-compiler.so" ${default})

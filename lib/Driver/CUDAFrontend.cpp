@@ -1,11 +1,12 @@
 //===- CUDAFrontend.cpp - CUDA to LLVM IR ---------------------------------===//
 
 #include "weft/Driver/CUDAFrontend.h"
+#include "CUDARepairs.h"
 #include "weft/Driver/Backend.h"
 #include "weft/Driver/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Regex.h"
+#include "llvm/Support/Program.h"
 
 using namespace llvm;
 using namespace weft;
@@ -27,21 +28,18 @@ static constexpr const char *CommonArgs[] = {
 
 static constexpr const char *HostArgs[] = {
     "--cuda-host-only",
+    // Programs check their kernels with sums that overflow, which GCC lets be.
+    "-fwrapv",
     // Without some device code to embed, Clang would register no kernels.
     "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null"};
 
 /// As for OpenCL C, and for the same reasons.
 static constexpr const char *DeviceArgs[] = {
     "--cuda-device-only",
-    "-O1",
-    "-Xclang",
-    "-disable-llvm-passes",
-    "-Xclang",
-    "-disable-lifetime-markers",
-    "-Xclang",
-    "-debug-info-kind=line-tables-only",
-    "-Xclang",
-    "-dwarf-version=5"};
+    // Clang would fold the cast of a constant that is out of range to poison.
+    "-fno-strict-float-cast-overflow", "-O1", "-Xclang", "-disable-llvm-passes",
+    "-Xclang", "-disable-lifetime-markers", "-Xclang",
+    "-debug-info-kind=line-tables-only", "-Xclang", "-dwarf-version=5"};
 
 std::string weft::getInstalledPath(const Twine &Relative) {
   std::string Program = sys::fs::getMainExecutable(nullptr, nullptr);
@@ -58,26 +56,6 @@ std::vector<std::string> weft::getCUDACommand(CUDASide Side) {
   append_range(Command, Side == CUDASide::Host ? ArrayRef(HostArgs)
                                                : ArrayRef(DeviceArgs));
   return Command;
-}
-
-/// Editors split the chevrons of a launch into `<< <` and `>> >`, which nvcc
-/// takes and Clang does not. Joins them, and keeps all else in its column.
-static bool joinChevrons(std::string &Text) {
-  static const Regex Launch("(<< ?<)[^;]*(>> ?>)[[:space:]]*\\(");
-  bool Changed = false;
-  SmallVector<StringRef, 3> Found;
-  for (StringRef Rest = Text; Launch.match(Rest, &Found);) {
-    size_t Start = Found[0].data() - Text.data();
-    if (!StringRef(Text).take_front(Start).rtrim().ends_with("operator"))
-      for (StringRef Chevrons : drop_begin(Found))
-        if (Chevrons.size() == 4) {
-          char *Space = &Text[Chevrons.data() - Text.data() + 2];
-          std::swap(Space[0], Space[1]);
-          Changed = true;
-        }
-    Rest = StringRef(Text).substr(Start + Found[1].size());
-  }
-  return Changed;
 }
 
 /// Clang knows of dynamic parallelism, and would suggest ways to get it.
@@ -98,29 +76,45 @@ static std::string nameMissingFeatures(StringRef Log) {
   return Result;
 }
 
+namespace {
+
+/// One run of Clang, which goes on while the caller does other work.
+class ClangJob {
+public:
+  ClangJob() = default;
+  ClangJob(const ClangJob &) = delete;
+  ClangJob &operator=(const ClangJob &) = delete;
+  ~ClangJob();
+
+  /// \p Command gets the options that write bitcode.
+  Error start(std::vector<std::string> Command);
+  /// Waits, and says whether Clang found no error.
+  Expected<bool> finish();
+  void printDiagnostics(raw_ostream &Log) const;
+  Expected<std::unique_ptr<Module>> readModule(LLVMContext &Context) const;
+
+private:
+  std::string getPath(StringRef Name) const {
+    return (Folder + "/" + Name).str();
+  }
+
+  sys::ProcessInfo Process;
+  SmallString<64> Folder;
+};
+
+} // namespace
+
 ClangJob::~ClangJob() {
+  if (Process.Pid)
+    consumeError(finish().takeError());
   if (!Folder.empty())
     (void)sys::fs::remove_directories(Folder);
 }
 
-Error ClangJob::start(std::vector<std::string> Command, StringRef Source) {
+Error ClangJob::start(std::vector<std::string> Command) {
   if (std::error_code Code = sys::fs::createUniqueDirectory("weft", Folder))
     return createStringError("cannot create a temporary folder: " +
                              Code.message());
-  auto File = MemoryBuffer::getFile(Source);
-  if (!File)
-    return createFileError(Source, File.getError());
-  if (std::string Text = (*File)->getBuffer().str(); joinChevrons(Text)) {
-    std::string Copy = getPath("source");
-    if (Error Err = writeToOutput(Copy, [&](raw_ostream &OS) {
-          OS << Text;
-          return Error::success();
-        }))
-      return Err;
-    // The last such option counts, and the caller may have a copy of its own.
-    Command.insert(Command.begin() + 1, {"-Xclang", "-remap-file", "-Xclang",
-                                         (Source + ";" + Copy).str()});
-  }
   append_values(Command, "-c", "-emit-llvm", "-o", getPath("bitcode"));
   if (errs().has_colors())
     Command.emplace_back("-fcolor-diagnostics");
@@ -135,20 +129,81 @@ Error ClangJob::start(std::vector<std::string> Command, StringRef Source) {
   return Error::success();
 }
 
-Expected<std::unique_ptr<Module>> ClangJob::finish(LLVMContext &Context,
-                                                   raw_ostream &Log) {
+Expected<bool> ClangJob::finish() {
   std::string Message;
-  int Status = sys::Wait(Process, std::nullopt, &Message).ReturnCode;
-  if (auto Diagnostics = MemoryBuffer::getFile(getPath("log")))
-    Log << nameMissingFeatures((*Diagnostics)->getBuffer());
+  int Status =
+      sys::Wait(std::exchange(Process, {}), std::nullopt, &Message).ReturnCode;
   if (Status < 0)
     return createStringError("Clang failed: " + Message);
-  if (Status > 0)
-    return make_error<LoggedError>();
+  return Status == 0;
+}
+
+void ClangJob::printDiagnostics(raw_ostream &Log) const {
+  if (auto Diagnostics = MemoryBuffer::getFile(getPath("log")))
+    Log << nameMissingFeatures((*Diagnostics)->getBuffer());
+}
+
+Expected<std::unique_ptr<Module>>
+ClangJob::readModule(LLVMContext &Context) const {
   auto Bitcode = MemoryBuffer::getFile(getPath("bitcode"));
   if (!Bitcode)
     return createFileError(getPath("bitcode"), Bitcode.getError());
-  return readIR(**Bitcode, Context);
+  Expected<std::unique_ptr<Module>> M = readIR(**Bitcode, Context);
+  // Files that differ in this could not be linked, and each function says for
+  // itself whether it flushes.
+  if (StringRef Flag = "nvvm-reflect-ftz"; M && (*M)->getModuleFlag(Flag))
+    (*M)->setModuleFlag(Module::Override, Flag, uint32_t(0));
+  return M;
+}
+
+using Modules = std::vector<std::unique_ptr<Module>>;
+
+/// Returns no modules if Clang failed and there is a new repair to try.
+static Expected<Modules> tryClang(ArrayRef<std::vector<std::string>> Commands,
+                                  CUDARepairs &Repairs, bool MayRepair,
+                                  LLVMContext &Context, raw_ostream &Log) {
+  std::vector<ClangJob> Jobs(Commands.size());
+  for (auto [Job, Original] : zip(Jobs, Commands)) {
+    std::vector<std::string> Command = Original;
+    Repairs.applyTo(Command);
+    if (Error Err = Job.start(std::move(Command)))
+      return Err;
+  }
+  auto Report = [&](const ClangJob &Job) {
+    Repairs.print(Log);
+    Job.printDiagnostics(Log);
+  };
+  for (auto [Job, Command] : zip(Jobs, Commands)) {
+    Expected<bool> Accepted = Job.finish();
+    if (Accepted && *Accepted)
+      continue;
+    Expected<bool> Repaired = !Accepted   ? Accepted.takeError()
+                              : MayRepair ? Repairs.add(Command)
+                                          : false;
+    if (Repaired && *Repaired)
+      return Modules();
+    Report(Job);
+    return Repaired ? make_error<LoggedError>() : Repaired.takeError();
+  }
+  // Each side parses all of the file, and they would say most things twice.
+  Report(Jobs.back());
+  Modules Read;
+  for (const ClangJob &Job : Jobs)
+    if (Error Err = Job.readModule(Context).moveInto(Read.emplace_back()))
+      return Err;
+  return Read;
+}
+
+Expected<Modules> weft::runClang(ArrayRef<std::vector<std::string>> Commands,
+                                 LLVMContext &Context, raw_ostream &Log) {
+  // One repair can uncover the need of another.
+  constexpr unsigned MaxRounds = 10;
+  CUDARepairs Repairs;
+  for (unsigned Round = 1;; ++Round)
+    if (Expected<Modules> Read =
+            tryClang(Commands, Repairs, Round != MaxRounds, Context, Log);
+        !Read || !Read->empty())
+      return Read;
 }
 
 Expected<std::unique_ptr<Module>> weft::compileCUDA(StringRef Path,
@@ -160,8 +215,8 @@ Expected<std::unique_ptr<Module>> weft::compileCUDA(StringRef Path,
                 "-fno-discard-value-names");
   append_range(Command, Options.FrontendArgs);
   Command.push_back(Path.str());
-  ClangJob Job;
-  if (Error Err = Job.start(std::move(Command), Path))
-    return Err;
-  return Job.finish(Context, Log);
+  Expected<Modules> Read = runClang(Command, Context, Log);
+  if (!Read)
+    return Read.takeError();
+  return std::move(Read->front());
 }

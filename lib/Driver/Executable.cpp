@@ -13,6 +13,19 @@
 using namespace llvm;
 using namespace weft;
 
+/// A home folder may be shared between machines with different processors.
+static StringRef describeHost() {
+  static const std::string &Description = *new std::string([] {
+    SmallVector<std::string> Names = {sys::getHostCPUName().str()};
+    for (const auto &Feature : sys::getHostCPUFeatures())
+      if (Feature.getValue())
+        Names.push_back(Feature.getKey().str());
+    sort(Names);
+    return join(Names, ",");
+  }());
+  return Description;
+}
+
 Executable::Executable(Module &M, std::string Bitcode, BuildOptions Options,
                        unsigned GPUArch)
     : Bitcode(std::move(Bitcode)), Options(std::move(Options)),
@@ -20,7 +33,7 @@ Executable::Executable(Module &M, std::string Bitcode, BuildOptions Options,
   CacheKey Key("executable");
   for (const std::string &Arg : this->Options.LoweringArgs)
     Key.add(Arg);
-  Digest = Key.add(this->Bitcode).str();
+  Digest = Key.add(this->Bitcode).add(describeHost()).str();
   for (Function *F : getKernels(M))
     addKernel(*F);
 }
@@ -59,69 +72,92 @@ void Executable::addKernel(Function &F) {
     K.Descriptor.gpu = &K.GPUCode;
 }
 
-/// A home folder may be shared between machines with different processors.
-static StringRef describeHost() {
-  static const std::string &Description = *new std::string([] {
-    SmallVector<std::string> Names = {sys::getHostCPUName().str()};
-    for (const auto &Feature : sys::getHostCPUFeatures())
-      if (Feature.getValue())
-        Names.push_back(Feature.getKey().str());
-    sort(Names);
-    return join(Names, ",");
-  }());
-  return Description;
+/// The processor that the JIT compiles for.
+static StringRef getProcessor() {
+  StringRef Name = std::getenv("WEFT_CPU");
+  return Name.empty() ? "native" : Name;
 }
 
 CacheKey Executable::getKey(StringRef Purpose) const {
-  return CacheKey(Purpose).add(Digest).add(describeHost());
+  return CacheKey(Purpose).add(Digest).add(getProcessor());
 }
 
-/// The object that the cache has for \p Key, or else that \p Generate makes.
-static Expected<std::string>
-getObject(const CacheKey &Key,
-          function_ref<Expected<std::string>(LLVMContext &)> Generate) {
-  if (auto Entry = loadFromCache(Key); Entry && Entry->size() == 1)
-    return std::move(Entry->front());
-
-  std::string Object, Messages;
+/// Gives \p Use the object that the cache has for \p Key, or else the one that
+/// \p Generate makes. Both run isolated.
+static Error
+withObject(const CacheKey &Key,
+           function_ref<Expected<std::string>(LLVMContext &)> Generate,
+           function_ref<Error(std::string)> Use) {
+  std::string Messages;
   raw_string_ostream Log(Messages);
   Error Err = runIsolated([&]() -> Error {
+    if (auto Entry = loadFromCache(Key); Entry && Entry->size() == 1)
+      return Use(std::move(Entry->front()));
     LLVMContext Context;
     logDiagnostics(Context, Log);
-    if (Error Err = Generate(Context).moveInto(Object))
-      return Err;
-    storeInCache(Key, {Object});
-    return Error::success();
+    Expected<std::string> Object = Generate(Context);
+    if (!Object)
+      return Object.takeError();
+    storeInCache(Key, {*Object});
+    return Use(std::move(*Object));
   });
-  if (!Err)
-    return Object;
+  if (!Err || isOutOfMemory(Err))
+    return Err;
   logError(std::move(Err), Log);
   return createStringError(StringRef(Messages).rtrim());
+}
+
+/// What a specializer returns and says for the outcome of \p Find. On failure,
+/// errno tells the runtime whether memory was lacking.
+template <typename Fn>
+static auto answer(Fn Find, char *Message, size_t MessageSize) {
+  typename decltype(Find())::value_type Result = nullptr;
+  auto Run = [&] {
+    if (Error Err = Find().moveInto(Result)) {
+      int Cause = isOutOfMemory(Err) ? ENOMEM : EINVAL;
+      std::snprintf(Message, MessageSize, "%s",
+                    toString(std::move(Err)).c_str());
+      errno = Cause;
+    }
+  };
+  if (!runWithinMemory(Run)) {
+    std::snprintf(Message, MessageSize, "out of memory");
+    errno = ENOMEM;
+  }
+  return Result;
 }
 
 /// The code runs here, whatever machine the program's IR was made for.
 static CPUOptions getHostOptions(const BuildOptions &Options) {
   CPUOptions Result = getCPUOptions(Options);
   Result.Triple = sys::getProcessTriple();
-  Result.CPU = "native";
+  Result.CPU = getProcessor();
   return Result;
 }
 
 Error Executable::loadVariables() {
-  std::lock_guard Lock(Mutex);
-  if (Variables || !VariableBytes)
+  if (std::lock_guard Lock(Mutex); Variables || !VariableBytes)
     return Error::success();
-  Expected<std::string> Object = getObject(
-      getKey("variables"), [&](LLVMContext &Context) -> Expected<std::string> {
+  std::unique_ptr<LoadedObject> Loaded;
+  Error Err = withObject(
+      getKey("variables"),
+      [&](LLVMContext &Context) -> Expected<std::string> {
         auto M = extractVariables(Bitcode, Context);
         if (!M)
           return M.takeError();
+        // A variable may point to a function.
+        if (Error Err = lowerForCPU(**M, getHostOptions(Options)))
+          return Err;
         return emitCPUCode(**M, getHostOptions(Options), CodeKind::Object);
+      },
+      [&](const std::string &Object) {
+        return LoadedObject::load(Object, nullptr, Options.Debug)
+            .moveInto(Loaded);
       });
-  if (!Object)
-    return Object.takeError();
-  return LoadedObject::load(*Object, nullptr, Options.Debug)
-      .moveInto(Variables);
+  // Another kernel's first launch may have been quicker.
+  if (std::lock_guard Lock(Mutex); !Variables)
+    Variables = std::move(Loaded);
+  return Err;
 }
 
 Expected<const weft_kernel *>
@@ -132,8 +168,11 @@ Executable::compileForCPU(const Kernel &K, const LaunchShape &Shape) {
   CacheKey Key = getKey("cpu").add(K.Sig.Name).add(Shape.Facts.value_or(~0u));
   for (unsigned Extent : Shape.LocalSize.value_or(Size3{}))
     Key.add(Extent);
-  Expected<std::string> Object =
-      getObject(Key, [&](LLVMContext &Context) -> Expected<std::string> {
+  std::list<std::unique_ptr<LoadedObject>> Loaded(1);
+  const weft_kernel *Form = nullptr;
+  Error Err = withObject(
+      Key,
+      [&](LLVMContext &Context) -> Expected<std::string> {
         auto M = extractKernel(Bitcode, K.Sig.Name, Context);
         if (!M)
           return M.takeError();
@@ -143,19 +182,22 @@ Executable::compileForCPU(const Kernel &K, const LaunchShape &Shape) {
         if (Error Err = lowerForCPU(**M, Lowering))
           return Err;
         return emitCPUCode(**M, Lowering, CodeKind::Object);
+      },
+      [&](const std::string &Object) -> Error {
+        if (Error Err =
+                LoadedObject::load(Object, Variables.get(), Options.Debug)
+                    .moveInto(Loaded.front()))
+          return Err;
+        Form = static_cast<const weft_kernel *>(
+            Loaded.front()->lookup(getDescriptorName(K.Sig.Name)));
+        return Form ? Error::success()
+                    : createStringError("the code has no descriptor");
       });
-  if (!Object)
-    return Object.takeError();
-
-  auto Loaded = LoadedObject::load(*Object, Variables.get(), Options.Debug);
-  if (!Loaded)
-    return Loaded.takeError();
-  Expected<void *> Address = (*Loaded)->lookup(getDescriptorName(K.Sig.Name));
-  if (!Address)
-    return Address.takeError();
+  if (Err)
+    return Err;
   std::lock_guard Lock(Mutex);
-  Code.push_back(std::move(*Loaded));
-  return static_cast<const weft_kernel *>(*Address);
+  Code.splice(Code.end(), Loaded);
+  return Form;
 }
 
 Expected<const weft_kernel *>
@@ -177,11 +219,8 @@ const weft_kernel *Executable::specialize(const weft_kernel *Descriptor,
                                           uint32_t GPUArch, char *Message,
                                           size_t MessageSize) {
   auto &K = *static_cast<Kernel *>(Descriptor->specializer_data);
-  Expected<const weft_kernel *> Form = K.Parent->getForm(K, *Geometry, GPUArch);
-  if (Form)
-    return *Form;
-  std::snprintf(Message, MessageSize, "%s", toString(Form.takeError()).c_str());
-  return nullptr;
+  return answer([&] { return K.Parent->getForm(K, *Geometry, GPUArch); },
+                Message, MessageSize);
 }
 
 Expected<std::string> Executable::compileForGPU(const Kernel &K,
@@ -192,13 +231,22 @@ Expected<std::string> Executable::compileForGPU(const Kernel &K,
   Lowering.Task = Task;
   if (Options.Optimize)
     Lowering.Launch = Launch;
-  return getObject(getKey("ptx").add(K.Sig.Name).add(printPTXOptions(Lowering)),
-                   [&](LLVMContext &Context) -> Expected<std::string> {
-                     auto M = extractKernel(Bitcode, K.Sig.Name, Context);
-                     if (!M)
-                       return M.takeError();
-                     return compileToPTX(**M, Lowering);
-                   });
+  std::string PTX;
+  Error Err = withObject(
+      getKey("ptx").add(K.Sig.Name).add(printPTXOptions(Lowering)),
+      [&](LLVMContext &Context) -> Expected<std::string> {
+        auto M = extractKernel(Bitcode, K.Sig.Name, Context);
+        if (!M)
+          return M.takeError();
+        return compileToPTX(**M, Lowering);
+      },
+      [&](std::string Text) {
+        PTX = std::move(Text);
+        return Error::success();
+      });
+  if (Err)
+    return Err;
+  return PTX;
 }
 
 const weft_gpu_code *
@@ -206,12 +254,10 @@ Executable::specializeForGPU(const weft_gpu_code *Code,
                              const weft_gpu_request *Request, char *Message,
                              size_t MessageSize) {
   auto &K = *static_cast<Kernel *>(Code->specializer_data);
-  Expected<const weft_gpu_code *> Form = K.GPUForms.get(
-      K.Sig, *Request, [&](const LaunchKnowledge &Launch, bool Task) {
-        return K.Parent->compileForGPU(K, Launch, Task);
-      });
-  if (Form)
-    return *Form;
-  std::snprintf(Message, MessageSize, "%s", toString(Form.takeError()).c_str());
-  return nullptr;
+  auto Compile = [&](const LaunchKnowledge &Launch, bool Task) {
+    return K.Parent->compileForGPU(K, Launch, Task);
+  };
+  ForkDelay Delay;
+  return answer([&] { return K.GPUForms.get(K.Sig, *Request, Compile); },
+                Message, MessageSize);
 }

@@ -7,7 +7,9 @@
 #include "LoadedObject.h"
 #include "Variants.h"
 #include "weft/Driver/BuildOptions.h"
+#include "weft/Process/Fork.h"
 #include <deque>
+#include <list>
 
 namespace weft {
 
@@ -65,10 +67,11 @@ private:
   std::string Digest;
   std::deque<Kernel> Kernels;
 
-  /// Guards Variables and Code.
-  std::mutex Mutex;
+  /// Guards Variables and Code. Nothing allocates under it, since
+  /// std::bad_alloc would leave it locked.
+  ForkSafeMutex Mutex;
   std::unique_ptr<LoadedObject> Variables;
-  std::vector<std::unique_ptr<LoadedObject>> Code;
+  std::list<std::unique_ptr<LoadedObject>> Code;
 };
 
 } // namespace weft

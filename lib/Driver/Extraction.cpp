@@ -1,6 +1,7 @@
 //===- Extraction.cpp - Cuts a program into objects for the JIT -----------===//
 
 #include "Extraction.h"
+#include "weft/Analysis/CallTree.h"
 #include "weft/IR/Kernel.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
@@ -28,25 +29,45 @@ Error weft::checkVariablesForGPU(const Module &M) {
   return Error::success();
 }
 
-/// Gives the shared variables symbols that other objects can refer to.
+/// The variables that all kernels share, and the functions that they point to.
 /// Constants are among them if a variable could carry an address from kernel to
 /// kernel.
-static SmallVector<GlobalVariable *> exportSharedVariables(Module &M) {
-  SmallVector<GlobalVariable *> Shared;
+static SmallVector<GlobalObject *> findShared(Module &M) {
   if (!getVariableBytes(M))
-    return Shared;
-  for (GlobalVariable &GV : M.globals()) {
-    if (!isProgramVariable(GV) ||
-        (GV.isConstant() && GV.hasGlobalUnnamedAddr()))
-      continue;
-    GV.setName("weft.variable." + Twine(Shared.size()));
-    GV.setLinkage(GlobalValue::ExternalLinkage);
-    GV.setVisibility(GlobalValue::DefaultVisibility);
-    GV.setDSOLocal(false);
-    GV.setComdat(nullptr);
+    return {};
+  SmallVector<GlobalObject *> Shared;
+  SetVector<Constant *> Reached;
+  for (GlobalVariable &GV : M.globals())
+    if (isProgramVariable(GV) &&
+        !(GV.isConstant() && GV.hasGlobalUnnamedAddr())) {
+      Shared.push_back(&GV);
+      Reached.insert(&GV);
+    }
+  for (size_t Next = 0; Next != Reached.size(); ++Next) {
+    auto *F = dyn_cast<Function>(Reached[Next]);
+    if (!F)
+      for (Value *Operand : Reached[Next]->operands())
+        Reached.insert(cast<Constant>(Operand));
+    else if (!F->isDeclaration() && !isKernel(*F))
+      Shared.push_back(F);
+  }
+  return Shared;
+}
+
+/// Gives what is shared symbols that other objects can refer to.
+static SmallVector<GlobalObject *> exportShared(Module &M) {
+  SmallVector<GlobalObject *> Shared = findShared(M);
+  for (auto [Index, Object] : enumerate(Shared)) {
+    Object->setName("weft.shared." + Twine(Index));
+    Object->setLinkage(GlobalValue::ExternalLinkage);
+    Object->setVisibility(GlobalValue::DefaultVisibility);
+    Object->setDSOLocal(false);
+    Object->setComdat(nullptr);
     // A kernel may assume the preferred alignment only of a definition.
-    GV.setAlignment(M.getDataLayout().getPreferredAlign(&GV));
-    Shared.push_back(&GV);
+    if (auto *GV = dyn_cast<GlobalVariable>(Object))
+      GV->setAlignment(M.getDataLayout().getPreferredAlign(GV));
+    else
+      cast<Function>(Object)->addFnAttr(SharedFunction);
   }
   return Shared;
 }
@@ -72,11 +93,11 @@ weft::extractKernel(StringRef Bitcode, StringRef Name, LLVMContext &Context) {
   auto M = getLazyBitcodeModule({Bitcode, Name}, Context);
   if (!M)
     return M;
-  for (GlobalVariable *GV : exportSharedVariables(**M)) {
-    if (GV->isConstant())
-      GV->setLinkage(GlobalValue::AvailableExternallyLinkage);
-    else
+  for (GlobalObject *Object : exportShared(**M)) {
+    if (auto *GV = dyn_cast<GlobalVariable>(Object); GV && !GV->isConstant())
       GV->setInitializer(nullptr);
+    else
+      Object->setLinkage(GlobalValue::AvailableExternallyLinkage);
   }
   if (Error Err = materializeOnly(**M, Name))
     return Err;
@@ -88,7 +109,7 @@ Expected<std::unique_ptr<Module>> weft::extractVariables(StringRef Bitcode,
   auto M = getLazyBitcodeModule({Bitcode, "variables"}, Context);
   if (!M)
     return M;
-  exportSharedVariables(**M);
+  exportShared(**M);
   if (Error Err = materializeOnly(**M, std::nullopt))
     return Err;
   return M;

@@ -74,6 +74,28 @@ static void widen(KnownInteger &Seen, const KnownInteger &Before) {
     Seen = {};
 }
 
+GPUVariants::Variant::Variant(LaunchKnowledge Assumed, std::string Text,
+                              Launcher How, unsigned Arch)
+    : Assumed(std::move(Assumed)), PTX(std::move(Text)), Launch(std::move(How)),
+      Code(Launch.describe(PTX.c_str(), Arch)) {
+  Code.flags |= WEFT_GPU_RELEASABLE;
+  Code.specializer_data = this;
+  Code.at_release = atRelease;
+}
+
+GPUVariants::Variant::~Variant() {
+  for (auto [Data, Callback] : Holders)
+    Callback(&Code, Data);
+}
+
+void GPUVariants::Variant::atRelease(const weft_gpu_code *Code,
+                                     weft_gpu_release_callback Callback,
+                                     void *Data) {
+  auto &V = *static_cast<Variant *>(Code->specializer_data);
+  std::lock_guard Lock(V.HoldersMutex);
+  V.Holders[Data] = Callback;
+}
+
 LaunchKnowledge GPUVariants::generalize(LaunchKnowledge Seen, bool Task) const {
   if (Made.size() >= FormsWithValues) {
     fill(Seen.Args, KnownInteger());
@@ -114,8 +136,7 @@ GPUVariants::get(const Signature &Sig, const weft_gpu_request &Request,
   SmallVector<Launcher, 0> Launchers = findLauncherComments(*PTX);
   if (Launchers.size() != 1)
     return createStringError("the PTX does not say how to launch it");
-  Variant &V = Made.emplace_back(Variant{std::move(Assumed), std::move(*PTX),
-                                         std::move(Launchers.front())});
-  V.Code = V.Launch.describe(V.PTX.c_str(), Request.arch);
+  Variant &V = Made.emplace_back(std::move(Assumed), std::move(*PTX),
+                                 std::move(Launchers.front()), Request.arch);
   return &V.Code;
 }

@@ -4,6 +4,7 @@
 #define WEFT_LIB_DRIVER_GPUVARIANTS_H
 
 #include "weft/PTX/Launcher.h"
+#include "llvm/ADT/DenseMap.h"
 #include <deque>
 #include <mutex>
 
@@ -23,11 +24,23 @@ public:
 
 private:
   struct Variant {
+    Variant(LaunchKnowledge Assumed, std::string PTX, Launcher Launch,
+            unsigned Arch);
+    Variant(const Variant &) = delete;
+    Variant &operator=(const Variant &) = delete;
+    ~Variant();
+
+    static void atRelease(const weft_gpu_code *Code,
+                          weft_gpu_release_callback Callback, void *Data);
+
     LaunchKnowledge Assumed;
     std::string PTX;
     Launcher Launch;
     /// Points into the two above.
     weft_gpu_code Code;
+    /// The devices that have loaded the code, by their callbacks' data.
+    llvm::SmallDenseMap<void *, weft_gpu_release_callback, 2> Holders;
+    std::mutex HoldersMutex;
   };
 
   LaunchKnowledge generalize(LaunchKnowledge Seen, bool Task) const;

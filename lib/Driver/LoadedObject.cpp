@@ -1,24 +1,19 @@
 //===- LoadedObject.cpp - Machine code in this process --------------------===//
 
 #include "LoadedObject.h"
+#include "ObjectMemory.h"
+#include "weft/Process/Fork.h"
 #include "llvm/ExecutionEngine/JITEventListener.h"
-#include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
-#include "llvm/ExecutionEngine/Orc/RTDyldObjectLinkingLayer.h"
-#include "llvm/ExecutionEngine/Orc/SelfExecutorProcessControl.h"
-#include "llvm/ExecutionEngine/SectionMemoryManager.h"
 #include "llvm/Object/SymbolSize.h"
-#include "llvm/TargetParser/Host.h"
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <unistd.h>
 
 using namespace llvm;
-using namespace llvm::orc;
 using namespace weft;
 
 /// Lists the functions of \p Object where perf looks for the names of JIT code.
-static void addToPerfMap(MaterializationResponsibility &,
-                         const object::ObjectFile &Object,
+static void addToPerfMap(const object::ObjectFile &Object,
                          const RuntimeDyld::LoadedObjectInfo &Loaded) {
   std::string Path = "/tmp/perf-" + std::to_string(getpid()) + ".map";
   int FD = open(Path.c_str(),
@@ -40,92 +35,69 @@ static void addToPerfMap(MaterializationResponsibility &,
 
 namespace {
 
-/// Finds what generated code calls in libc, libm and libgcc. ORC's own
-/// generator sees only the global scope, which a C host's does not have the
-/// last two in.
-class ProcessSymbols : public DefinitionGenerator {
-  Error tryToGenerate(LookupState &, LookupKind, JITDylib &Dylib,
-                      JITDylibLookupFlags,
-                      const SymbolLookupSet &Wanted) override {
-    SymbolMap Found;
-    for (const auto &[Name, Flags] : Wanted)
-      if (void *Address = dlsym(RTLD_DEFAULT, (*Name).str().c_str()))
-        Found[Name] = {ExecutorAddr::fromPtr(Address),
-                       JITSymbolFlags::Exported};
-    if (Found.empty())
-      return Error::success();
-    return Dylib.define(absoluteSymbols(std::move(Found)));
+/// Finds what generated code uses of its program, and of libc, libm and libgcc.
+/// LLVM's own search sees only the global scope, which a C host's does not have
+/// the last two in.
+class Resolver final : public LegacyJITSymbolResolver {
+public:
+  explicit Resolver(const LoadedObject *Imports) : Imports(Imports) {}
+
+  JITSymbol findSymbolInLogicalDylib(const std::string &) override {
+    return nullptr;
   }
-};
-
-std::unique_ptr<RuntimeDyld::MemoryManager>
-allocateMemory(const MemoryBuffer &) {
-  // One reservation keeps an object's sections within reach of each other.
-  return std::make_unique<SectionMemoryManager>(nullptr, /*ReserveAlloc=*/true);
-}
-
-/// RuntimeDyld, unlike JITLink, tells gdb when code is unloaded too.
-struct Session {
-  Session() {
-    Process.addGenerator(std::make_unique<ProcessSymbols>());
-    ORC.setErrorReporter(
-        [](Error Err) { LinkFault = toString(std::move(Err)); });
-    DebugLayer.setProcessAllSections(true);
-    DebugLayer.registerJITEventListener(
-        *JITEventListener::createGDBRegistrationListener());
-    if (std::getenv("WEFT_PERF_MAP")) {
-      Layer.setNotifyLoaded(addToPerfMap);
-      DebugLayer.setNotifyLoaded(addToPerfMap);
-    }
+  JITSymbol findSymbol(const std::string &Name) override {
+    void *Address = Imports ? Imports->lookup(Name) : nullptr;
+    if (!Address)
+      Address = dlsym(RTLD_DEFAULT, Name.c_str());
+    if (!Address)
+      return nullptr;
+    return {uintptr_t(Address), JITSymbolFlags::Exported};
   }
 
-  /// Why linking failed, which ORC reports apart from the failed lookup.
-  static inline thread_local std::string LinkFault;
-
-  ExecutionSession ORC{cantFail(SelfExecutorProcessControl::Create())};
-  RTDyldObjectLinkingLayer Layer{ORC, allocateMemory};
-  RTDyldObjectLinkingLayer DebugLayer{ORC, allocateMemory};
-  JITDylib &Process = ORC.createBareJITDylib("process");
-  std::atomic<uint64_t> ObjectCount = 0;
+private:
+  const LoadedObject *Imports;
 };
 
 } // namespace
 
-static Session &getSession() {
-  // Never destroyed: kernels may still be running while the process exits.
-  static Session *Only = new Session;
-  return *Only;
-}
-
 Expected<std::unique_ptr<LoadedObject>>
 LoadedObject::load(StringRef Object, const LoadedObject *Imports,
                    bool Debuggable) {
-  Session &S = getSession();
-  JITDylib &Dylib = S.ORC.createBareJITDylib(std::to_string(++S.ObjectCount));
-  std::unique_ptr<LoadedObject> Result(new LoadedObject(Dylib));
-  if (Imports)
-    Dylib.addToLinkOrder(Imports->Dylib, JITDylibLookupFlags::MatchAllSymbols);
-  Dylib.addToLinkOrder(S.Process);
-  ObjectLayer &Layer = Debuggable ? S.DebugLayer : S.Layer;
-  if (Error Err = Layer.add(Dylib, MemoryBuffer::getMemBufferCopy(Object)))
-    return Err;
+  auto File = object::ObjectFile::createObjectFile({Object, "kernel"});
+  if (!File)
+    return File.takeError();
+  std::unique_ptr<LoadedObject> Result(new LoadedObject);
+  Resolver Others(Imports);
+  // RuntimeDyld, unlike JITLink, tells gdb when code is unloaded too.
+  RuntimeDyld Linker(*Result->Memory, Others);
+  Linker.setProcessAllSections(Debuggable);
+  auto Sections = Linker.loadObject(**File);
+  if (!Linker.hasError())
+    Linker.resolveRelocations();
+  if (Linker.hasError())
+    return createStringError("cannot link the kernel: " +
+                             Linker.getErrorString());
+  Linker.registerEHFrames();
+  if (std::string Cause; Result->Memory->finalizeMemory(&Cause))
+    return createStringError("cannot make the kernel executable: " + Cause);
+  for (const auto &[Name, Symbol] : Linker.getSymbolTable())
+    Result->Symbols[Name] = reinterpret_cast<void *>(Symbol.getAddress());
+
+  if (std::getenv("WEFT_PERF_MAP"))
+    addToPerfMap(**File, *Sections);
+  if ((Result->IsKnownToDebugger = Debuggable))
+    JITEventListener::createGDBRegistrationListener()->notifyObjectLoaded(
+        uintptr_t(Result.get()), **File, *Sections);
   return Result;
 }
 
-LoadedObject::~LoadedObject() {
-  ExecutionSession &ORC = getSession().ORC;
-  consumeError(ORC.removeJITDylib(Dylib));
-  ORC.getSymbolStringPool()->clearDeadEntries();
-}
+LoadedObject::LoadedObject() : Memory(std::make_unique<ObjectMemory>()) {}
 
-Expected<void *> LoadedObject::lookup(StringRef Symbol) const {
-  Session::LinkFault.clear();
-  ExecutionSession &ORC = getSession().ORC;
-  Expected<ExecutorSymbolDef> Found = ORC.lookup(
-      makeJITDylibSearchOrder(&Dylib, JITDylibLookupFlags::MatchAllSymbols),
-      ORC.intern(Symbol));
-  if (Found)
-    return Found->getAddress().toPtr<void *>();
-  return createStringError(toString(Found.takeError()) + ": " +
-                           Session::LinkFault);
+LoadedObject::~LoadedObject() {
+  // The debugger's list and the unwinder's each have a lock.
+  ForkDelay Delay;
+  if (IsKnownToDebugger)
+    JITEventListener::createGDBRegistrationListener()->notifyFreeingObject(
+        uintptr_t(this));
+  Memory.reset();
 }

@@ -54,11 +54,15 @@ private:
 
 Program ProgramBuilder::fail(weft_program_status Status, Error Err,
                              std::string Messages) {
+  raw_string_ostream OS(Messages);
+  logError(std::move(Err), OS);
+  return Program::failure(Status, std::move(Messages));
+}
+
+Program Program::failure(weft_program_status Status, std::string Log) {
   Program Failed;
   Failed.Status = Status;
-  Failed.Log = std::move(Messages);
-  raw_string_ostream OS(Failed.Log);
-  logError(std::move(Err), OS);
+  Failed.Log = std::move(Log);
   return Failed;
 }
 
@@ -134,8 +138,11 @@ Program ProgramBuilder::run(Reader Read) {
     logDiagnostics(Context, Log);
     return restore(Context) ? Error::success() : make(Read, Context);
   });
-  if (Err)
-    return fail(WEFT_PROGRAM_FAILED, std::move(Err), Result.Log);
+  if (Err) {
+    weft_program_status Status =
+        isOutOfMemory(Err) ? WEFT_PROGRAM_OUT_OF_MEMORY : WEFT_PROGRAM_FAILED;
+    return fail(Status, std::move(Err), Result.Log);
+  }
   Result.Kind = Kind;
   return std::move(Result);
 }
@@ -227,7 +234,7 @@ Program Program::loadBinary(StringRef Bytes, unsigned GPUArch) {
                        .fromIR(Source{"binary", Binary->Bitcode}, Binary->Args);
   if (Loaded.Status == WEFT_PROGRAM_OK)
     Loaded.Binary = Bytes;
-  else
+  else if (Loaded.Status != WEFT_PROGRAM_OUT_OF_MEMORY)
     Loaded.Status = WEFT_PROGRAM_INVALID_BINARY;
   return Loaded;
 }

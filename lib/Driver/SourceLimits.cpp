@@ -18,6 +18,17 @@ public:
   explicit TokenCounter(Preprocessor &PP) : PP(PP) {}
 
   void operator()(const Token &Tok) {
+    if (IsSkipping)
+      return cutOffFile();
+    if (!HasFailed)
+      count(Tok);
+    // The preprocessor lends its watcher the very token that it returns.
+    if (HasFailed)
+      skipToEnd(const_cast<Token &>(Tok));
+  }
+
+private:
+  void count(const Token &Tok) {
     check(Tok, ++Expanded, MaxExpandedTokens, "tokens in macro expansions");
     // The count moves only for tokens that go on to the parser.
     if (std::exchange(Parsed, PP.getTokenCount()) == PP.getTokenCount())
@@ -28,7 +39,28 @@ public:
     Previous = Tok.getKind();
   }
 
-private:
+  /// Clang cannot be told to stop, but it copes with an early end of whatever
+  /// it is reading: a macro's argument, a directive or the file. It then frees
+  /// its memory, which it would not if it were abandoned.
+  void skipToEnd(Token &Tok) {
+    // Clang may have peeked at a parenthesis, and then counts on it.
+    if (Tok.is(tok::l_paren)) {
+      if (++LateParentheses > MaxExpandedTokens)
+        abandonIsolatedWork("the source has nothing but parentheses");
+      return;
+    }
+    IsSkipping = true;
+    while (!Tok.isOneOf(tok::eof, tok::eod))
+      PP.LexUnexpandedToken(Tok);
+    IsSkipping = false;
+  }
+
+  /// Directives that were still to come could expand macros again.
+  void cutOffFile() const {
+    if (auto *File = static_cast<Lexer *>(PP.getCurrentFileLexer()))
+      File->seek(File->getBuffer().size(), /*IsAtStartOfLine=*/false);
+  }
+
   void countOperators(const Token &Tok) {
     if (Tok.is(tok::l_brace) && (InitializerDepth || Previous == tok::equal))
       ++InitializerDepth;
@@ -40,8 +72,8 @@ private:
                          tok::plusplus, tok::minusminus, tok::period,
                          tok::arrow, tok::kw_sizeof) ||
              getBinOpPrecedence(Tok.getKind(), true, false) != prec::Unknown)
-      check(Tok, ++Operators, MaxOperatorsInExpression,
-            "operators in one statement");
+      checkDepth(Tok, ++Operators, MaxOperatorsInExpression,
+                 "operators in one statement");
   }
 
   void countElseIfs(const Token &Tok) {
@@ -53,22 +85,40 @@ private:
              !llvm::is_contained({tok::kw_else, tok::r_paren}, Previous))
       Chains.back() = 0;
     else if (Tok.is(tok::kw_if))
-      check(Tok, ++Chains.back(), MaxElseIfChain, "chained if statements");
+      checkDepth(Tok, ++Chains.back(), MaxElseIfChain, "chained if statements");
   }
 
   void check(const Token &Tok, uint64_t Count, uint64_t Limit,
-             const char *What) const {
+             const char *What) {
     if (Count <= Limit)
       return;
     PresumedLoc At = PP.getSourceManager().getPresumedLoc(Tok.getLocation());
     std::string Where;
     if (At.isValid())
       Where = llvm::formatv("{0}:{1}: ", At.getFilename(), At.getLine());
-    abandonIsolatedWork(Where + "more than the limit of " + Twine(Limit) + " " +
-                        What);
+    refuse(Where + "more than the limit of " + Twine(Limit) + " " + What);
+  }
+
+  /// For what Clang recurses on.
+  void checkDepth(const Token &Tok, uint64_t Count, uint64_t Limit,
+                  const char *What) {
+    check(Tok, Count, Limit, What);
+    if (StackShortage > 1 && Count > Limit / StackShortage)
+      refuse("out of memory: there is no room for so many " + Twine(What));
+  }
+
+  void refuse(const Twine &Message) {
+    DiagnosticsEngine &Diags = PP.getDiagnostics();
+    Diags.Report(Diags.getCustomDiagID(DiagnosticsEngine::Error, "%0"))
+        << Message.str();
+    Diags.setSuppressAllDiagnostics(true);
+    HasFailed = true;
   }
 
   Preprocessor &PP;
+  const unsigned StackShortage = getStackShortage();
+  bool HasFailed = false, IsSkipping = false;
+  uint64_t LateParentheses = 0;
   uint64_t Expanded = 0, Parsed = 0, Operators = 0;
   unsigned InitializerDepth = 0;
   /// The length of the current chain in each open block.

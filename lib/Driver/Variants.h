@@ -3,9 +3,9 @@
 #ifndef WEFT_LIB_DRIVER_VARIANTS_H
 #define WEFT_LIB_DRIVER_VARIANTS_H
 
+#include "weft/Process/Fork.h"
 #include "weft/WorkGroup/Options.h"
 #include <atomic>
-#include <mutex>
 
 namespace weft {
 
@@ -44,7 +44,7 @@ private:
   /// one. There is always room for the generic form.
   std::array<std::pair<LaunchShape, const weft_kernel *>, Limit + 1> Entries;
   std::atomic<unsigned> Count = 0;
-  std::mutex Mutex;
+  ForkSafeMutex Mutex;
   std::atomic<uint64_t> GenericItems = 0;
 };
 

@@ -70,10 +70,36 @@ constexpr std::string_view LocalSize = R"(
       *out = get_local_size(0);
   })";
 
-TEST(Options, AreSplitAsByAShell) {
+TEST(Options, DoubleQuotesJoinWords) {
   EXPECT_EQ(run(build("kernel void k(global int *out) { *out = F(SUM); }",
                       "-D F(x)=2*(x)\n-DSUM=\"20 + 1\" -cl-mad-enable")),
             42);
+}
+
+TEST(Options, CharacterConstantsAndEscapesStayWhole) {
+  const std::pair<const char *, int> Cases[] = {
+      {"-D V='7'", '7'},
+      {"-DV=' ' -DW=' '", ' '},
+      {R"(-DV='"' -DW=1)", '"'},
+      {R"(-DV='\n')", '\n'},
+      {R"(-DV='\'')", '\''},
+      {R"(-DV='\\')", '\\'},
+      {R"(-DV='\x41'+' ')", 'a'},
+      {R"(-DV="'a' + 1")", 'b'},
+      {R"(-DV=\'x\')", 'x'},
+      {R"(-DV=\"a\tb\"[1])", '\t'},
+      {R"(-DV=1\ +\ 2)", 3},
+      {"-D 'V=1 + 2' '-DW=3 + 4'", 3},
+      {"-D V='1 + 2' -DW='3'", 3},
+      {"-DV='(3*4)'", 12},
+      {"-DV='ab' -w", 'a' * 256 + 'b'},
+      {"-I it's -DV=5 -I dogs' -I 'tis", 5}};
+  for (auto [Options, Value] : Cases)
+    EXPECT_EQ(run(build("kernel void k(global int *p) { *p = V; }", Options)),
+              Value)
+        << Options;
+  expectFailure(build("", "-I \"a -DV=1"), WEFT_PROGRAM_INVALID_OPTIONS,
+                "not closed");
 }
 
 TEST(Options, BadOnesAreNamed) {

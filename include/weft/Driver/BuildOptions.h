@@ -33,7 +33,10 @@ struct BuildOptions {
 llvm::Expected<BuildOptions>
 parseBuildOptions(llvm::ArrayRef<std::string> Args);
 
-/// Splits \p Text into words as a shell would.
+/// Splits \p Text at white space, except within double quotes, a character
+/// constant, or single quotes around a whole word. docs/opencl.md has examples.
+/// A double quote that is not closed becomes a last word of its own, which
+/// parseBuildOptions refuses.
 std::vector<std::string> splitBuildOptions(llvm::StringRef Text);
 
 } // namespace weft

@@ -23,28 +23,13 @@ enum class CUDASide { Host, Device };
 /// what to do with it. The device side is not optimized, and knows its lines.
 std::vector<std::string> getCUDACommand(CUDASide Side);
 
-/// One run of Clang, which goes on while the caller does other work.
-class ClangJob {
-public:
-  ClangJob() = default;
-  ClangJob(const ClangJob &) = delete;
-  ClangJob &operator=(const ClangJob &) = delete;
-  ~ClangJob();
-
-  /// \p Command, which reads \p Source, gets the options that write bitcode.
-  llvm::Error start(std::vector<std::string> Command, llvm::StringRef Source);
-  /// Waits, and writes Clang's diagnostics to \p Log.
-  llvm::Expected<std::unique_ptr<llvm::Module>>
-  finish(llvm::LLVMContext &Context, llvm::raw_ostream &Log);
-
-private:
-  std::string getPath(llvm::StringRef Name) const {
-    return (Folder + "/" + Name).str();
-  }
-
-  llvm::sys::ProcessInfo Process;
-  llvm::SmallString<64> Folder;
-};
+/// Runs Clang's \p Commands side by side, and returns the module of each. They
+/// all read one file, which is repaired where nvcc is laxer than Clang. \p Log
+/// gets a note for each repair, and the diagnostics of the first command that
+/// failed, or else of the last.
+llvm::Expected<std::vector<std::unique_ptr<llvm::Module>>>
+runClang(llvm::ArrayRef<std::vector<std::string>> Commands,
+         llvm::LLVMContext &Context, llvm::raw_ostream &Log);
 
 /// The NVVM IR of the kernels in the file at \p Path. Its debug info gives the
 /// types of their parameters.

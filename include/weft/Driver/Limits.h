@@ -32,8 +32,8 @@ constexpr uint64_t MaxBarriers = 4096;
 constexpr uint64_t MaxPrivateBytes = 64 << 20;
 constexpr uint64_t MaxVariableBytes = 256 << 20;
 
-/// Makes \p PP abandon the isolated work (see Isolation.h) once its tokens pass
-/// a limit. Clang has no gentler way to stop in the middle of a macro.
+/// Makes \p PP report an error, and read no further, once its tokens pass a
+/// limit.
 void enforceSourceLimits(clang::Preprocessor &PP);
 
 /// Diagnoses each limit that a module in the kernel form passes.

@@ -25,6 +25,8 @@ public:
                       unsigned GPUArch);
   static Program loadBinary(llvm::StringRef Binary, unsigned GPUArch);
   static Program loadIR(const Source &IR, Arguments Args, unsigned GPUArch);
+  /// A program that has only \p Status and \p Log.
+  static Program failure(weft_program_status Status, std::string Log);
 
   weft_program_status getStatus() const { return Status; }
   weft_program_kind getKind() const { return Kind; }

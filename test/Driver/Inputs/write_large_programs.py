@@ -16,6 +16,7 @@ for name, text in {
     "file": "",
     "macros": doubling("#define M0 ;;;;;;;;\n", "#define M{0} M{1} M{1}\n") + kernel("M40"),
     "arguments": "#define A(x) x x\n" + kernel("A(" * 40 + "x++;" + ")" * 40),
+    "directive": doubling("#define M0 +1\n", "#define M{0} M{1} M{1}\n") + "#if M40\n#endif\n" * 2,
     "sum": kernel("x = x" + " + x" * 40000 + ";"),
     "negations": kernel("x = " + "~" * 40000 + "x;"),
     "chain": kernel("if (x) x++;" + " else if (x) { x++; }" * 5000),
