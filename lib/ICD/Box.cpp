@@ -20,7 +20,9 @@ Box::Box(const size_t *Origin, const size_t *Region, size_t GivenRowPitch,
   RowPitch = GivenRowPitch ? GivenRowPitch : RowBytes;
   size_t PackedSlice = multiplyAdd(Rows, RowPitch, 0);
   SlicePitch = GivenSlicePitch ? GivenSlicePitch : PackedSlice;
-  require(RowPitch >= RowBytes && SlicePitch >= PackedSlice, CL_INVALID_VALUE);
+  require(RowPitch >= RowBytes && SlicePitch >= PackedSlice &&
+              SlicePitch % RowPitch == 0,
+          CL_INVALID_VALUE);
 
   auto OffsetOf = [&](size_t X, size_t Y, size_t Z) {
     return multiplyAdd(Z, SlicePitch, multiplyAdd(Y, RowPitch, X));
@@ -31,7 +33,7 @@ Box::Box(const size_t *Origin, const size_t *Region, size_t GivenRowPitch,
 }
 
 bool Box::overlaps(const Box &Other) const {
-  if (Span.end() <= Other.Span.Offset || Other.Span.end() <= Span.Offset)
+  if (!Span.overlaps(Other.Span))
     return false;
   // The rows of each box ascend, so walk them as in a merge.
   for (size_t I = 0, J = 0; I < Rows * Slices && J < Rows * Slices;) {

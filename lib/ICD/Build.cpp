@@ -28,7 +28,8 @@ static std::vector<Build *> selectBuilds(Program &P, cl_uint Count,
   require(!Count == !Devices, CL_INVALID_VALUE);
   std::vector<Build *> Selected;
   for (cl_device_id Dev : std::span(Devices, Count))
-    Selected.push_back(&P.buildOn(Dev));
+    if (Build *B = &P.buildOn(Dev); !std::ranges::count(Selected, B))
+      Selected.push_back(B);
   if (!Devices)
     for (Build &B : P.Builds)
       Selected.push_back(&B);
@@ -39,15 +40,19 @@ static std::vector<Build *> selectBuilds(Program &P, cl_uint Count,
 static cl_int run(Program &P, const std::vector<Build *> &Builds,
                   const char *Given, const Step &S) {
   const std::string Options = Given ? Given : "";
+  // What the program had before is released once the lock is.
+  std::vector<Ref<Binary>> Replaced;
+  Replaced.reserve(Builds.size());
   std::unique_lock Guard(P.Lock);
   require(!P.KernelCount &&
-              !std::ranges::count(Builds, CL_BUILD_IN_PROGRESS, &Build::Status),
+              !std::ranges::count(Builds, CL_BUILD_IN_PROGRESS, &Build::status),
           CL_INVALID_OPERATION);
   for (Build *B : Builds)
     B->Options = Options;
   for (Build *B : Builds) {
     B->Status = CL_BUILD_IN_PROGRESS;
-    B->Latest = nullptr;
+    B->Builder = getpid();
+    Replaced.push_back(std::move(B->Latest));
     // Programs count on the information when they give no options at all.
     B->OffersArgInfo = !P.Source || !Given ||
                        Options.find("-cl-kernel-arg-info") != Options.npos;
@@ -56,11 +61,13 @@ static cl_int run(Program &P, const std::vector<Build *> &Builds,
   cl_int Error = CL_SUCCESS;
   for (Build *B : Builds) {
     Guard.unlock();
+    Replaced.clear();
     Ref<Binary> Result;
     cl_int Status = statusOf([&] {
       Result = S.Run(*B, Options.c_str());
       weft_program_status Got = Result ? Result->status() : WEFT_PROGRAM_OK;
       require(Got != WEFT_PROGRAM_INVALID_OPTIONS, S.InvalidOptions);
+      require(Got != WEFT_PROGRAM_OUT_OF_MEMORY, CL_OUT_OF_HOST_MEMORY);
       require(Got != WEFT_PROGRAM_INVALID_BINARY, CL_INVALID_BINARY);
       require(Got == WEFT_PROGRAM_OK, S.Failed);
     });
@@ -74,13 +81,18 @@ static cl_int run(Program &P, const std::vector<Build *> &Builds,
   return Error;
 }
 
+/// The callback may start the next build.
+static void notify(Program &P, BuildCallback Notify, void *Data) {
+  if (Notify)
+    Nesting::call([Held = Ref(&P), Notify, Data] { Notify(Held.get(), Data); });
+}
+
 static void runAndNotify(Program &P, const std::vector<Build *> &Builds,
                          const char *Options, const Step &S,
                          BuildCallback Notify, void *Data) {
   require(Notify || !Data, CL_INVALID_VALUE);
   cl_int Error = run(P, Builds, Options, S);
-  if (Notify)
-    Notify(&P, Data);
+  notify(P, Notify, Data);
   require(Error == CL_SUCCESS, Error);
 }
 
@@ -144,7 +156,7 @@ static std::vector<Ref<Binary>> partsFor(const Device &Dev,
     for (const Build &B : Input.Builds) {
       if (B.Dev != &Dev)
         continue;
-      require(B.Status != CL_BUILD_IN_PROGRESS && !B.isExecutable(),
+      require(B.status() != CL_BUILD_IN_PROGRESS && !B.isExecutable(),
               CL_INVALID_OPERATION);
       if (B.kind() != WEFT_PROGRAM_NONE)
         Parts.push_back(B.Latest);
@@ -199,8 +211,8 @@ static cl_program linkProgram(cl_context Handle, cl_uint Count,
   });
   if (Error)
     *Error = Status;
-  if (Result && Notify)
-    Notify(Result.get(), Data);
+  if (Result)
+    notify(*Result, Notify, Data);
   return Result.take();
 }
 

@@ -23,6 +23,7 @@ add_library(WeftOpenCL MODULE
   Kernel.cpp
   KernelInfo.cpp
   Launch.cpp
+  Mappings.cpp
   Memory.cpp
   Platform.cpp
   Program.cpp
@@ -30,6 +31,7 @@ add_library(WeftOpenCL MODULE
   SVM.cpp
   Transfer.cpp
   Unsupported.cpp)
+target_include_directories(WeftOpenCL PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
 target_compile_definitions(WeftOpenCL PRIVATE
                            WEFT_COMPILER_FILE="libweft-compiler.so")
 target_link_libraries(WeftOpenCL PRIVATE WeftOpenCLHeaders ${CMAKE_DL_LIBS}

@@ -1,5 +1,4 @@
 #include "Coherence.h"
-#include "Command.h"
 
 namespace weft::icd {
 
@@ -14,51 +13,78 @@ Coherence::SegmentMap::iterator Coherence::splitAt(size_t Offset) {
   return Segments.try_emplace(Offset, Enclosing).first;
 }
 
-void Coherence::fetch(Command &Cmd, Device &To, Extent Part, Holders &Current) {
-  if (Current.contains(&To))
-    return;
-  // Every copy has the host on one side, and runs on the other side's queue.
-  if (!To.isCPU())
-    fetch(Cmd, Device::cpu(), Part, Current);
-  Device &From = To.isCPU() ? *Current.begin()->first : Device::cpu();
+weft_result Coherence::fetchSegment(Device &To, Extent Part, Holders &Current,
+                                    rt::Preparation::Events &Pending) {
+  for (auto It = Current.begin(); It != Current.end();) {
+    int32_t Status = It->second ? weft_event_status(It->second.get()) : 0;
+    if (Status == WEFT_COMPLETE)
+      It->second.reset();
+    It = Status < 0 ? Current.erase(It) : std::next(It);
+  }
+  if (Current.empty())
+    return WEFT_SUCCESS;
 
-  weft_event *After[] = {Cmd.readiness(), Current[&From].get()};
-  weft_wait_list Wait{After, After[1] ? 2u : 1u};
-  weft_event *Done;
-  Root.Ctx->check(
-      weft_enqueue_copy(Root.Ctx->transferQueue(To.isCPU() ? From : To),
-                        weft_in_buffer(Root.bufferOn(To), Part.Offset),
-                        weft_in_buffer(Root.bufferOn(From), Part.Offset),
-                        Part.Size, &Wait, &Done));
-  Current[&To].reset(Done, weft_event_release);
+  // Every copy has the host on one side, and runs on the other side's queue.
+  Device &Host = Device::cpu();
+  auto OnHost = Current.find(&Host);
+  bool HostHasIt = OnHost != Current.end() && !OnHost->second;
+  Device &Next = HostHasIt || Current.contains(&To) ? To : Host;
+  if (!Current.contains(&Next)) {
+    auto HasArrived = [](const auto &Holder) { return !Holder.second; };
+    Device &From =
+        HostHasIt ? Host : *std::ranges::find_if(Current, HasArrived)->first;
+    weft_event *Started;
+    if (weft_result Failed =
+            weft_enqueue_copy(Root.Ctx->transferQueue(HostHasIt ? Next : From),
+                              weft_in_buffer(Root.bufferOn(Next), Part.Offset),
+                              weft_in_buffer(Root.bufferOn(From), Part.Offset),
+                              Part.Size, nullptr, &Started))
+      return Failed;
+    std::shared_ptr<weft_event> Arrival(Started, weft_event_release);
+    Current[&Next] = std::move(Arrival);
+  }
+  if (const std::shared_ptr<weft_event> &Arrival = Current[&Next])
+    Pending.push_back(Arrival);
+  return WEFT_SUCCESS;
 }
 
-void Coherence::acquire(Command &Cmd, Device &On, Extent Part, Access How) {
-  if (!Part.Size)
-    return;
+weft_result Coherence::fetch(Device &To, Extent Part,
+                             rt::Preparation::Events &Pending) {
   std::lock_guard Guard(Lock);
   auto End = splitAt(Part.end());
   auto Begin = splitAt(Part.Offset);
   for (auto It = Begin; It != End; ++It) {
-    auto &[Offset, Current] = *It;
-    if (!Current.empty())
-      fetch(Cmd, On, {Offset, std::next(It)->first - Offset}, Current);
-    else if (How == Access::Read)
-      continue;
-
-    std::shared_ptr<weft_event> &Arrival = Current[&On];
-    if (Arrival && weft_event_status(Arrival.get()) == WEFT_COMPLETE)
-      Arrival.reset();
-    if (Arrival)
-      Cmd.waitFor(Arrival.get());
-    if (How == Access::Write)
-      std::erase_if(Current, [&](auto &Held) { return Held.first != &On; });
+    Extent Segment{It->first, std::next(It)->first - It->first};
+    if (weft_result Failed = fetchSegment(To, Segment, It->second, Pending))
+      return Failed;
   }
-
-  // Many small writes must not leave many segments for good.
+  // Many small reads must not leave many segments for good.
   for (auto It = std::next(Begin); It != End;)
     It = It->second == std::prev(It)->second ? Segments.erase(It)
                                              : std::next(It);
+  return WEFT_SUCCESS;
+}
+
+void Coherence::claim(Device &On, Extent Part) {
+  Holders Only{{&On, nullptr}};
+  std::lock_guard Guard(Lock);
+  auto End = splitAt(Part.end());
+  auto Begin = splitAt(Part.Offset);
+  Begin->second = std::move(Only);
+  Segments.erase(std::next(Begin), End);
+}
+
+weft_result Demands::advance(Events &Pending) {
+  for (const Demand &D : All)
+    if (weft_result Failed = D.Root->contents().fetch(*D.On, D.Part, Pending))
+      return Failed;
+  // Until every copy has arrived, the command may yet fail, and the contents
+  // must then still be where they were.
+  if (Pending.empty())
+    for (const Demand &D : All)
+      if (D.How == Access::Write)
+        D.Root->contents().claim(*D.On, D.Part);
+  return WEFT_SUCCESS;
 }
 
 } // namespace weft::icd

@@ -18,10 +18,16 @@ Memory &Command::memory(cl_mem Handle) const {
   return M;
 }
 
-void Command::waitFor(weft_event *Event) {
-  weft_event_retain(Event);
-  ExtraWaits.push_back(EventPtr(Event));
-  Waits.push_back(Event);
+Demands &Command::demands() {
+  if (!Needed)
+    Needed = std::make_unique<Demands>();
+  return *Needed;
+}
+
+EventPtr Command::carryDemands() {
+  EventPtr Carrier(rt::makeCarrier(std::move(Needed)));
+  Waits.push_back(Carrier.get());
+  return Carrier;
 }
 
 /// Enqueues a command that does nothing. A marker would not do: with an empty
@@ -29,27 +35,6 @@ void Command::waitFor(weft_event *Event) {
 static weft_result enqueueNothing(weft_queue *Queue, const weft_wait_list *Wait,
                                   weft_event **Done) {
   return weft_enqueue_copy(Queue, {}, {}, 0, Wait, Done);
-}
-
-weft_event *Command::readiness() {
-  if (Ready)
-    return Ready.get();
-  weft_wait_list Wait{Waits.data(), Waits.size()};
-  weft_event *Made;
-  context().check(enqueueNothing(Target.runtime(), &Wait, &Made));
-  EventPtr Placeholder(Made);
-  context().check(weft_user_event_create(&Made));
-  Ready.reset(Made);
-
-  auto Resolve = [](weft_event *, int32_t, void *Erased) {
-    EventPtr Gate(static_cast<weft_event *>(Erased));
-    weft_user_event_resolve(Gate.get(), WEFT_COMPLETE);
-  };
-  weft_event_retain(Made);
-  EventPtr ForCallback(Made);
-  context().check(
-      weft_event_on_status(Placeholder.get(), WEFT_COMPLETE, Resolve, Made));
-  return ForCallback.release();
 }
 
 void Command::submitEmpty(cl_command_type Type) {

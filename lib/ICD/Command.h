@@ -1,14 +1,13 @@
 #ifndef WEFT_ICD_COMMAND_H
 #define WEFT_ICD_COMMAND_H
 
+#include "Coherence.h"
 #include "Entry.h"
 #include "Event.h"
 
 #include <functional>
 
 namespace weft::icd {
-
-class Memory;
 
 /// What all clEnqueue calls share: a queue, a wait list and a place for an
 /// event. It lives for the one call.
@@ -25,11 +24,8 @@ public:
 
   /// Makes submit() wait for the command's end.
   void setBlocking(cl_bool Value) { Blocking = Value; }
-  /// Adds to the wait list.
-  void waitFor(weft_event *Event);
-  /// An event that completes, and never fails, once all that the command waits
-  /// for so far has ended.
-  weft_event *readiness();
+  /// What must be moved between devices before the command starts.
+  Demands &demands();
 
   /// Calls `Enqueue(queue, wait list, event)` in the manner of the runtime's
   /// weft_enqueue functions.
@@ -38,6 +34,7 @@ public:
     Ref<Event> Made;
     if (Result)
       Made = Ref<Event>::make(context(), &Target, Type);
+    EventPtr Carrier = Needed ? carryDemands() : nullptr;
     weft_wait_list Wait{Waits.data(), Waits.size()};
     weft_event *Done = nullptr;
     context().check(
@@ -52,14 +49,15 @@ public:
   void submitTask(cl_command_type Type, std::function<void()> Task);
 
 private:
+  /// Puts them at the end of the wait list, which does not own the result.
+  EventPtr carryDemands();
   void conclude(Ref<Event> Made, EventPtr Done);
 
   Queue &Target;
   cl_event *Result;
   bool Blocking = false;
   std::vector<weft_event *> Waits;
-  std::vector<EventPtr> ExtraWaits;
-  EventPtr Ready;
+  std::unique_ptr<Demands> Needed;
 };
 
 template <typename... A, void (*F)(Command &, A...)> struct Entry<F> {

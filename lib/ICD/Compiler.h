@@ -31,6 +31,7 @@ struct Compiler {
 
 /// Loads the library from beside this one, and with it LLVM, at the first call.
 /// If it cannot, says why on stderr and fails with CL_COMPILER_NOT_AVAILABLE.
+/// Build and release programs only with no ForkSafeMutex held.
 const Compiler &compiler();
 
 /// A program that the compiler has made. Launches hold a reference, since they

@@ -11,7 +11,16 @@ Context::Context(std::vector<Device *> Devices,
                  const cl_context_properties *Properties, Listener Notify,
                  void *NotifyData)
     : Devices(std::move(Devices)), Properties(copyProperties(Properties)),
-      Notify(Notify), NotifyData(NotifyData) {}
+      Notify(Notify), NotifyData(NotifyData) {
+  for (const Device *On : this->Devices) {
+    if (On->isCPU())
+      continue;
+    weft_queue *Made;
+    check(weft_queue_create(On->Runtime, WEFT_QUEUE_OUT_OF_ORDER, &Made));
+    QueuePtr Owned(Made);
+    TransferQueues[On] = std::move(Owned);
+  }
+}
 
 Device &Context::device(cl_device_id Handle) const {
   auto Found = std::find(Devices.begin(), Devices.end(), Handle);
@@ -35,17 +44,6 @@ void Context::report(weft_result Result) const {
   else if (NeedsMessage)
     std::fprintf(stderr, "weft: %s\n", weft_last_error());
   fail(toErrorCode(Result));
-}
-
-weft_queue *Context::transferQueue(const Device &On) {
-  std::lock_guard Guard(TransferLock);
-  QueuePtr &Slot = TransferQueues[&On];
-  if (!Slot) {
-    weft_queue *Made;
-    check(weft_queue_create(On.Runtime, WEFT_QUEUE_OUT_OF_ORDER, &Made));
-    Slot.reset(Made);
-  }
-  return Slot.get();
 }
 
 static void checkProperties(const cl_context_properties *List) {

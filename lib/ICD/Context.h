@@ -6,7 +6,6 @@
 #include "SVM.h"
 
 #include <map>
-#include <mutex>
 #include <vector>
 
 namespace weft::icd {
@@ -21,6 +20,9 @@ public:
           const cl_context_properties *Properties, Listener Notify,
           void *NotifyData);
   ~Context() { OnDestroy.run(this); }
+  void destroy() {
+    Nesting::call([this] { delete this; });
+  }
 
   /// Fails with CL_INVALID_DEVICE unless \p Handle is one of Devices.
   Device &device(cl_device_id Handle) const;
@@ -34,8 +36,11 @@ public:
       report(Result);
   }
 
-  /// An out-of-order queue for the copies that the program did not enqueue.
-  weft_queue *transferQueue(const Device &On);
+  /// A GPU's out-of-order queue for the copies that the program did not
+  /// enqueue.
+  weft_queue *transferQueue(const Device &On) const {
+    return TransferQueues.at(&On).get();
+  }
 
   const std::vector<Device *> Devices;
   /// As the program gave them, with the final 0.
@@ -48,7 +53,7 @@ private:
 
   Listener Notify;
   void *NotifyData;
-  std::mutex TransferLock;
+  /// These also keep each GPU set up for as long as the context lives.
   std::map<const Device *, QueuePtr> TransferQueues;
 };
 

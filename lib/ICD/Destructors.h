@@ -2,9 +2,10 @@
 #define WEFT_ICD_DESTRUCTORS_H
 
 #include "Failure.h"
+#include "weft/Process/Fork.h"
+#include "weft/Process/Nesting.h"
 
 #include <forward_list>
-#include <mutex>
 
 namespace weft::icd {
 
@@ -25,7 +26,7 @@ public:
   }
 
 private:
-  std::mutex Lock;
+  ForkSafeMutex Lock;
   std::forward_list<std::pair<Callback, void *>> LatestFirst;
 };
 

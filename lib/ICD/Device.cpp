@@ -5,20 +5,25 @@
 namespace weft::icd {
 
 Device &Device::cpu() {
-  static Device &CPU = *new Device(weft_cpu_device(), 0);
-  return CPU;
+  return makeOnce([] {
+    weft_device *Runtime = weft_cpu_device();
+    require(Runtime, CL_OUT_OF_HOST_MEMORY);
+    return new Device(Runtime, 0);
+  });
 }
 
 static const std::vector<Device *> &gpus() {
-  static const std::vector<Device *> &GPUs = *[] {
-    auto *Found = new std::vector<Device *>;
+  return makeOnce([] {
+    auto Found = std::make_unique<std::vector<Device *>>();
     weft_device *Runtime;
-    for (unsigned I = 1; I < weft_device_count(); ++I)
-      if (weft_device_get(I, &Runtime) == WEFT_SUCCESS)
-        Found->push_back(new Device(Runtime, I));
-    return Found;
-  }();
-  return GPUs;
+    for (unsigned I = 1;; ++I) {
+      weft_result Result = weft_device_get(I, &Runtime);
+      require(Result != WEFT_ERROR_OUT_OF_MEMORY, CL_OUT_OF_HOST_MEMORY);
+      if (Result != WEFT_SUCCESS)
+        return Found.release();
+      Found->push_back(new Device(Runtime, I));
+    }
+  });
 }
 
 std::vector<Device *> Device::ofType(cl_device_type Type) {

@@ -28,7 +28,8 @@ public:
     return isCPU() ? Info.vector_bytes / 4 : Info.unit.warp_size;
   }
   cl_ulong maxAllocation() const {
-    return std::max<cl_ulong>(Info.memory_bytes / (isCPU() ? 4 : 2), 128 << 20);
+    return std::max(Info.memory_bytes / (isCPU() ? 4 : 2),
+                    std::min<uint64_t>(Info.memory_bytes, 128 << 20));
   }
 
   weft_device *const Runtime;

@@ -2,12 +2,13 @@
 /// The dispatch table, and the three symbols by which a loader finds it.
 
 #include "Dispatch.h"
+#include "weft/Process/Fork.h"
 
 using namespace weft::icd;
 
 const cl_icd_dispatch &weft::icd::dispatchTable() {
-  static const cl_icd_dispatch Filled = [] {
-    cl_icd_dispatch Table{};
+  return makeOnce([] {
+    static cl_icd_dispatch Table;
     addBuildEntries(Table);
     addContextEntries(Table);
     addDeviceEntries(Table);
@@ -23,9 +24,8 @@ const cl_icd_dispatch &weft::icd::dispatchTable() {
     addSVMEntries(Table);
     addTransferEntries(Table);
     addUnsupportedEntries(Table);
-    return Table;
-  }();
-  return Filled;
+    return &Table;
+  });
 }
 
 cl_int clIcdGetPlatformIDsKHR(cl_uint Capacity, cl_platform_id *Platforms,

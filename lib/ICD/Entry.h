@@ -15,6 +15,7 @@
 
 #include "Answer.h"
 #include "Failure.h"
+#include "weft/Process/Headroom.h"
 
 #include <exception>
 
@@ -32,6 +33,7 @@ template <typename Body> cl_int statusOf(Body Run) {
 }
 
 template <typename Body> auto resultOf(cl_int *Error, Body Run) {
+  prepareThreadForFailure();
   decltype(Run()) Result = nullptr;
   cl_int Status = statusOf([&] { Result = Run(); });
   if (Error)

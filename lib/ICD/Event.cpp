@@ -6,6 +6,13 @@ namespace weft::icd {
 static_assert(CL_COMPLETE == WEFT_COMPLETE && CL_RUNNING == WEFT_RUNNING &&
               CL_SUBMITTED == WEFT_SUBMITTED && CL_QUEUED == WEFT_QUEUED);
 
+/// Nobody can set a user event that has been released, so what waits for it
+/// would hang, and keep its buffers.
+Event::~Event() {
+  if (!Origin && Runtime && weft_event_status(Runtime.get()) > WEFT_COMPLETE)
+    weft_user_event_resolve(Runtime.get(), WEFT_ERROR_ABORTED);
+}
+
 cl_int Event::translate(int32_t Status) const {
   // The error of a user event is the program's own number.
   return Status >= 0 || !Origin ? Status : toErrorCode(weft_result(Status));

@@ -10,6 +10,7 @@ class Event : public Object<Event, _cl_event, CL_INVALID_EVENT>,
 public:
   Event(Context &Ctx, Queue *Origin, cl_command_type Type)
       : Ctx(&Ctx), Origin(Origin), Type(Type) {}
+  ~Event();
 
   /// What OpenCL calls the runtime's \p Status of this event.
   cl_int translate(int32_t Status) const;

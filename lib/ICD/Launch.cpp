@@ -5,7 +5,7 @@
 #include "Command.h"
 #include "Kernel.h"
 
-#include <memory_resource>
+#include <span>
 
 namespace weft::icd {
 
@@ -56,8 +56,10 @@ static void launch(Command &Cmd, cl_command_type Type, const Kernel &K,
                    const weft_range &Range) {
   const Kernel::Code &Code = codeFor(Cmd.queue(), K);
   weft_arg OnStack[32];
-  std::pmr::monotonic_buffer_resource Arena(OnStack, sizeof(OnStack));
-  std::pmr::vector<weft_arg> Args(K.Arguments.size(), &Arena);
+  size_t Count = K.Arguments.size();
+  std::unique_ptr<weft_arg[]> OnHeap(
+      Count > std::size(OnStack) ? new weft_arg[Count] : nullptr);
+  std::span Args(OnHeap ? OnHeap.get() : OnStack, Count);
   for (size_t I = 0; I < Args.size(); ++I)
     Args[I] = resolve(Cmd, K, *Code.Descriptor, I);
 
@@ -98,9 +100,12 @@ static void enqueueNative(Command &Cmd, void(CL_CALLBACK *Function)(void *),
   for (cl_uint I = 0; I < BufferCount; ++I) {
     size_t Slot = uintptr_t(Slots[I]) - uintptr_t(Args);
     require(Slot < Size && Size - Slot >= sizeof(void *), CL_INVALID_VALUE);
-    Memory &M = *Held.emplace_back(&Cmd.memory(Buffers[I]));
-    void *Address = weft_buffer_address(
-        M.use(Cmd, Cmd.device(), {0, M.Span.Size}, Access::Write));
+    void *Address = nullptr;
+    if (Buffers[I]) {
+      Memory &M = *Held.emplace_back(&Cmd.memory(Buffers[I]));
+      Address = weft_buffer_address(
+          M.use(Cmd, Cmd.device(), {0, M.Span.Size}, Access::Write));
+    }
     std::memcpy(&Copy[Slot], &Address, sizeof(void *));
   }
   Cmd.submitTask(CL_COMMAND_NATIVE_KERNEL,

@@ -1,6 +1,6 @@
 #include "Memory.h"
 #include "Coherence.h"
-#include "Entry.h"
+#include "Command.h"
 
 #include <bit>
 
@@ -38,6 +38,8 @@ Ref<Memory> Memory::createPart(Memory &Parent, cl_mem_flags Flags,
 void Memory::destroy() {
   Tag = 0;
   Alive.reset();
+  if (Parent)
+    mappings().drop(this);
   Home.reset();
   Replicas.clear();
   dropHolder(this);
@@ -45,7 +47,7 @@ void Memory::destroy() {
 
 void Memory::dropHolder(void *Self) {
   if (auto *M = static_cast<Memory *>(Self); --M->Holders == 0)
-    delete M;
+    Nesting::call([M] { delete M; });
 }
 
 Device &Memory::homeDevice() const {
@@ -93,34 +95,13 @@ weft_buffer *Memory::bufferOn(Device &On) {
 weft_buffer *Memory::useReplica(Command &Cmd, Device &On, Extent Part,
                                 Access How) {
   weft_buffer *Buffer = bufferOn(On);
-  root().Contents->acquire(Cmd, On, {Span.Offset + Part.Offset, Part.Size},
-                           How);
+  Cmd.demands().add(root(), On, {Span.Offset + Part.Offset, Part.Size}, How);
   return Buffer;
 }
 
 void Memory::checkExtent(Extent Part) const {
   require(Part.Offset <= Span.Size && Part.Size <= Span.Size - Part.Offset,
           CL_INVALID_VALUE);
-}
-
-void Memory::addMapping(const Mapping &Map) {
-  std::lock_guard Guard(Lock);
-  Mappings.push_back(Map);
-}
-
-std::optional<Memory::Mapping> Memory::takeMapping(void *Pointer) {
-  std::lock_guard Guard(Lock);
-  auto Found = std::ranges::find(Mappings, Pointer, &Mapping::Pointer);
-  if (Found == Mappings.end())
-    return std::nullopt;
-  Mapping Taken = *Found;
-  Mappings.erase(Found);
-  return Taken;
-}
-
-size_t Memory::mappingCount() {
-  std::lock_guard Guard(Lock);
-  return Mappings.size();
 }
 
 static constexpr cl_mem_flags KernelAccess =
@@ -202,7 +183,7 @@ static void getMemoryInfo(Answer Out, cl_mem Handle, cl_mem_info Name) {
   case CL_MEM_HOST_PTR:
     return Out.value<void *>(M.HostPointer);
   case CL_MEM_MAP_COUNT:
-    return Out.value<cl_uint>(M.mappingCount());
+    return Out.value<cl_uint>(M.mappings().count(&M));
   case CL_MEM_REFERENCE_COUNT:
     return Out.value<cl_uint>(M.references());
   case CL_MEM_CONTEXT:

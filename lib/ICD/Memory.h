@@ -2,8 +2,7 @@
 #define WEFT_ICD_MEMORY_H
 
 #include "Context.h"
-
-#include <optional>
+#include "Mappings.h"
 
 namespace weft::icd {
 
@@ -11,12 +10,6 @@ class Coherence;
 class Command;
 
 enum class Access { Read, Write };
-
-/// A run of bytes in a buffer.
-struct Extent {
-  size_t Offset, Size;
-  size_t end() const { return Offset + Size; }
-};
 
 /// A buffer or a sub-buffer.
 ///
@@ -49,15 +42,11 @@ public:
   }
   /// The buffer on \p On, whatever it holds.
   weft_buffer *bufferOn(Device &On);
+  /// Only for a root() that is replicated.
+  Coherence &contents() { return *Contents; }
 
-  struct Mapping {
-    void *Pointer;
-    Extent Part;
-    uint32_t Flags; ///< weft_map_flag bits
-  };
-  void addMapping(const Mapping &Map);
-  std::optional<Mapping> takeMapping(void *Pointer);
-  size_t mappingCount();
+  /// Those of the whole family of buffers, since they must not collide.
+  MappingTable &mappings() { return root().Mappings; }
 
   /// Expires when the program releases the object.
   std::weak_ptr<void> lifetime() const { return Alive; }
@@ -86,9 +75,10 @@ private:
   /// One for the program's references, and one for each live runtime buffer.
   std::atomic<unsigned> Holders = 1;
 
-  std::mutex Lock; ///< Guards what follows.
+  MappingTable Mappings;
+
+  ForkSafeMutex Lock; ///< Guards what follows.
   std::map<const Device *, BufferPtr> Replicas;
-  std::vector<Mapping> Mappings;
 };
 
 } // namespace weft::icd

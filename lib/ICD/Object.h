@@ -6,6 +6,7 @@
 
 #include "Dispatch.h"
 #include "Failure.h"
+#include "weft/Process/Fork.h"
 
 #include <atomic>
 #include <memory>

@@ -7,8 +7,7 @@ namespace weft::icd {
 
 Platform &Platform::get() {
   // Never destroyed, since programs make calls from their own exit handlers.
-  static Platform &Only = *new Platform;
-  return Only;
+  return makeOnce([] { return new Platform; });
 }
 
 std::string Platform::versionText() {

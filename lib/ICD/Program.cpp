@@ -62,6 +62,8 @@ static cl_program createWithBinary(cl_context Handle, cl_uint Count,
       Build &B = Made->Builds[I];
       B.Latest = B.Loaded = Ref<Binary>::make(compiler().load_binary(
           Binaries[I], Lengths[I], B.Dev->Info.gpu_arch));
+      require(B.Loaded->status() != WEFT_PROGRAM_OUT_OF_MEMORY,
+              CL_OUT_OF_HOST_MEMORY);
       require(B.Loaded->status() == WEFT_PROGRAM_OK, CL_INVALID_BINARY);
     });
     if (Statuses)
@@ -153,7 +155,7 @@ static void getBuildInfo(Answer Out, cl_program Handle, cl_device_id Dev,
   const Build &B = P.buildOn(Dev);
   switch (Name) {
   case CL_PROGRAM_BUILD_STATUS:
-    return Out.value<cl_build_status>(B.Status);
+    return Out.value<cl_build_status>(B.status());
   case CL_PROGRAM_BUILD_OPTIONS:
     return Out.text(B.Options);
   case CL_PROGRAM_BUILD_LOG:

@@ -6,6 +6,7 @@
 
 #include <optional>
 #include <string>
+#include <unistd.h>
 
 namespace weft::icd {
 
@@ -17,10 +18,18 @@ struct Build {
   /// The outcome of the latest build, even a failed one, or else Loaded.
   Ref<Binary> Latest;
   cl_build_status Status = CL_BUILD_NONE;
+  /// The process that began the latest build.
+  pid_t Builder = 0;
   std::string Options;
   /// Whether clGetKernelArgInfo may answer.
   bool OffersArgInfo = true;
 
+  /// No thread of a child of fork() will finish what its parent was building.
+  cl_build_status status() const {
+    return Status == CL_BUILD_IN_PROGRESS && Builder != getpid()
+               ? CL_BUILD_ERROR
+               : Status;
+  }
   weft_program_kind kind() const {
     return Latest ? Latest->kind() : WEFT_PROGRAM_NONE;
   }
@@ -44,7 +53,7 @@ public:
   std::atomic<unsigned> KernelCount = 0;
 
   /// Guards what is in Builds. It is not held while the compiler runs.
-  std::mutex Lock;
+  ForkSafeMutex Lock;
   std::vector<Build> Builds;
 };
 

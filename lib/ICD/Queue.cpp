@@ -22,6 +22,22 @@ Queue::Queue(Context &Ctx, Device &Dev, cl_command_queue_properties Flags,
   Runtime.reset(Made);
 }
 
+/// Unfinished commands keep the context, and with it its shared memory and
+/// whatever the program frees in its destructor callbacks.
+Queue::~Queue() {
+  if (weft_queue_is_idle(runtime()))
+    return;
+  // If there is no memory for this, the context stays for good.
+  Context *Held = Ref(Ctx).take();
+  weft_event *Drained;
+  if (weft_enqueue_marker(runtime(), nullptr, &Drained) != WEFT_SUCCESS)
+    return;
+  auto Release = [](weft_event *, int32_t, void *Erased) {
+    static_cast<Context *>(Erased)->release();
+  };
+  weft_event_on_status(EventPtr(Drained).get(), WEFT_COMPLETE, Release, Held);
+}
+
 static cl_command_queue createQueue(cl_context Handle, cl_device_id Dev,
                                     cl_command_queue_properties Flags) {
   Context &Ctx = Context::from(Handle);

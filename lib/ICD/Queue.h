@@ -13,6 +13,7 @@ public:
 
   Queue(Context &Ctx, Device &Dev, cl_command_queue_properties Flags,
         const cl_queue_properties *Properties);
+  ~Queue();
 
   weft_queue *runtime() const { return Runtime.get(); }
 

@@ -4,7 +4,6 @@
 #include "Object.h"
 
 #include <map>
-#include <mutex>
 
 namespace weft::icd {
 
@@ -24,7 +23,7 @@ private:
     size_t Size;
   };
 
-  std::mutex Lock;
+  ForkSafeMutex Lock;
   std::map<uintptr_t, Allocation, std::greater<>> ByStart;
 };
 

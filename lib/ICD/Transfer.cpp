@@ -161,13 +161,16 @@ static void enqueueCopyRect(Command &Cmd, cl_mem Source, cl_mem Destination,
 static void *enqueueMap(Command &Cmd, cl_mem Buffer, cl_bool Blocking,
                         cl_map_flags Flags, size_t Offset, size_t Size) {
   Memory &M = Cmd.memory(Buffer);
-  Memory::Mapping Map{nullptr, {Offset, Size}, 0};
+  Mapping Map{&M,
+              {M.Span.Offset + Offset, Size},
+              0,
+              (Flags & ~cl_map_flags(CL_MAP_READ)) != 0};
   require(Size, CL_INVALID_VALUE);
-  M.checkExtent(Map.Part);
+  M.checkExtent({Offset, Size});
   checkMapFlags(Flags);
   if (Flags & CL_MAP_READ)
     checkHostAccess(M, Access::Read);
-  if (Flags & ~cl_map_flags(CL_MAP_READ))
+  if (Map.IsExclusive)
     checkHostAccess(M, Access::Write);
   // With no flags, programs expect to read and write.
   if (Flags != CL_MAP_WRITE_INVALIDATE_REGION)
@@ -177,31 +180,33 @@ static void *enqueueMap(Command &Cmd, cl_mem Buffer, cl_bool Blocking,
 
   Cmd.setBlocking(Blocking);
   Access How = Map.Flags & WEFT_MAP_WRITE ? Access::Write : Access::Read;
-  if (M.isReplicated()) {
-    // The host's replica serves, so that any queue can unmap it.
-    weft_buffer *OnHost = M.use(Cmd, Device::cpu(), Map.Part, How);
-    Map.Pointer = static_cast<char *>(weft_buffer_address(OnHost)) + Offset;
-    Cmd.submitEmpty(CL_COMMAND_MAP_BUFFER);
-  } else {
+  return M.mappings().map(Map, [&]() -> void * {
+    if (M.isReplicated()) {
+      // The host's replica serves, so that any queue can unmap it.
+      weft_buffer *OnHost = M.use(Cmd, Device::cpu(), {Offset, Size}, How);
+      Cmd.submitEmpty(CL_COMMAND_MAP_BUFFER);
+      return static_cast<char *>(weft_buffer_address(OnHost)) + Offset;
+    }
+    void *Pointer;
     Cmd.submit(CL_COMMAND_MAP_BUFFER, [&](weft_queue *Queue, auto... Events) {
       return weft_enqueue_map(Queue, M.bufferOn(Cmd.device()), Offset, Size,
-                              Map.Flags, &Map.Pointer, Events...);
+                              Map.Flags, &Pointer, Events...);
     });
-  }
-  M.addMapping(Map);
-  return Map.Pointer;
+    return Pointer;
+  });
 }
 
 static void enqueueUnmap(Command &Cmd, cl_mem Buffer, void *Pointer) {
   Memory &M = Cmd.memory(Buffer);
-  std::optional<Memory::Mapping> Map = M.takeMapping(Pointer);
-  require(Map.has_value(), CL_INVALID_VALUE);
-  if (M.isReplicated())
-    return Cmd.submitEmpty(CL_COMMAND_UNMAP_MEM_OBJECT);
-  Cmd.submit(CL_COMMAND_UNMAP_MEM_OBJECT, [&](weft_queue *Queue,
-                                              auto... Events) {
-    return weft_enqueue_unmap(Queue, M.bufferOn(Cmd.device()), Map->Part.Offset,
-                              Map->Part.Size, Map->Flags, Events...);
+  M.mappings().unmap(&M, Pointer, [&](const Mapping &Map) {
+    if (M.isReplicated())
+      return Cmd.submitEmpty(CL_COMMAND_UNMAP_MEM_OBJECT);
+    Cmd.submit(CL_COMMAND_UNMAP_MEM_OBJECT,
+               [&](weft_queue *Queue, auto... Events) {
+                 return weft_enqueue_unmap(Queue, M.bufferOn(Cmd.device()),
+                                           Map.Part.Offset - M.Span.Offset,
+                                           Map.Part.Size, Map.Flags, Events...);
+               });
   });
 }
 

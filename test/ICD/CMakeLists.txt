@@ -1,7 +1,12 @@
 find_library(WEFT_OPENCL_LOADER OpenCL REQUIRED)
 
 add_library(OpenCLTestCases OBJECT
+  API/ChainTest.cpp
+  API/CoherenceTest.cpp
   API/EventTest.cpp
+  API/ExhaustionTest.cpp
+  API/ExitTest.cpp
+  API/ForkTest.cpp
   API/GpuTest.cpp
   API/KernelTest.cpp
   API/LoadTest.cpp
@@ -21,11 +26,11 @@ add_dependencies(OpenCLTests WeftOpenCL)
 get_target_property(sources WeftOpenCL SOURCES)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/lib/ICD/)
 set_source_files_properties(API/MockGpu.cpp PROPERTIES
-  SKIP_UNITY_BUILD_INCLUSION ON
-  INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/runtime)
+                            SKIP_UNITY_BUILD_INCLUSION ON)
 foreach(sanitizer address thread)
   set(driver weft-opencl-${sanitizer})
   add_library(${driver} MODULE ${sources} API/MockGpu.cpp)
+  target_include_directories(${driver} PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
   target_link_libraries(${driver} PRIVATE WeftOpenCLHeaders weftrt_${sanitizer})
   target_link_options(${driver} PRIVATE
                       $<TARGET_PROPERTY:WeftOpenCL,LINK_OPTIONS>)

@@ -137,3 +137,53 @@ TEST_F(EventTest, NativeKernelGetsACopyOfItsArguments) {
   ASSERT_CL(clSetUserEventStatus(Gate, CL_COMPLETE));
   EXPECT_EQ(read(B), Ints{42});
 }
+
+TEST_F(EventTest, AFailedKernelFailsTheNextBlockingCall) {
+  Buffer B = makeBuffer({0});
+  Kernel Add = makeKernel(AddSource, "-weft-check");
+  setArgs(Add, B, 1);
+  auto Overrun = [&] {
+    testing::internal::CaptureStderr();
+    Event Done = launch(Q, Add, 2);
+    while (statusOf(Done) > CL_COMPLETE)
+      std::this_thread::yield();
+    testing::internal::GetCapturedStderr();
+  };
+  int Word;
+  Overrun();
+  EXPECT_EQ(
+      clEnqueueReadBuffer(Q, B, CL_TRUE, 0, 4, &Word, 0, nullptr, nullptr),
+      CL_OUT_OF_RESOURCES);
+  Overrun();
+  EXPECT_EQ(errorOf(clEnqueueMapBuffer, Q, B, CL_TRUE, CL_MAP_WRITE, 0, 4, 0,
+                    nullptr, nullptr),
+            CL_OUT_OF_RESOURCES);
+  EXPECT_EQ(query<cl_uint>(clGetMemObjectInfo, B, CL_MEM_MAP_COUNT), 0u);
+  Overrun();
+  EXPECT_EQ(wait(launch(Q, Add, 1)),
+            CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+  EXPECT_CL(wait(launch(Q, Add, 1)));
+  EXPECT_EQ(clFinish(Q), CL_OUT_OF_RESOURCES);
+}
+
+TEST_F(EventTest, ReleasingAnUnsetUserEventCancelsWhatWaits) {
+  Buffer B = makeBuffer({0});
+  Kernel Add = makeKernel(AddSource);
+  setArgs(Add, B, 1);
+  Event Done = launch(Q, Add, 1, makeUserEvent());
+  EXPECT_NE(wait(Done), CL_SUCCESS);
+  EXPECT_EQ(read(B), Ints{0});
+}
+
+TEST_F(EventTest, NativeKernelTakesANullBuffer) {
+  static std::atomic<void *> Seen;
+  Seen = this;
+  cl_mem None = nullptr;
+  void *Argument = this;
+  const void *Slot = &Argument;
+  ASSERT_CL(clEnqueueNativeKernel(
+      Q, [](void *Erased) { Seen = *static_cast<void **>(Erased); }, &Argument,
+      sizeof(Argument), 1, &None, &Slot, 0, nullptr, nullptr));
+  ASSERT_CL(clFinish(Q));
+  EXPECT_EQ(Seen, nullptr);
+}

@@ -63,6 +63,25 @@ TEST_F(LoadTest, EverythingMayBeReleasedInFlight) {
   EXPECT_EQ(Result, Ints(4096, 3));
 }
 
+TEST_F(LoadTest, AContextOutlivesItsCommands) {
+  static std::atomic<int> Stage;
+  Stage = 0;
+  auto *Shared = static_cast<int *>(clSVMAlloc(Ctx, 0, 64 << 20, 0));
+  auto WriteLate = [](void *Erased) {
+    awaitValue(Stage, 1);
+    **static_cast<int **>(Erased) = 1;
+    Stage = 2;
+  };
+  ASSERT_CL(clEnqueueNativeKernel(Q, WriteLate, &Shared, sizeof(Shared), 0,
+                                  nullptr, nullptr, 0, nullptr, nullptr));
+  ASSERT_CL(clSetContextDestructorCallback(
+      Ctx, [](cl_context, void *) { Stage = Stage * 10 + 3; }, nullptr));
+  Q.reset();
+  Ctx.reset();
+  ASSERT_EQ(Stage.exchange(1), 0);
+  awaitValue(Stage, 23);
+}
+
 TEST_F(LoadTest, ThreadsBuildLaunchAndReleaseAtOnce) {
   onThreads(8, [&](int Thread) {
     for (int Round = 0; Round < 3; ++Round) {
@@ -134,7 +153,7 @@ TEST_F(ProcessTest, ExitLeavesQueuedWorkBehind) {
               setArgs(Add, B, 1);
               for (int I = 0; I < 200; ++I)
                 launch(Q, Add, 1 << 20);
-              launch(Q, Add, 1, makeUserEvent());
+              launch(Q, Add, 1, makeUserEvent().release());
             }),
             0);
 }

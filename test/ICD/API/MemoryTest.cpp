@@ -201,3 +201,37 @@ TEST_F(MemoryTest, SharedMemoryIsFreedInQueueOrder) {
       clEnqueueSVMMigrateMem(Q, 1, &Freed, nullptr, 0, 0, nullptr, nullptr),
       CL_INVALID_VALUE);
 }
+
+TEST_F(MemoryTest, ASlicePitchIsAMultipleOfTheRowPitch) {
+  Buffer B = makeBuffer(iota(64));
+  const size_t Zero[3] = {}, Region[] = {4, 2, 2};
+  Ints Host(64);
+  for (auto [InBuffer, InHost] : {std::pair(20, 24), std::pair(24, 20)})
+    EXPECT_EQ(clEnqueueReadBufferRect(Q, B, CL_TRUE, Zero, Zero, Region, 8,
+                                      InBuffer, 8, InHost, Host.data(), 0,
+                                      nullptr, nullptr),
+              CL_INVALID_VALUE);
+}
+
+TEST_F(MemoryTest, NoByteIsMappedTwiceForWriting) {
+  Buffer Whole = makeBuffer(iota(128));
+  Buffer Upper = makePart(Whole, 256, 256);
+  auto Map = [&](cl_mem B, cl_map_flags Flags, size_t Offset) {
+    cl_int Error;
+    clEnqueueMapBuffer(Q, B, CL_TRUE, Flags, Offset, 8, 0, nullptr, nullptr,
+                       &Error);
+    return Error;
+  };
+  void *First = create(clEnqueueMapBuffer, Q, Upper, CL_TRUE, CL_MAP_WRITE, 0,
+                       8, 0, nullptr, nullptr);
+  EXPECT_EQ(Map(Upper, CL_MAP_WRITE_INVALIDATE_REGION, 7),
+            CL_INVALID_OPERATION);
+  EXPECT_EQ(Map(Whole, CL_MAP_WRITE, 249), CL_INVALID_OPERATION);
+  EXPECT_CL(Map(Whole, CL_MAP_WRITE, 248));
+  EXPECT_CL(Map(Whole, CL_MAP_READ, 0));
+  EXPECT_CL(Map(Whole, CL_MAP_READ, 0));
+  EXPECT_EQ(clEnqueueUnmapMemObject(Q, Whole, First, 0, nullptr, nullptr),
+            CL_INVALID_VALUE);
+  ASSERT_CL(clEnqueueUnmapMemObject(Q, Upper, First, 0, nullptr, nullptr));
+  EXPECT_CL(Map(Whole, CL_MAP_WRITE, 256));
+}

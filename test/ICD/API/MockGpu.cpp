@@ -5,6 +5,7 @@
 
 #include "Device.h"
 
+#include <cstdlib>
 #include <cstring>
 
 using namespace weft::rt;
@@ -35,7 +36,12 @@ struct MockGpu final : weft_device {
   std::unique_ptr<DeviceCode> instantiate(const weft_graph &Graph) override {
     return Cpu.instantiate(Graph);
   }
-  void submit(Work &W) noexcept override { Cpu.submit(W); }
+  void submit(Work &W) noexcept override {
+    static const Error Failure{WEFT_ERROR_DEVICE, "the mock GPU failed"};
+    if (std::getenv("MOCK_GPU_FAILS"))
+      return W.finish(&Failure);
+    Cpu.submit(W);
+  }
 
   weft_device &Cpu = *weft_cpu_device();
 };
