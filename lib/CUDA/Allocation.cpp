@@ -7,36 +7,41 @@
 //===----------------------------------------------------------------------===//
 
 #include "Allocation.h"
-#include "Errors.h"
+#include "Device.h"
 #include "Shared.h"
 #include <algorithm>
 #include <atomic>
-#include <cstdint>
 #include <cstring>
 #include <map>
-#include <memory>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <utility>
+#include <vector>
 
 using namespace weft::cuda;
 
-static constexpr size_t Alignment = WEFT_BUFFER_ALIGNMENT;
 static constexpr size_t MaxMargin = size_t(256) << 10;
-/// Larger allocations are cleared without touching their pages.
+/// Writing zeros takes the page faults out of a kernel's time. Beyond these
+/// sizes, of one allocation and of all, memory costs nothing until it is used.
 static constexpr size_t MaxWrittenZeros = size_t(256) << 20;
+static constexpr size_t MaxWrittenShare = 32;
 
 static std::atomic<bool> HasMargins = true;
 
 namespace {
 
-struct Allocation {
-  Extent Whole;
-  /// Null for memory that the program owns.
-  std::shared_ptr<weft_buffer> Buffer;
+struct Entry {
+  Allocation *Memory;
+  /// The program's share. Never drop it under the table's lock.
+  std::shared_ptr<Allocation> Owned;
 };
 
 struct AllocationTable {
-  std::map<uintptr_t, Allocation> ByAddress;
+  std::map<const void *, Entry> ByAddress;
+  /// Where streams will let go of memory.
+  std::map<const Allocation *, Marker> Freeing;
+  /// The sums of getCost, by cudaMemoryType.
+  size_t Used[cudaMemoryTypeManaged + 1] = {};
 };
 
 } // namespace
@@ -45,216 +50,160 @@ static size_t roundUp(size_t Size, size_t Unit) {
   return (Size + Unit - 1) / Unit * Unit;
 }
 
-static void record(const void *Address, Allocation New) {
-  Shared<AllocationTable>()->ByAddress[uintptr_t(Address)] = std::move(New);
+/// What an allocation takes of the device. A margin's whole pages take nothing
+/// until they are used.
+static size_t getCost(size_t Size, size_t Margin) {
+  return Size + 2 * std::min(Margin, size_t(sysconf(_SC_PAGESIZE)));
 }
 
-Extent weft::cuda::findExtent(const void *Address) {
-  Shared<AllocationTable> Table;
-  auto After = Table->ByAddress.upper_bound(uintptr_t(Address));
-  if (After == Table->ByAddress.begin())
-    return {};
-  const auto &[Start, Found] = *std::prev(After);
-  size_t Offset = uintptr_t(Address) - Start;
-  if (Offset >= Found.Whole.Size)
-    return {};
-  return {Found.Whole.Type, Found.Whole.Size - Offset, Found.Whole.IsVariable};
-}
-
-void weft::cuda::freeAllocations() {
-  std::erase_if(Shared<AllocationTable>()->ByAddress, [](const auto &Entry) {
-    return !Entry.second.Whole.IsVariable;
-  });
+Allocation::~Allocation() {
+  size_t Cost =
+      Buffer ? getCost(Size, (weft_buffer_size(Buffer) - Size) / 2) : 0;
+  {
+    Shared<AllocationTable> Table;
+    auto Found = Table->ByAddress.find(Start);
+    if (Found != Table->ByAddress.end() && Found->second.Memory == this)
+      Table->ByAddress.erase(Found);
+    Table->Freeing.erase(this);
+    Table->Used[Type] -= Cost;
+  }
+  weft_buffer_release(Buffer);
 }
 
 void weft::cuda::dropMargins() { HasMargins = false; }
 
-static void clear(char *Start, size_t Size) {
+void weft::cuda::discard(void *Start, size_t Size) {
   auto Page = size_t(sysconf(_SC_PAGESIZE));
-  size_t Head = roundUp(uintptr_t(Start), Page) - uintptr_t(Start);
-  if (Size > MaxWrittenZeros) {
-    size_t Pages = (Size - Head) / Page * Page;
-    if (madvise(Start + Head, Pages, MADV_DONTNEED) == 0) {
-      std::memset(Start + Head + Pages, 0, Size - Head - Pages);
-      Size = Head;
-    }
-  }
-  std::memset(Start, 0, Size);
+  size_t Head = std::min(Size, -uintptr_t(Start) % Page);
+  size_t Pages = (Size - Head) / Page * Page;
+  char *FirstPage = static_cast<char *>(Start) + Head;
+  if (Pages && madvise(FirstPage, Pages, MADV_DONTNEED) != 0)
+    Pages = 0;
+  std::memset(Start, 0, Head);
+  std::memset(FirstPage + Pages, 0, Size - Head - Pages);
 }
 
-static cudaError_t allocate(void **Pointer, size_t Size, cudaMemoryType Type) {
-  if (cudaError_t Error = answer(Pointer, nullptr); Error || !Size)
-    return Error;
-  if (Size > weft_device_get_info(weft_cpu_device())->memory_bytes)
-    return report(cudaErrorMemoryAllocation);
+/// Counts \p Bytes as used, if they are there to be had.
+static bool reserve(cudaMemoryType Type, size_t Bytes, bool MayWait) {
+  size_t Limit = getProperties().totalGlobalMem;
+  for (;;) {
+    Marker Awaited;
+    {
+      Shared<AllocationTable> Table;
+      // As on a GPU, managed memory may be more than the device has.
+      if (Type == cudaMemoryTypeManaged || Table->Used[Type] + Bytes <= Limit) {
+        Table->Used[Type] += Bytes;
+        return true;
+      }
+      if (!MayWait || Table->Freeing.empty())
+        return false;
+      Awaited = Table->Freeing.extract(Table->Freeing.begin()).mapped();
+    }
+    noticeErrors(waitFor(Awaited));
+  }
+}
+
+static bool isWorthWriting(size_t Bytes) {
+  size_t Limit = getProperties().totalGlobalMem / MaxWrittenShare;
+  Shared<AllocationTable> Table;
+  // A host that is ahead of its streams may allocate for thousands of launches.
+  return Bytes <= MaxWrittenZeros && Table->Freeing.empty() &&
+         std::ranges::max(Table->Used) <= Limit;
+}
+
+/// What was at the address before is the program's own memory, which it has
+/// freed without telling.
+static void record(Allocation &New) {
+  Entry Stale = {};
+  Shared<AllocationTable> Table;
+  Stale = std::exchange(Table->ByAddress[New.Start], {&New});
+}
+
+cudaError_t weft::cuda::allocate(Origin From, cudaMemoryType Type, size_t Size,
+                                 std::shared_ptr<Allocation> &Made) {
   size_t Margin =
-      HasMargins ? roundUp(std::min(Size, MaxMargin), Alignment) : 0;
+      HasMargins ? roundUp(std::min(Size, MaxMargin), WEFT_BUFFER_ALIGNMENT)
+                 : 0;
+  size_t Bytes = Size + 2 * Margin, Cost = getCost(Size, Margin);
+  if (Size > getProperties().totalGlobalMem ||
+      !reserve(Type, Cost, /*MayWait=*/From != Origin::Graph))
+    return cudaErrorMemoryAllocation;
   weft_buffer *Buffer = nullptr;
   if (weft_result Result =
-          weft_buffer_create(weft_cpu_device(), Size + 2 * Margin, &Buffer))
-    return report(Result);
+          weft_buffer_create(weft_cpu_device(), Bytes, &Buffer)) {
+    Shared<AllocationTable>()->Used[Type] -= Cost;
+    return translate(Result);
+  }
   auto *Start = static_cast<char *>(weft_buffer_address(Buffer));
-  clear(Start, Size + 2 * Margin);
-  *Pointer = Start + Margin;
-  record(*Pointer, {{Type, Size}, {Buffer, weft_buffer_release}});
+  if (isWorthWriting(Bytes))
+    std::memset(Start, 0, Bytes);
+  else
+    discard(Start, Bytes);
+  Made = std::make_shared<Allocation>(From, Type, Start + Margin, Size);
+  Made->Buffer = Buffer;
+  record(*Made);
   return cudaSuccess;
 }
 
-/// Drops the allocation that starts at \p Pointer, if \p Matches accepts it.
-static bool forget(void *Pointer, bool (*Matches)(const Allocation &)) {
+void weft::cuda::adopt(Origin From, cudaMemoryType Type, void *Start,
+                       size_t Size) {
+  auto Adopted = std::make_shared<Allocation>(From, Type, Start, Size);
+  record(*Adopted);
+  setOwned(Adopted, true);
+}
+
+std::shared_ptr<Allocation> weft::cuda::findAllocation(const void *Start) {
   Shared<AllocationTable> Table;
-  auto Found = Table->ByAddress.find(uintptr_t(Pointer));
-  if (Found == Table->ByAddress.end() || !Matches(Found->second))
-    return false;
-  Table->ByAddress.erase(Found);
-  return true;
+  auto Found = Table->ByAddress.find(Start);
+  if (Found == Table->ByAddress.end())
+    return nullptr;
+  // Its destructor may be waiting for the lock.
+  return Found->second.Memory->weak_from_this().lock();
 }
 
-static cudaError_t release(void *Pointer, bool (*Matches)(const Allocation &)) {
-  // A kernel may reach the memory by a pointer that the runtime never saw.
-  cudaError_t Error = Pointer ? cudaDeviceSynchronize() : cudaSuccess;
-  if (Pointer && !forget(Pointer, Matches))
-    return report(cudaErrorInvalidValue);
-  return Error;
+bool weft::cuda::isOwned(const Allocation &Memory) {
+  return Shared<AllocationTable>()->ByAddress.at(Memory.Start).Owned != nullptr;
 }
 
-cudaError_t cudaMalloc(void **Pointer, size_t Size) {
-  return allocate(Pointer, Size, cudaMemoryTypeDevice);
-}
-
-cudaError_t cudaMallocAsync(void **Pointer, size_t Size, cudaStream_t) {
-  return cudaMalloc(Pointer, Size);
-}
-
-cudaError_t cudaMallocManaged(void **Pointer, size_t Size, unsigned) {
-  return allocate(Pointer, Size, cudaMemoryTypeManaged);
-}
-
-cudaError_t cudaMallocHost(void **Pointer, size_t Size) {
-  return allocate(Pointer, Size, cudaMemoryTypeHost);
-}
-
-cudaError_t cudaHostAlloc(void **Pointer, size_t Size, unsigned) {
-  return cudaMallocHost(Pointer, Size);
-}
-
-cudaError_t cudaMallocPitch(void **Pointer, size_t *Pitch, size_t Width,
-                            size_t Height) {
-  size_t Row = roundUp(Width, Alignment), Size = 0;
-  if (Row < Width || __builtin_mul_overflow(Row, Height, &Size))
-    return report(cudaErrorMemoryAllocation);
-  if (cudaError_t Error = answer(Pitch, Row))
-    return Error;
-  return cudaMalloc(Pointer, Size);
-}
-
-cudaError_t cudaMalloc3D(cudaPitchedPtr *Pointer, cudaExtent Size) {
-  size_t Rows = 0;
-  if (__builtin_mul_overflow(Size.height, Size.depth, &Rows))
-    return report(cudaErrorMemoryAllocation);
-  if (cudaError_t Error =
-          answer(Pointer, cudaPitchedPtr{nullptr, 0, Size.width, Size.height}))
-    return Error;
-  return cudaMallocPitch(&Pointer->ptr, &Pointer->pitch, Size.width, Rows);
-}
-
-cudaError_t cudaFree(void *Pointer) {
-  return release(Pointer, [](const Allocation &A) {
-    return A.Buffer && A.Whole.Type != cudaMemoryTypeHost;
-  });
-}
-
-cudaError_t cudaFreeAsync(void *Pointer, cudaStream_t) {
-  return cudaFree(Pointer);
-}
-
-cudaError_t cudaFreeHost(void *Pointer) {
-  return release(Pointer, [](const Allocation &A) {
-    return A.Buffer && A.Whole.Type == cudaMemoryTypeHost;
-  });
-}
-
-cudaError_t cudaHostRegister(void *Pointer, size_t Size, unsigned) {
-  if (!Pointer || !Size)
-    return report(cudaErrorInvalidValue);
-  if (findExtent(Pointer).Type != cudaMemoryTypeUnregistered)
-    return report(cudaErrorHostMemoryAlreadyRegistered);
-  record(Pointer, {{cudaMemoryTypeHost, Size}});
-  return cudaSuccess;
-}
-
-cudaError_t cudaHostUnregister(void *Pointer) {
-  cudaError_t Error = cudaDeviceSynchronize();
-  auto IsRegistered = [](const Allocation &A) {
-    return !A.Buffer && !A.Whole.IsVariable;
-  };
-  return forget(Pointer, IsRegistered)
-             ? Error
-             : report(cudaErrorHostMemoryNotRegistered);
-}
-
-cudaError_t cudaHostGetDevicePointer(void **Device, void *Host, unsigned) {
-  if (findExtent(Host).Type == cudaMemoryTypeUnregistered)
-    return report(cudaErrorInvalidValue);
-  return answer(Device, Host);
-}
-
-cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *Attributes,
-                                     const void *Pointer) {
-  cudaMemoryType Type = findExtent(Pointer).Type;
-  bool IsKnown = Type != cudaMemoryTypeUnregistered;
-  void *Address = const_cast<void *>(Pointer);
-  return answer(
-      Attributes,
-      cudaPointerAttributes{Type, IsKnown ? 0 : cudaInvalidDeviceId,
-                            IsKnown ? Address : nullptr,
-                            Type == cudaMemoryTypeDevice ? nullptr : Address});
-}
-
-cudaError_t cudaMemGetInfo(size_t *Free, size_t *Total) {
-  size_t All = weft_device_get_info(weft_cpu_device())->memory_bytes, Used = 0;
+bool weft::cuda::setOwned(const std::shared_ptr<Allocation> &Memory,
+                          bool Owned) {
   Shared<AllocationTable> Table;
-  for (const auto &Entry : Table->ByAddress)
-    Used += Entry.second.Whole.Size;
-  if (cudaError_t Error = answer(Total, All))
-    return Error;
-  return answer(Free, All - std::min(Used, All));
+  auto &Share = Table->ByAddress.at(Memory->Start).Owned;
+  return bool(std::exchange(Share, Owned ? Memory : nullptr)) != Owned;
 }
 
-void weft_cuda_register_variable(void *Address, size_t Size) {
-  // A file may know an `extern` array without its length.
-  if (Size)
-    record(Address, {{cudaMemoryTypeDevice, Size, /*IsVariable=*/true}});
+weft_result weft::cuda::keepUntil(const Marker &Done,
+                                  const std::shared_ptr<Allocation> &Memory) {
+  if (Memory->From != Origin::Graph)
+    Shared<AllocationTable>()->Freeing[Memory.get()] = Done;
+  return whenReached(Done, [Memory] {});
 }
 
-cudaError_t cudaGetSymbolAddress(void **Pointer, const void *Symbol) {
-  if (!findExtent(Symbol).IsVariable)
-    return report(cudaErrorInvalidSymbol);
-  return answer(Pointer, const_cast<void *>(Symbol));
+Extent weft::cuda::findExtent(const void *Address) {
+  Shared<AllocationTable> Table;
+  auto After = Table->ByAddress.upper_bound(Address);
+  if (After == Table->ByAddress.begin())
+    return {};
+  const Allocation &Found = *std::prev(After)->second.Memory;
+  size_t Offset = uintptr_t(Address) - uintptr_t(Found.Start);
+  if (Offset >= Found.Size)
+    return {};
+  return {Found.Type, Found.Size - Offset, Found.From == Origin::Variable};
 }
 
-cudaError_t cudaGetSymbolSize(size_t *Size, const void *Symbol) {
-  Extent Found = findExtent(Symbol);
-  return Found.IsVariable ? answer(Size, Found.Size)
-                          : report(cudaErrorInvalidSymbol);
+size_t weft::cuda::getFreeDeviceBytes() {
+  size_t Total = getProperties().totalGlobalMem;
+  Shared<AllocationTable> Table;
+  size_t Used =
+      Table->Used[cudaMemoryTypeDevice] + Table->Used[cudaMemoryTypeManaged];
+  return Total - std::min(Used, Total);
 }
 
-static cudaError_t acceptHint(const void *Pointer, size_t Size) {
-  bool IsValid = Pointer && Size <= findExtent(Pointer).Size;
-  return report(IsValid ? cudaSuccess : cudaErrorInvalidValue);
-}
-
-cudaError_t cudaMemAdvise(const void *Pointer, size_t Size, cudaMemoryAdvise,
-                          int) {
-  return acceptHint(Pointer, Size);
-}
-
-cudaError_t cudaMemPrefetchAsync(const void *Pointer, size_t Size, int,
-                                 cudaStream_t) {
-  return acceptHint(Pointer, Size);
-}
-
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t, void *Pointer, size_t Size,
-                                     unsigned) {
-  return acceptHint(Pointer, Size);
+void weft::cuda::resetAllocations() {
+  std::vector<std::shared_ptr<Allocation>> Dropped;
+  Shared<AllocationTable> Table;
+  for (auto &[Start, Known] : Table->ByAddress)
+    if (Known.Memory->From == Origin::Call ||
+        Known.Memory->From == Origin::Registered)
+      Dropped.push_back(std::move(Known.Owned));
 }

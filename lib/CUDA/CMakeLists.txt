@@ -2,13 +2,27 @@
 
 set(headers ${PROJECT_SOURCE_DIR}/include/weft/cuda)
 
-add_library(weft-cudart STATIC
-  Allocation.cpp Copies.cpp Device.cpp Errors.cpp Events.cpp Graphs.cpp
-  Kernels.cpp Random.cpp Streams.cpp Subgrids.cpp)
-target_include_directories(weft-cudart SYSTEM PRIVATE ${headers})
-target_compile_options(weft-cudart PRIVATE -O2)
-target_link_libraries(weft-cudart PRIVATE weftrt_static)
-set_target_properties(weft-cudart PROPERTIES CXX_VISIBILITY_PRESET hidden)
+add_library(weft-cudart-objects OBJECT
+  Allocation.cpp Blocks.cpp Calls.cpp Captures.cpp Copies.cpp Device.cpp
+  Discovery.cpp Errors.cpp Events.cpp Forwarding.cpp Graphs.cpp Heap.cpp
+  HostFunctions.cpp Kernels.cpp Markers.cpp Memory.cpp Modules.cpp Random.cpp
+  StreamMemory.cpp Streams.cpp Subgrids.cpp Twisters.cpp)
+target_include_directories(weft-cudart-objects SYSTEM PRIVATE ${headers})
+target_compile_options(weft-cudart-objects PRIVATE -O2)
+target_link_libraries(weft-cudart-objects PRIVATE weftrt_static)
+set_target_properties(weft-cudart-objects PROPERTIES
+  CXX_VISIBILITY_PRESET hidden)
+
+# Programs get the archive. Libraries get the shared one, so that they can be
+# unloaded while the runtime stays.
+add_library(weft-cudart STATIC $<TARGET_OBJECTS:weft-cudart-objects>)
+add_library(weft-cudart-shared SHARED $<TARGET_OBJECTS:weft-cudart-objects>)
+target_link_libraries(weft-cudart-shared PRIVATE weftrt_static)
+set(symbols ${CMAKE_CURRENT_SOURCE_DIR}/weft-cudart.map)
+set_target_properties(weft-cudart-shared PROPERTIES OUTPUT_NAME weft-cudart
+  VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS ${symbols})
+target_link_options(weft-cudart-shared PRIVATE
+  LINKER:--version-script=${symbols} LINKER:-z,nodelete)
 
 # lib/weft/cuda has the shape of a CUDA toolkit, for makefiles that want the
 # path of one. Its links are relative, so they hold once installed too.
@@ -26,6 +40,7 @@ GROUP(../../../libweft-cudart.a ../../../libweftrt.a -lstdc++ -lpthread -ldl -lm
 ")
 endforeach()
 
-install(TARGETS weft-cudart ARCHIVE DESTINATION lib)
+install(TARGETS weft-cudart weft-cudart-shared
+        ARCHIVE DESTINATION lib LIBRARY DESTINATION lib)
 install(DIRECTORY ${toolkit} DESTINATION lib/weft)
 install(DIRECTORY ${headers} DESTINATION include/weft)

@@ -4,6 +4,7 @@
 #include "Streams.h"
 #include <array>
 #include <optional>
+#include <vector>
 
 using namespace weft::cuda;
 
@@ -13,6 +14,9 @@ using Box = std::array<size_t, 3>;
 /// The stream of an asynchronous call, or none for one that waits.
 using When = std::optional<cudaStream_t>;
 } // namespace
+
+/// A GPU's driver sets aside this much pageable memory for an Async copy.
+static constexpr size_t MaxStagedBytes = size_t(64) << 10;
 
 static weft_place at(const void *Address, size_t RowPitch = 0,
                      size_t SlicePitch = 0) {
@@ -25,39 +29,82 @@ static bool isEmpty(const Box &Size) {
 
 static cudaError_t checkBounds(const weft_place &Place, const Box &Size) {
   if (Size[1] > 1 && Place.row_pitch < Size[0])
-    return report(cudaErrorInvalidPitchValue);
+    return cudaErrorInvalidPitchValue;
   __extension__ using Wide = unsigned __int128;
   Wide End = Wide(Size[2] - 1) * Place.slice_pitch +
              Wide(Size[1] - 1) * Place.row_pitch + Size[0];
   bool Fits = Place.pointer && End <= findExtent(Place.pointer).Size;
-  return report(Fits ? cudaSuccess : cudaErrorInvalidValue);
+  return Fits ? cudaSuccess : cudaErrorInvalidValue;
 }
 
 static bool isPageable(const weft_place &Place) {
   return findExtent(Place.pointer).Type == cudaMemoryTypeUnregistered;
 }
 
+static bool isOnDevice(const weft_place &Place) {
+  return findExtent(Place.pointer).Type == cudaMemoryTypeDevice;
+}
+
+/// For a call without a stream that touches only the device's memory, which a
+/// GPU's host does not wait for. If nothing is ahead of it, a GPU ends it so
+/// soon that programs get away with using its result in any stream.
+static cudaError_t submitOnDevice(const Command &Work, size_t Count = 1) {
+  return isBehind(nullptr) ? submit(nullptr, Work, Count)
+                           : submitAndWait(nullptr, Work);
+}
+
+/// Copies what is at \p From now, once it is the turn of \p Stream.
+static cudaError_t stage(void *To, const void *From, size_t Size,
+                         cudaStream_t Stream) {
+  const auto *Start = static_cast<const char *>(From);
+  auto Bytes = std::make_shared<std::vector<char>>(Start, Start + Size);
+  constexpr size_t BytesPerCommand = 1024;
+  return submit(
+      Stream,
+      [=](weft_queue *Queue) {
+        if (weft_result Result =
+                enqueueUnlessFailed(Queue, [&](const weft_wait_list *Wait) {
+                  return weft_enqueue_copy(Queue, at(To), at(Bytes->data()),
+                                           Size, Wait, nullptr);
+                }))
+          return Result;
+        Marker Done;
+        if (weft_result Result = mark(Queue, Done))
+          return Result;
+        return whenReached(Done, [Bytes] {});
+      },
+      1 + Size / BytesPerCommand);
+}
+
 static cudaError_t copy(const weft_place &To, const weft_place &From,
                         const Box &Size, cudaMemcpyKind Kind, When Stream) {
   if (unsigned(Kind) > cudaMemcpyDefault)
-    return report(cudaErrorInvalidMemcpyDirection);
+    return cudaErrorInvalidMemcpyDirection;
   if (isEmpty(Size))
     return cudaSuccess;
   for (const weft_place &Place : {To, From})
     if (cudaError_t Error = checkBounds(Place, Size))
       return Error;
   Command Copy = [=](weft_queue *Queue) {
-    if (Size[1] != 1 || Size[2] != 1)
-      return weft_enqueue_copy_rect(Queue, To, From, Size.data(), nullptr,
-                                    nullptr);
-    if (To.pointer == From.pointer)
-      return WEFT_SUCCESS;
-    return weft_enqueue_copy(Queue, To, From, Size[0], nullptr, nullptr);
+    return enqueueUnlessFailed(Queue, [&](const weft_wait_list *Wait) {
+      if (Size[1] != 1 || Size[2] != 1)
+        return weft_enqueue_copy_rect(Queue, To, From, Size.data(), Wait,
+                                      nullptr);
+      if (To.pointer == From.pointer)
+        return WEFT_SUCCESS;
+      return weft_enqueue_copy(Queue, To, From, Size[0], Wait, nullptr);
+    });
   };
-  // A program may reuse pageable memory as soon as even an Async call returns.
-  if (Stream && !isPageable(To) && !isPageable(From))
+  if (!Stream)
+    return isOnDevice(To) && isOnDevice(From) ? submitOnDevice(Copy)
+                                              : submitAndWait(nullptr, Copy);
+  if (!isPageable(To) && !isPageable(From))
     return submit(*Stream, Copy);
-  return submitAndWait(Stream.value_or(nullptr), Copy);
+  // A program may reuse pageable memory as soon as even an Async call returns.
+  if (isOnDevice(To) && Size[0] <= MaxStagedBytes && Size[1] == 1 &&
+      Size[2] == 1 && isBehind(*Stream))
+    return stage(To.pointer, From.pointer, Size[0], *Stream);
+  return submitAndWait(*Stream, Copy);
 }
 
 static cudaError_t fill(const weft_place &To, int Value, const Box &Size,
@@ -67,54 +114,60 @@ static cudaError_t fill(const weft_place &To, int Value, const Box &Size,
   if (cudaError_t Error = checkBounds(To, Size))
     return Error;
   Command Fill = [=, Byte = char(Value)](weft_queue *Queue) {
-    weft_place Row = at(To.pointer);
-    for (size_t Z = 0; Z != Size[2]; ++Z)
-      for (size_t Y = 0; Y != Size[1]; ++Y) {
-        Row.offset = Z * To.slice_pitch + Y * To.row_pitch;
-        if (weft_result Result = weft_enqueue_fill(Queue, Row, &Byte, 1,
-                                                   Size[0], nullptr, nullptr))
-          return Result;
-      }
-    return WEFT_SUCCESS;
+    return enqueueUnlessFailed(Queue, [&](const weft_wait_list *Wait) {
+      weft_place Row = at(To.pointer);
+      for (size_t Z = 0; Z != Size[2]; ++Z)
+        for (size_t Y = 0; Y != Size[1]; ++Y) {
+          Row.offset = Z * To.slice_pitch + Y * To.row_pitch;
+          if (weft_result Result = weft_enqueue_fill(Queue, Row, &Byte, 1,
+                                                     Size[0], Wait, nullptr))
+            return Result;
+        }
+      return WEFT_SUCCESS;
+    });
   };
-  return Stream ? submit(*Stream, Fill) : submitAndWait(nullptr, Fill);
+  if (Stream)
+    return submit(*Stream, Fill, Size[1] * Size[2]);
+  return isOnDevice(To) ? submitOnDevice(Fill, Size[1] * Size[2])
+                        : submitAndWait(nullptr, Fill);
 }
 
-cudaError_t cudaMemcpy(void *To, const void *From, size_t Size,
-                       cudaMemcpyKind Kind) {
+cudaError_t api::cudaMemcpy(void *To, const void *From, size_t Size,
+                            cudaMemcpyKind Kind) {
   return copy(at(To), at(From), {Size, 1, 1}, Kind, std::nullopt);
 }
 
-cudaError_t cudaMemcpyAsync(void *To, const void *From, size_t Size,
-                            cudaMemcpyKind Kind, cudaStream_t Stream) {
+cudaError_t api::cudaMemcpyAsync(void *To, const void *From, size_t Size,
+                                 cudaMemcpyKind Kind, cudaStream_t Stream) {
   return copy(at(To), at(From), {Size, 1, 1}, Kind, Stream);
 }
 
-cudaError_t cudaMemcpyPeer(void *To, int ToDevice, const void *From,
-                           int FromDevice, size_t Size) {
+cudaError_t api::cudaMemcpyPeer(void *To, int ToDevice, const void *From,
+                                int FromDevice, size_t Size) {
   if (ToDevice || FromDevice)
-    return report(cudaErrorInvalidDevice);
-  return cudaMemcpy(To, From, Size, cudaMemcpyDefault);
+    return cudaErrorInvalidDevice;
+  return api::cudaMemcpy(To, From, Size, cudaMemcpyDefault);
 }
 
-cudaError_t cudaMemcpyPeerAsync(void *To, int ToDevice, const void *From,
-                                int FromDevice, size_t Size,
-                                cudaStream_t Stream) {
+cudaError_t api::cudaMemcpyPeerAsync(void *To, int ToDevice, const void *From,
+                                     int FromDevice, size_t Size,
+                                     cudaStream_t Stream) {
   if (ToDevice || FromDevice)
-    return report(cudaErrorInvalidDevice);
-  return cudaMemcpyAsync(To, From, Size, cudaMemcpyDefault, Stream);
+    return cudaErrorInvalidDevice;
+  return api::cudaMemcpyAsync(To, From, Size, cudaMemcpyDefault, Stream);
 }
 
-cudaError_t cudaMemcpy2D(void *To, size_t ToPitch, const void *From,
-                         size_t FromPitch, size_t Width, size_t Height,
-                         cudaMemcpyKind Kind) {
+cudaError_t api::cudaMemcpy2D(void *To, size_t ToPitch, const void *From,
+                              size_t FromPitch, size_t Width, size_t Height,
+                              cudaMemcpyKind Kind) {
   return copy(at(To, ToPitch), at(From, FromPitch), {Width, Height, 1}, Kind,
               std::nullopt);
 }
 
-cudaError_t cudaMemcpy2DAsync(void *To, size_t ToPitch, const void *From,
-                              size_t FromPitch, size_t Width, size_t Height,
-                              cudaMemcpyKind Kind, cudaStream_t Stream) {
+cudaError_t api::cudaMemcpy2DAsync(void *To, size_t ToPitch, const void *From,
+                                   size_t FromPitch, size_t Width,
+                                   size_t Height, cudaMemcpyKind Kind,
+                                   cudaStream_t Stream) {
   return copy(at(To, ToPitch), at(From, FromPitch), {Width, Height, 1}, Kind,
               Stream);
 }
@@ -129,18 +182,18 @@ static weft_place at(const cudaPitchedPtr &Base, const cudaPos &Position) {
 
 static cudaError_t copy3D(const cudaMemcpy3DParms *P, When Stream) {
   if (!P || P->srcArray || P->dstArray)
-    return report(cudaErrorInvalidValue);
+    return cudaErrorInvalidValue;
   return copy(at(P->dstPtr, P->dstPos), at(P->srcPtr, P->srcPos),
               {P->extent.width, P->extent.height, P->extent.depth}, P->kind,
               Stream);
 }
 
-cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *Params) {
+cudaError_t api::cudaMemcpy3D(const cudaMemcpy3DParms *Params) {
   return copy3D(Params, std::nullopt);
 }
 
-cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *Params,
-                              cudaStream_t Stream) {
+cudaError_t api::cudaMemcpy3DAsync(const cudaMemcpy3DParms *Params,
+                                   cudaStream_t Stream) {
   return copy3D(Params, Stream);
 }
 
@@ -149,63 +202,69 @@ static cudaError_t copySymbol(const void *Symbol, size_t Offset,
                               const void *Other, bool ToSymbol, size_t Size,
                               cudaMemcpyKind Kind, When Stream) {
   size_t Whole = 0;
-  if (cudaError_t Error = cudaGetSymbolSize(&Whole, Symbol))
+  if (cudaError_t Error = api::cudaGetSymbolSize(&Whole, Symbol))
     return Error;
   if (Offset > Whole || Size > Whole - Offset)
-    return report(cudaErrorInvalidValue);
+    return cudaErrorInvalidValue;
+  if (Kind == cudaMemcpyHostToHost ||
+      Kind == (ToSymbol ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice))
+    return cudaErrorInvalidMemcpyDirection;
   weft_place Part = at(static_cast<const char *>(Symbol) + Offset);
   return ToSymbol ? copy(Part, at(Other), {Size, 1, 1}, Kind, Stream)
                   : copy(at(Other), Part, {Size, 1, 1}, Kind, Stream);
 }
 
-cudaError_t cudaMemcpyToSymbol(const void *Symbol, const void *From,
-                               size_t Size, size_t Offset,
-                               cudaMemcpyKind Kind) {
+cudaError_t api::cudaMemcpyToSymbol(const void *Symbol, const void *From,
+                                    size_t Size, size_t Offset,
+                                    cudaMemcpyKind Kind) {
   return copySymbol(Symbol, Offset, From, true, Size, Kind, std::nullopt);
 }
 
-cudaError_t cudaMemcpyToSymbolAsync(const void *Symbol, const void *From,
-                                    size_t Size, size_t Offset,
-                                    cudaMemcpyKind Kind, cudaStream_t Stream) {
+cudaError_t api::cudaMemcpyToSymbolAsync(const void *Symbol, const void *From,
+                                         size_t Size, size_t Offset,
+                                         cudaMemcpyKind Kind,
+                                         cudaStream_t Stream) {
   return copySymbol(Symbol, Offset, From, true, Size, Kind, Stream);
 }
 
-cudaError_t cudaMemcpyFromSymbol(void *To, const void *Symbol, size_t Size,
-                                 size_t Offset, cudaMemcpyKind Kind) {
+cudaError_t api::cudaMemcpyFromSymbol(void *To, const void *Symbol, size_t Size,
+                                      size_t Offset, cudaMemcpyKind Kind) {
   return copySymbol(Symbol, Offset, To, false, Size, Kind, std::nullopt);
 }
 
-cudaError_t cudaMemcpyFromSymbolAsync(void *To, const void *Symbol, size_t Size,
-                                      size_t Offset, cudaMemcpyKind Kind,
-                                      cudaStream_t Stream) {
+cudaError_t api::cudaMemcpyFromSymbolAsync(void *To, const void *Symbol,
+                                           size_t Size, size_t Offset,
+                                           cudaMemcpyKind Kind,
+                                           cudaStream_t Stream) {
   return copySymbol(Symbol, Offset, To, false, Size, Kind, Stream);
 }
 
-cudaError_t cudaMemset(void *To, int Value, size_t Size) {
+cudaError_t api::cudaMemset(void *To, int Value, size_t Size) {
   return fill(at(To), Value, {Size, 1, 1}, std::nullopt);
 }
 
-cudaError_t cudaMemsetAsync(void *To, int Value, size_t Size,
-                            cudaStream_t Stream) {
+cudaError_t api::cudaMemsetAsync(void *To, int Value, size_t Size,
+                                 cudaStream_t Stream) {
   return fill(at(To), Value, {Size, 1, 1}, Stream);
 }
 
-cudaError_t cudaMemset2D(void *To, size_t Pitch, int Value, size_t Width,
-                         size_t Height) {
+cudaError_t api::cudaMemset2D(void *To, size_t Pitch, int Value, size_t Width,
+                              size_t Height) {
   return fill(at(To, Pitch), Value, {Width, Height, 1}, std::nullopt);
 }
 
-cudaError_t cudaMemset2DAsync(void *To, size_t Pitch, int Value, size_t Width,
-                              size_t Height, cudaStream_t Stream) {
+cudaError_t api::cudaMemset2DAsync(void *To, size_t Pitch, int Value,
+                                   size_t Width, size_t Height,
+                                   cudaStream_t Stream) {
   return fill(at(To, Pitch), Value, {Width, Height, 1}, Stream);
 }
 
-cudaError_t cudaMemset3D(cudaPitchedPtr To, int Value, cudaExtent Size) {
+cudaError_t api::cudaMemset3D(cudaPitchedPtr To, int Value, cudaExtent Size) {
   return fill(at(To, {}), Value, {Size.width, Size.height, Size.depth},
               std::nullopt);
 }
 
-cudaError_t cudaMemset3DAsync(cudaPitchedPtr To, int Value, cudaExtent Size,
-                              cudaStream_t Stream) {
+cudaError_t api::cudaMemset3DAsync(cudaPitchedPtr To, int Value,
+                                   cudaExtent Size, cudaStream_t Stream) {
   return fill(at(To, {}), Value, {Size.width, Size.height, Size.depth}, Stream);
 }

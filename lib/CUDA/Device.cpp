@@ -2,8 +2,10 @@
 
 #include "Device.h"
 #include "Allocation.h"
-#include "Errors.h"
+#include "Heap.h"
+#include "Modules.h"
 #include "Shared.h"
+#include "Streams.h"
 #include <algorithm>
 #include <climits>
 #include <cstdio>
@@ -14,7 +16,7 @@ namespace {
 struct Settings {
   unsigned Flags = cudaDeviceMapHost;
   /// Indexed by cudaLimit.
-  size_t Limits[7] = {1024, size_t(1) << 20, size_t(8) << 20, 2, 2048, 64, 0};
+  size_t Limits[7] = {1024, size_t(1) << 20, DefaultHeapSize, 2, 2048, 64, 0};
   cudaFuncCache Cache = cudaFuncCachePreferNone;
   cudaSharedMemConfig Banks = cudaSharedMemBankSizeFourByte;
 };
@@ -43,7 +45,8 @@ static cudaDeviceProp describeDevice() {
   describeLimits(P);
   std::snprintf(P.name, sizeof(P.name), "Weft on %s", CPU.name);
   P.multiProcessorCount = int(CPU.compute_units);
-  P.totalGlobalMem = CPU.memory_bytes;
+  // The host must still have some when a program has filled the device.
+  P.totalGlobalMem = CPU.memory_bytes / 8 * 7;
   P.l2CacheSize = int(std::min<uint64_t>(CPU.cache_bytes, INT_MAX));
   // Programs divide by these, so what is not known has a nominal value.
   P.clockRate = P.memoryClockRate = int(std::max(CPU.clock_mhz, 1000u) * 1000);
@@ -54,7 +57,7 @@ static cudaDeviceProp describeDevice() {
   P.integrated = P.unifiedAddressing = P.canMapHostMemory = 1;
   P.managedMemory = P.concurrentManagedAccess = P.pageableMemoryAccess = 1;
   P.directManagedMemAccessFromHost = P.hostNativeAtomicSupported = 1;
-  P.hostRegisterSupported = 1;
+  P.hostRegisterSupported = P.memoryPoolsSupported = 1;
   P.globalL1CacheSupported = P.localL1CacheSupported = 1;
   return P;
 }
@@ -64,35 +67,35 @@ const cudaDeviceProp &weft::cuda::getProperties() {
   return Properties;
 }
 
-cudaError_t cudaDriverGetVersion(int *Version) {
+cudaError_t api::cudaDriverGetVersion(int *Version) {
   return answer(Version, CUDART_VERSION);
 }
 
-cudaError_t cudaRuntimeGetVersion(int *Version) {
+cudaError_t api::cudaRuntimeGetVersion(int *Version) {
   return answer(Version, CUDART_VERSION);
 }
 
-cudaError_t cudaGetDeviceCount(int *Count) { return answer(Count, 1); }
+cudaError_t api::cudaGetDeviceCount(int *Count) { return answer(Count, 1); }
 
-cudaError_t cudaGetDevice(int *Device) { return answer(Device, 0); }
+cudaError_t api::cudaGetDevice(int *Device) { return answer(Device, 0); }
 
-cudaError_t cudaSetDevice(int Device) {
-  return report(Device ? cudaErrorInvalidDevice : cudaSuccess);
+cudaError_t api::cudaSetDevice(int Device) {
+  return Device ? cudaErrorInvalidDevice : cudaSuccess;
 }
 
-cudaError_t cudaChooseDevice(int *Device, const cudaDeviceProp *) {
-  return cudaGetDevice(Device);
+cudaError_t api::cudaChooseDevice(int *Device, const cudaDeviceProp *) {
+  return api::cudaGetDevice(Device);
 }
 
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp *Properties, int Device) {
-  return Device ? report(cudaErrorInvalidDevice)
-                : answer(Properties, getProperties());
+cudaError_t api::cudaGetDeviceProperties(cudaDeviceProp *Properties,
+                                         int Device) {
+  return Device ? cudaErrorInvalidDevice : answer(Properties, getProperties());
 }
 
-cudaError_t cudaDeviceGetAttribute(int *Value, cudaDeviceAttr Attribute,
-                                   int Device) {
+cudaError_t api::cudaDeviceGetAttribute(int *Value, cudaDeviceAttr Attribute,
+                                        int Device) {
   if (Device)
-    return report(cudaErrorInvalidDevice);
+    return cudaErrorInvalidDevice;
   switch (Attribute) {
 #define READ(Name, Number, Field)                                              \
   case cudaDevAttr##Name:                                                      \
@@ -100,84 +103,88 @@ cudaError_t cudaDeviceGetAttribute(int *Value, cudaDeviceAttr Attribute,
     WEFT_CUDA_FOR_EACH_ATTRIBUTE(READ)
 #undef READ
   }
-  return report(cudaErrorInvalidValue);
+  return cudaErrorInvalidValue;
 }
 
-cudaError_t cudaDeviceGetPCIBusId(char *Id, int Length, int Device) {
+cudaError_t api::cudaDeviceGetPCIBusId(char *Id, int Length, int Device) {
   if (Device || !Id || Length < 1)
-    return report(Device ? cudaErrorInvalidDevice : cudaErrorInvalidValue);
+    return Device ? cudaErrorInvalidDevice : cudaErrorInvalidValue;
   const cudaDeviceProp &P = getProperties();
   std::snprintf(Id, Length, "%04x:%02x:%02x.0", P.pciDomainID, P.pciBusID,
                 P.pciDeviceID);
   return cudaSuccess;
 }
 
-cudaError_t cudaDeviceCanAccessPeer(int *CanAccess, int Device, int Peer) {
-  return Device || Peer ? report(cudaErrorInvalidDevice) : answer(CanAccess, 0);
+cudaError_t api::cudaDeviceCanAccessPeer(int *CanAccess, int Device, int Peer) {
+  return Device || Peer ? cudaErrorInvalidDevice : answer(CanAccess, 0);
 }
 
-cudaError_t cudaDeviceEnablePeerAccess(int, unsigned) {
-  return report(cudaErrorInvalidDevice);
+cudaError_t api::cudaDeviceEnablePeerAccess(int, unsigned) {
+  return cudaErrorInvalidDevice;
 }
 
-cudaError_t cudaDeviceDisablePeerAccess(int) {
-  return report(cudaErrorInvalidDevice);
+cudaError_t api::cudaDeviceDisablePeerAccess(int) {
+  return cudaErrorInvalidDevice;
 }
 
-cudaError_t cudaDeviceReset() {
-  cudaDeviceSynchronize();
-  freeAllocations();
+cudaError_t api::cudaDeviceReset() {
+  finishStreams();
+  resetStreams();
+  resetAllocations();
+  resetHeap();
+  resetVariables();
+  *Shared<Settings>() = {};
   clearDeviceError();
-  cudaGetLastError();
+  api::cudaGetLastError();
   return cudaSuccess;
 }
 
-cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
+cudaError_t api::cudaThreadExit() { return api::cudaDeviceReset(); }
 
-cudaError_t cudaSetDeviceFlags(unsigned Flags) {
+cudaError_t api::cudaSetDeviceFlags(unsigned Flags) {
   return answer(&Shared<Settings>()->Flags, Flags | cudaDeviceMapHost);
 }
 
-cudaError_t cudaGetDeviceFlags(unsigned *Flags) {
+cudaError_t api::cudaGetDeviceFlags(unsigned *Flags) {
   return answer(Flags, Shared<Settings>()->Flags);
 }
 
-cudaError_t cudaDeviceSetLimit(cudaLimit Limit, size_t Value) {
+cudaError_t api::cudaDeviceSetLimit(cudaLimit Limit, size_t Value) {
   if (unsigned(Limit) > cudaLimitPersistingL2CacheSize)
-    return report(cudaErrorUnsupportedLimit);
+    return cudaErrorUnsupportedLimit;
   return answer(&Shared<Settings>()->Limits[Limit], Value);
 }
 
-cudaError_t cudaDeviceGetLimit(size_t *Value, cudaLimit Limit) {
+cudaError_t api::cudaDeviceGetLimit(size_t *Value, cudaLimit Limit) {
   if (unsigned(Limit) > cudaLimitPersistingL2CacheSize)
-    return report(cudaErrorUnsupportedLimit);
+    return cudaErrorUnsupportedLimit;
   return answer(Value, Shared<Settings>()->Limits[Limit]);
 }
 
-cudaError_t cudaThreadSetLimit(cudaLimit Limit, size_t Value) {
-  return cudaDeviceSetLimit(Limit, Value);
+cudaError_t api::cudaThreadSetLimit(cudaLimit Limit, size_t Value) {
+  return api::cudaDeviceSetLimit(Limit, Value);
 }
 
-cudaError_t cudaThreadGetLimit(size_t *Value, cudaLimit Limit) {
-  return cudaDeviceGetLimit(Value, Limit);
+cudaError_t api::cudaThreadGetLimit(size_t *Value, cudaLimit Limit) {
+  return api::cudaDeviceGetLimit(Value, Limit);
 }
 
-cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache Config) {
+cudaError_t api::cudaDeviceSetCacheConfig(cudaFuncCache Config) {
   return answer(&Shared<Settings>()->Cache, Config);
 }
 
-cudaError_t cudaThreadSetCacheConfig(cudaFuncCache Config) {
-  return cudaDeviceSetCacheConfig(Config);
+cudaError_t api::cudaThreadSetCacheConfig(cudaFuncCache Config) {
+  return api::cudaDeviceSetCacheConfig(Config);
 }
 
-cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache *Config) {
+cudaError_t api::cudaDeviceGetCacheConfig(cudaFuncCache *Config) {
   return answer(Config, Shared<Settings>()->Cache);
 }
 
-cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig Config) {
+cudaError_t api::cudaDeviceSetSharedMemConfig(cudaSharedMemConfig Config) {
   return answer(&Shared<Settings>()->Banks, Config);
 }
 
-cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig *Config) {
+cudaError_t api::cudaDeviceGetSharedMemConfig(cudaSharedMemConfig *Config) {
   return answer(Config, Shared<Settings>()->Banks);
 }

@@ -3,7 +3,7 @@
 #ifndef WEFT_LIB_CUDA_DEVICE_H
 #define WEFT_LIB_CUDA_DEVICE_H
 
-#include <cuda_runtime_api.h>
+#include "Api.h"
 
 namespace weft::cuda {
 

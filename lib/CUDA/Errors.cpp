@@ -7,11 +7,10 @@
 
 using namespace weft::cuda;
 
-extern "C" {
-/// Kernels store to this when an assertion fails.
-__attribute__((visibility("default"))) std::atomic<int> weft_cuda_device_error;
-}
-
+static std::atomic<cudaError_t> DeviceError, NoticedError;
+/// Checked mode's faults fail every later wait too, but work goes on, so that
+/// one run reports those of all kernels.
+static std::atomic<cudaError_t> CheckError;
 static std::atomic<bool> HasFailedCheck;
 static thread_local cudaError_t LastError = cudaSuccess;
 
@@ -21,7 +20,7 @@ cudaError_t weft::cuda::report(cudaError_t Error) {
   return Error;
 }
 
-static cudaError_t translate(weft_result Result) {
+cudaError_t weft::cuda::translate(weft_result Result) {
   switch (Result) {
   case WEFT_SUCCESS:
     return cudaSuccess;
@@ -46,26 +45,38 @@ static cudaError_t translate(weft_result Result) {
   }
 }
 
-cudaError_t weft::cuda::report(weft_result Result) {
-  return report(translate(Result));
+void weft::cuda::failDevice(cudaError_t Error) {
+  cudaError_t None = cudaSuccess;
+  DeviceError.compare_exchange_strong(None, Error);
 }
 
-cudaError_t weft::cuda::reportWait(weft_result Result) {
-  if (Result == WEFT_ERROR_CHECK)
+cudaError_t weft::cuda::getDeviceError() { return DeviceError; }
+
+cudaError_t weft::cuda::noticeErrors(weft_result Result) {
+  if (Result == WEFT_ERROR_CHECK) {
     HasFailedCheck = true;
-  int Known = cudaSuccess;
-  if (Result != WEFT_SUCCESS)
-    weft_cuda_device_error.compare_exchange_strong(Known, translate(Result));
-  return report(cudaError_t(weft_cuda_device_error.load()));
+    CheckError = translate(Result);
+  } else if (Result != WEFT_SUCCESS) {
+    failDevice(translate(Result));
+  }
+  if (cudaError_t Error = DeviceError)
+    return NoticedError = Error;
+  return CheckError;
+}
+
+cudaError_t weft::cuda::getNoticedError() { return NoticedError; }
+
+void weft::cuda::clearDeviceError() {
+  DeviceError = NoticedError = CheckError = cudaSuccess;
 }
 
 bool weft::cuda::hasFailedCheck() { return HasFailedCheck; }
 
-void weft::cuda::clearDeviceError() { weft_cuda_device_error = cudaSuccess; }
+cudaError_t api::cudaGetLastError() {
+  return std::exchange(LastError, cudaSuccess);
+}
 
-cudaError_t cudaGetLastError() { return std::exchange(LastError, cudaSuccess); }
-
-cudaError_t cudaPeekAtLastError() { return LastError; }
+cudaError_t api::cudaPeekAtLastError() { return LastError; }
 
 namespace {
 struct Description {
@@ -87,8 +98,10 @@ static Description describe(cudaError_t Error) {
   return {Error, "unrecognized error code", "unrecognized error code"};
 }
 
-const char *cudaGetErrorName(cudaError_t Error) { return describe(Error).Name; }
+const char *api::cudaGetErrorName(cudaError_t Error) {
+  return describe(Error).Name;
+}
 
-const char *cudaGetErrorString(cudaError_t Error) {
+const char *api::cudaGetErrorString(cudaError_t Error) {
   return describe(Error).Text;
 }

@@ -1,7 +1,7 @@
 //===- Events.cpp - CUDA's events as markers in a queue -------------------===//
 
+#include "Captures.h"
 #include "Shared.h"
-#include "Streams.h"
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -13,8 +13,8 @@ namespace {
 struct Event {
   unsigned Flags = 0;
   /// Where it was last recorded: in a queue, in a capture, or nowhere yet.
-  std::shared_ptr<weft_event> Marker;
-  Capture Captured;
+  Marker Queued;
+  CapturePoint Captured;
 };
 
 struct EventTable {
@@ -33,75 +33,75 @@ static std::optional<Event> findEvent(cudaEvent_t Handle) {
   return Found->second;
 }
 
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t *Handle, unsigned Flags) {
+cudaError_t api::cudaEventCreateWithFlags(cudaEvent_t *Handle, unsigned Flags) {
   if (!Handle || Flags > (cudaEventBlockingSync | cudaEventDisableTiming))
-    return report(cudaErrorInvalidValue);
+    return cudaErrorInvalidValue;
   Shared<EventTable> Table;
   *Handle = reinterpret_cast<cudaEvent_t>(Table->NextHandle++);
   Table->Events[*Handle].Flags = Flags;
   return cudaSuccess;
 }
 
-cudaError_t cudaEventCreate(cudaEvent_t *Handle) {
-  return cudaEventCreateWithFlags(Handle, cudaEventDefault);
+cudaError_t api::cudaEventCreate(cudaEvent_t *Handle) {
+  return api::cudaEventCreateWithFlags(Handle, cudaEventDefault);
 }
 
-cudaError_t cudaEventDestroy(cudaEvent_t Handle) {
+cudaError_t api::cudaEventDestroy(cudaEvent_t Handle) {
   bool Existed = Shared<EventTable>()->Events.erase(Handle);
-  return report(Existed ? cudaSuccess : cudaErrorInvalidResourceHandle);
+  return Existed ? cudaSuccess : cudaErrorInvalidResourceHandle;
 }
 
-cudaError_t cudaEventRecord(cudaEvent_t Handle, cudaStream_t Stream) {
+cudaError_t api::cudaEventRecord(cudaEvent_t Handle, cudaStream_t Stream) {
   std::optional<Event> Recorded = findEvent(Handle);
   if (!Recorded)
-    return report(cudaErrorInvalidResourceHandle);
-  Recorded->Marker = nullptr;
-  Recorded->Captured = getCapture(Stream);
-  if (!Recorded->Captured) {
-    weft_event *Marker = nullptr;
+    return cudaErrorInvalidResourceHandle;
+  Recorded->Queued = nullptr;
+  if (cudaError_t Error = getCapturePoint(Stream, Recorded->Captured))
+    return Error;
+  if (!Recorded->Captured)
     if (cudaError_t Error = submit(Stream, [&](weft_queue *Queue) {
-          return weft_enqueue_marker(Queue, nullptr, &Marker);
+          return mark(Queue, Recorded->Queued);
         }))
       return Error;
-    Recorded->Marker.reset(Marker, weft_event_release);
-  }
   Shared<EventTable>()->Events[Handle] = *Recorded;
   return cudaSuccess;
 }
 
-cudaError_t cudaEventSynchronize(cudaEvent_t Handle) {
+static cudaError_t await(cudaEvent_t Handle, bool MayBlock) {
   std::optional<Event> Awaited = findEvent(Handle);
   if (!Awaited)
-    return report(cudaErrorInvalidResourceHandle);
-  weft_event *Marker = Awaited->Marker.get();
-  return reportWait(Marker ? weft_wait(&Marker, 1) : WEFT_SUCCESS);
-}
-
-static bool isPending(const Event &E) {
-  return E.Marker && weft_event_status(E.Marker.get()) > WEFT_COMPLETE;
-}
-
-cudaError_t cudaEventQuery(cudaEvent_t Handle) {
-  std::optional<Event> Queried = findEvent(Handle);
-  if (Queried && isPending(*Queried))
+    return cudaErrorInvalidResourceHandle;
+  if (cudaError_t Error = refuseEventWait(Awaited->Captured))
+    return Error;
+  if (!MayBlock && isPending(Awaited->Queued))
     return cudaErrorNotReady;
-  return cudaEventSynchronize(Handle);
+  return noticeErrors(waitFor(Awaited->Queued));
+}
+
+cudaError_t api::cudaEventSynchronize(cudaEvent_t Handle) {
+  return await(Handle, /*MayBlock=*/true);
+}
+
+cudaError_t api::cudaEventQuery(cudaEvent_t Handle) {
+  return await(Handle, /*MayBlock=*/false);
 }
 
 static cudaError_t getTime(cudaEvent_t Handle, uint64_t &Nanoseconds) {
   std::optional<Event> Timed = findEvent(Handle);
-  if (!Timed || !Timed->Marker || (Timed->Flags & cudaEventDisableTiming))
-    return report(cudaErrorInvalidResourceHandle);
-  if (isPending(*Timed))
+  if (Timed && Timed->Captured)
+    return cudaErrorCapturedEvent;
+  if (!Timed || !Timed->Queued || (Timed->Flags & cudaEventDisableTiming))
+    return cudaErrorInvalidResourceHandle;
+  if (isPending(Timed->Queued))
     return cudaErrorNotReady;
   weft_event_times Times = {};
-  weft_result Result = weft_event_get_times(Timed->Marker.get(), &Times);
+  weft_result Result = weft_event_get_times(Timed->Queued.get(), &Times);
   Nanoseconds = Times.ended;
-  return report(Result);
+  return translate(Result);
 }
 
-cudaError_t cudaEventElapsedTime(float *Milliseconds, cudaEvent_t Start,
-                                 cudaEvent_t End) {
+cudaError_t api::cudaEventElapsedTime(float *Milliseconds, cudaEvent_t Start,
+                                      cudaEvent_t End) {
   uint64_t From = 0, To = 0;
   if (cudaError_t Error = getTime(Start, From))
     return Error;
@@ -110,16 +110,20 @@ cudaError_t cudaEventElapsedTime(float *Milliseconds, cudaEvent_t Start,
   return answer(Milliseconds, float(double(int64_t(To - From)) / 1e6));
 }
 
-cudaError_t cudaStreamWaitEvent(cudaStream_t Stream, cudaEvent_t Handle,
-                                unsigned /*Flags*/) {
+cudaError_t api::cudaStreamWaitEvent(cudaStream_t Stream, cudaEvent_t Handle,
+                                     unsigned /*Flags*/) {
   std::optional<Event> Awaited = findEvent(Handle);
   if (!Awaited)
-    return report(cudaErrorInvalidResourceHandle);
+    return cudaErrorInvalidResourceHandle;
   if (Awaited->Captured)
     return joinCapture(Stream, Awaited->Captured);
-  return submit(Stream, [Marker = Awaited->Marker](weft_queue *Queue) {
-    weft_event *Raw = Marker.get();
-    weft_wait_list Wait = {&Raw, 1};
-    return Raw ? weft_enqueue_barrier(Queue, &Wait, nullptr) : WEFT_SUCCESS;
+  CapturePoint Own;
+  if (cudaError_t Error = getCapturePoint(Stream, Own);
+      Error || !Awaited->Queued)
+    return Error;
+  if (Own)
+    return refuseCaptured(Stream, cudaErrorStreamCaptureIsolation);
+  return submit(Stream, [&](weft_queue *Queue) {
+    return follow(Queue, Awaited->Queued);
   });
 }

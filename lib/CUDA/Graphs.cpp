@@ -1,61 +1,104 @@
 //===- Graphs.cpp - Work that is recorded once and launched often ---------===//
 
-#include "Graphs.h"
+#include "Captures.h"
+#include <mutex>
 
 using namespace weft::cuda;
 
 struct CUgraph_st {
-  std::vector<Command> Commands;
+  std::shared_ptr<const Graph> Nodes;
+  /// Alive while an executable graph has the memory nodes.
+  std::weak_ptr<const void> MemoryInUse;
 };
 
-cudaError_t cudaStreamBeginCapture(cudaStream_t Stream, cudaStreamCaptureMode) {
-  return joinCapture(Stream, std::make_shared<std::vector<Command>>());
+struct CUgraphExec_st {
+  std::shared_ptr<const Graph> Nodes;
+  bool FreesOnLaunch = false;
+  std::shared_ptr<const void> UseOfMemory;
+  /// Held throughout a launch.
+  std::mutex Lock;
+  Marker LastLaunch;
+};
+
+cudaGraph_t weft::cuda::createGraph(Graph Nodes) {
+  return new CUgraph_st{std::make_shared<Graph>(std::move(Nodes))};
 }
 
-cudaError_t cudaStreamEndCapture(cudaStream_t Stream, cudaGraph_t *Graph) {
-  Capture Ended = getCapture(Stream);
-  if (!Ended || !Graph)
-    return report(Graph ? cudaErrorIllegalState : cudaErrorInvalidValue);
-  endCapture(Ended);
-  *Graph = new CUgraph_st{std::move(*Ended)};
+cudaGraphExec_t weft::cuda::createExecutable(Graph Nodes) {
+  return new CUgraphExec_st{std::make_shared<Graph>(std::move(Nodes))};
+}
+
+cudaError_t api::cudaGraphInstantiate(cudaGraphExec_t *Exec, cudaGraph_t Source,
+                                      unsigned long long Flags) {
+  constexpr unsigned long long Known =
+      cudaGraphInstantiateFlagAutoFreeOnLaunch |
+      cudaGraphInstantiateFlagUseNodePriority;
+  if (!Exec || !Source || Flags & ~Known)
+    return cudaErrorInvalidValue;
+  if (!Source->MemoryInUse.expired())
+    return cudaErrorNotSupported;
+  std::shared_ptr<const void> Use;
+  if (!Source->Nodes->MemoryNodes.empty())
+    Source->MemoryInUse = Use = std::make_shared<char>();
+  *Exec = new CUgraphExec_st{
+      Source->Nodes, (Flags & cudaGraphInstantiateFlagAutoFreeOnLaunch) != 0,
+      Use};
   return cudaSuccess;
 }
 
-cudaError_t cudaStreamIsCapturing(cudaStream_t Stream,
-                                  cudaStreamCaptureStatus *Status) {
-  return answer(Status, getCapture(Stream) ? cudaStreamCaptureStatusActive
-                                           : cudaStreamCaptureStatusNone);
+cudaError_t api::cudaGraphInstantiateWithFlags(cudaGraphExec_t *Exec,
+                                               cudaGraph_t Source,
+                                               unsigned long long Flags) {
+  return api::cudaGraphInstantiate(Exec, Source, Flags);
 }
 
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t *Exec, cudaGraph_t Graph,
-                                 unsigned long long /*Flags*/) {
-  if (!Exec || !Graph)
-    return report(cudaErrorInvalidValue);
-  *Exec = new CUgraphExec_st{Graph->Commands};
-  return cudaSuccess;
+/// Whether each memory node will find its memory free, or owned, as it needs.
+static bool canLaunch(const CUgraphExec_st &Exec) {
+  std::set<const Allocation *> Seen;
+  for (const auto &[Memory, Allocates] : Exec.Nodes->MemoryNodes)
+    if (Seen.insert(Memory.get()).second && isOwned(*Memory) == Allocates &&
+        !(Allocates && Exec.FreesOnLaunch))
+      return false;
+  return true;
 }
 
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *Exec,
-                                          cudaGraph_t Graph,
-                                          unsigned long long Flags) {
-  return cudaGraphInstantiate(Exec, Graph, Flags);
+static weft_result enqueue(CUgraphExec_st &Exec, weft_queue *Queue) {
+  weft_result Result = follow(Queue, Exec.LastLaunch);
+  for (const Command &Work : Exec.Nodes->Commands)
+    if (Result == WEFT_SUCCESS)
+      Result = Work(Queue);
+  if (weft_result Marked = mark(Queue, Exec.LastLaunch))
+    return Marked;
+  // The program may destroy the graph while it runs.
+  if (!Exec.Nodes->MemoryNodes.empty())
+    if (weft_result Kept = whenReached(Exec.LastLaunch, [Held = Exec.Nodes] {}))
+      return Kept;
+  return Result;
 }
 
-cudaError_t cudaGraphLaunch(cudaGraphExec_t Exec, cudaStream_t Stream) {
+cudaError_t api::cudaGraphLaunch(cudaGraphExec_t Exec, cudaStream_t Stream) {
   if (!Exec)
-    return report(cudaErrorInvalidValue);
-  for (const Command &Work : Exec->Commands)
-    if (cudaError_t Error = submit(Stream, Work))
-      return Error;
+    return cudaErrorInvalidValue;
+  if (cudaError_t Error = refuseCaptured(Stream))
+    return Error;
+  std::lock_guard Guard(Exec->Lock);
+  if (!canLaunch(*Exec))
+    return cudaErrorInvalidValue;
+  if (cudaError_t Error = submit(
+          Stream, [&](weft_queue *Queue) { return enqueue(*Exec, Queue); },
+          Exec->Nodes->Commands.size() + 1))
+    return Error;
+  for (const auto &[Memory, Allocates] : Exec->Nodes->MemoryNodes)
+    setOwned(Memory, Allocates);
   return cudaSuccess;
 }
 
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t Exec) {
+cudaError_t api::cudaGraphExecDestroy(cudaGraphExec_t Exec) {
   delete Exec;
-  return cudaSuccess;
+  return Exec ? cudaSuccess : cudaErrorInvalidValue;
 }
 
-cudaError_t cudaGraphDestroy(cudaGraph_t Graph) {
-  delete Graph;
-  return cudaSuccess;
+cudaError_t api::cudaGraphDestroy(cudaGraph_t Source) {
+  delete Source;
+  return Source ? cudaSuccess : cudaErrorInvalidValue;
 }

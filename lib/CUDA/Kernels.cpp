@@ -1,15 +1,12 @@
 //===- Kernels.cpp - A program's kernels and their launches ---------------===//
 
 #include "Kernels.h"
-#include "Allocation.h"
+#include "Captures.h"
 #include "Device.h"
 #include "Shared.h"
-#include "Streams.h"
 #include <algorithm>
 #include <array>
 #include <climits>
-#include <cstdio>
-#include <cstdlib>
 #include <cstring>
 #include <optional>
 #include <unordered_map>
@@ -20,12 +17,12 @@ namespace {
 
 using Size3 = std::array<unsigned, 3>;
 
-struct Kernel {
+struct Kernel : KernelCode {
   const weft_kernel *pickVariant(const Size3 &Block) const;
   size_t getStaticShared() const { return Variants[0]->local_bytes; }
   size_t getDynamicSharedLimit() const;
+  unsigned getMaxThreads() const;
 
-  const weft_kernel *const *Variants = nullptr;
   /// What cudaFuncSetAttribute allowed.
   std::optional<size_t> DynamicSharedLimit;
 };
@@ -59,6 +56,15 @@ size_t Kernel::getDynamicSharedLimit() const {
   return DynamicSharedLimit.value_or(All - std::min(All, getStaticShared()));
 }
 
+unsigned Kernel::getMaxThreads() const {
+  unsigned Most = getProperties().maxThreadsPerBlock;
+  return MaxThreads ? std::min(MaxThreads, Most) : Most;
+}
+
+static unsigned getDeviceArch() {
+  return getProperties().major * 10 + getProperties().minor;
+}
+
 static std::optional<Kernel> findKernel(const void *Function) {
   Shared<KernelTable> Table;
   auto Found = Table->Kernels.find(Function);
@@ -67,28 +73,12 @@ static std::optional<Kernel> findKernel(const void *Function) {
   return Found->second;
 }
 
-/// Most programs ignore errors, so a fault must show in the exit status.
-static void failIfFaulty() {
-  cudaDeviceSynchronize();
-  if (!hasFailedCheck())
-    return;
-  std::fflush(nullptr);
-  std::_Exit(EXIT_FAILURE);
+void weft::cuda::addKernel(const void *Function, const KernelCode &Code) {
+  Shared<KernelTable>()->Kernels[Function] = {Code};
 }
 
-static void enterCheckedMode() {
-  dropMargins();
-  // The device stops at exit, by a handler that must run after this one.
-  weft_cpu_device();
-  std::atexit(failIfFaulty);
-}
-
-void weft_cuda_register_kernel(const void *Function,
-                               const weft_kernel *const *Variants) {
-  static std::once_flag Once;
-  if (Variants[0]->flags & WEFT_KERNEL_CHECKED)
-    std::call_once(Once, enterCheckedMode);
-  Shared<KernelTable>()->Kernels[Function] = {Variants};
+void weft::cuda::removeKernel(const void *Function) {
+  Shared<KernelTable>()->Kernels.erase(Function);
 }
 
 static Size3 toSize(dim3 Size) { return {Size.x, Size.y, Size.z}; }
@@ -102,17 +92,20 @@ static bool isWithin(const Size3 &Size, const int (&Limits)[3]) {
 cudaError_t Launch::prepare(const cudaKernelNodeParams &Params) {
   std::optional<Kernel> Found = findKernel(Params.func);
   if (!Found)
-    return report(cudaErrorInvalidDeviceFunction);
+    return cudaErrorInvalidDeviceFunction;
+  if (Found->Arch > getDeviceArch())
+    return cudaErrorNoKernelImageForDevice;
   const cudaDeviceProp &Limits = getProperties();
   Size3 Grid = toSize(Params.gridDim), Block = toSize(Params.blockDim);
   if (!isWithin(Grid, Limits.maxGridSize) ||
       !isWithin(Block, Limits.maxThreadsDim) ||
       Block[0] * Block[1] * Block[2] > unsigned(Limits.maxThreadsPerBlock))
-    return report(cudaErrorInvalidConfiguration);
+    return cudaErrorInvalidConfiguration;
   const weft_kernel &Code = *Found->pickVariant(Block);
-  if (Params.sharedMemBytes > Found->getDynamicSharedLimit() || Params.extra ||
+  if (Block[0] * Block[1] * Block[2] > Found->getMaxThreads() ||
+      Params.sharedMemBytes > Found->getDynamicSharedLimit() || Params.extra ||
       (Code.param_count && !Params.kernelParams))
-    return report(cudaErrorInvalidValue);
+    return cudaErrorInvalidValue;
 
   Values.resize(Code.args_size);
   Args.reserve(Code.param_count);
@@ -134,27 +127,38 @@ cudaError_t Launch::prepare(const cudaKernelNodeParams &Params) {
   return cudaSuccess;
 }
 
-cudaError_t cudaLaunchKernel(const void *Function, dim3 Grid, dim3 Block,
-                             void **Args, size_t SharedBytes,
-                             cudaStream_t Stream) {
+cudaError_t api::cudaLaunchKernel(const void *Function, dim3 Grid, dim3 Block,
+                                  void **Args, size_t SharedBytes,
+                                  cudaStream_t Stream) {
   auto Work = std::make_shared<Launch>();
   if (cudaError_t Error = Work->prepare(
           {const_cast<void *>(Function), Grid, Block,
-           unsigned(std::min<size_t>(SharedBytes, UINT_MAX)), Args}))
+           unsigned(std::min<size_t>(SharedBytes, UINT_MAX)), Args})) {
+    // A graph without this launch would be another computation.
+    refuseCaptured(Stream);
     return Error;
+  }
   return submit(Stream, [Work](weft_queue *Queue) {
     return weft_enqueue_launch(Queue, &Work->get(), nullptr, nullptr);
   });
 }
 
-void weft_cuda_push_configuration(unsigned X, unsigned Y, unsigned Z, dim3 Grid,
-                                  size_t SharedBytes, cudaStream_t Stream) {
+void api::weft_cuda_push_configuration(unsigned X, unsigned Y, unsigned Z,
+                                       dim3 Grid, size_t SharedBytes,
+                                       cudaStream_t Stream) {
   Configurations.push_back({Grid, {X, Y, Z}, SharedBytes, Stream});
 }
 
-cudaError_t __cudaPopCallConfiguration(dim3 *Grid, dim3 *Block,
-                                       size_t *SharedBytes,
-                                       cudaStream_t *Stream) {
+void api::weft_cuda_push_configuration_ptsz(unsigned X, unsigned Y, unsigned Z,
+                                            dim3 Grid, size_t SharedBytes,
+                                            cudaStream_t Stream) {
+  api::weft_cuda_push_configuration(X, Y, Z, Grid, SharedBytes,
+                                    Stream ? Stream : cudaStreamPerThread);
+}
+
+cudaError_t api::__cudaPopCallConfiguration(dim3 *Grid, dim3 *Block,
+                                            size_t *SharedBytes,
+                                            cudaStream_t *Stream) {
   // Clang's code launches whatever this returns, so give it an empty grid.
   Configuration Top = {0, 0, 0, nullptr};
   if (!Configurations.empty()) {
@@ -168,32 +172,34 @@ cudaError_t __cudaPopCallConfiguration(dim3 *Grid, dim3 *Block,
   return cudaSuccess;
 }
 
-cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *Attributes,
-                                  const void *Function) {
+cudaError_t api::cudaFuncGetAttributes(cudaFuncAttributes *Attributes,
+                                       const void *Function) {
   std::optional<Kernel> Found = findKernel(Function);
   if (!Found)
-    return report(cudaErrorInvalidDeviceFunction);
+    return cudaErrorInvalidDeviceFunction;
+  if (Found->Arch > getDeviceArch())
+    return cudaErrorNoKernelImageForDevice;
   const cudaDeviceProp &Device = getProperties();
   cudaFuncAttributes Result = {};
   Result.sharedSizeBytes = Found->getStaticShared();
   Result.localSizeBytes = Found->Variants[0]->private_bytes;
-  Result.maxThreadsPerBlock = Device.maxThreadsPerBlock;
+  Result.maxThreadsPerBlock = int(Found->getMaxThreads());
   // As many as never limit occupancy.
   Result.numRegs =
       Device.regsPerMultiprocessor / Device.maxThreadsPerMultiProcessor;
-  Result.ptxVersion = Result.binaryVersion = Device.major * 10 + Device.minor;
+  Result.ptxVersion = int(Found->Arch);
+  Result.binaryVersion = int(getDeviceArch());
   Result.maxDynamicSharedSizeBytes = int(Found->getDynamicSharedLimit());
   Result.preferredShmemCarveout = cudaSharedmemCarveoutDefault;
   return answer(Attributes, Result);
 }
 
 static cudaError_t checkKernel(const void *Function) {
-  return report(findKernel(Function) ? cudaSuccess
-                                     : cudaErrorInvalidDeviceFunction);
+  return findKernel(Function) ? cudaSuccess : cudaErrorInvalidDeviceFunction;
 }
 
-cudaError_t cudaFuncSetAttribute(const void *Function,
-                                 cudaFuncAttribute Attribute, int Value) {
+cudaError_t api::cudaFuncSetAttribute(const void *Function,
+                                      cudaFuncAttribute Attribute, int Value) {
   if (cudaError_t Error = checkKernel(Function);
       Error || Attribute == cudaFuncAttributePreferredSharedMemoryCarveout)
     return Error;
@@ -201,30 +207,27 @@ cudaError_t cudaFuncSetAttribute(const void *Function,
   Kernel &Found = Table->Kernels[Function];
   if (Attribute != cudaFuncAttributeMaxDynamicSharedMemorySize || Value < 0 ||
       Found.getStaticShared() + Value > getProperties().sharedMemPerBlockOptin)
-    return report(cudaErrorInvalidValue);
+    return cudaErrorInvalidValue;
   Found.DynamicSharedLimit = Value;
   return cudaSuccess;
 }
 
-cudaError_t cudaFuncSetCacheConfig(const void *Function, cudaFuncCache) {
+cudaError_t api::cudaFuncSetCacheConfig(const void *Function, cudaFuncCache) {
   return checkKernel(Function);
 }
 
-cudaError_t cudaFuncSetSharedMemConfig(const void *Function,
-                                       cudaSharedMemConfig) {
+cudaError_t api::cudaFuncSetSharedMemConfig(const void *Function,
+                                            cudaSharedMemConfig) {
   return checkKernel(Function);
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *Blocks,
-                                                          const void *Function,
-                                                          int BlockSize,
-                                                          size_t SharedBytes) {
+cudaError_t api::cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+    int *Blocks, const void *Function, int BlockSize, size_t SharedBytes) {
   std::optional<Kernel> Found = findKernel(Function);
   if (!Found || BlockSize < 1)
-    return report(Found ? cudaErrorInvalidValue
-                        : cudaErrorInvalidDeviceFunction);
-  // A core runs one block at a time, and programs that wait between blocks
-  // size their grids by this.
+    return Found ? cudaErrorInvalidValue : cudaErrorInvalidDeviceFunction;
+  // More blocks can be resident, but would take turns on a core. Programs that
+  // wait between blocks size their grids by this.
   bool Fits = BlockSize <= getProperties().maxThreadsPerBlock &&
               SharedBytes <= Found->getDynamicSharedLimit();
   return answer(Blocks, int(Fits));

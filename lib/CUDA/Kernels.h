@@ -8,6 +8,20 @@
 
 namespace weft::cuda {
 
+/// What weft-nvcc says of a kernel.
+struct KernelCode {
+  /// Ends with null. The last descriptor takes any block size.
+  const weft_kernel *const *Variants;
+  /// Its launch bounds, or 0.
+  unsigned MaxThreads;
+  /// 90 for compute_90.
+  unsigned Arch;
+};
+
+/// \p Function is the host function that launches the kernel.
+void addKernel(const void *Function, const KernelCode &Code);
+void removeKernel(const void *Function);
+
 /// A launch with its own copy of the arguments.
 class Launch {
 public:

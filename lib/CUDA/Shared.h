@@ -12,7 +12,8 @@ namespace weft::cuda {
 /// constructors and destructors.
 template <typename T> class Shared {
 public:
-  T *operator->() const { return &getSlot().Value; }
+  T &operator*() const { return getSlot().Value; }
+  T *operator->() const { return &**this; }
 
 private:
   struct Slot {

@@ -1,41 +1,26 @@
 //===- Streams.cpp - CUDA's streams as in-order queues --------------------===//
 //
-// The default stream is CUDA's legacy one: its work waits for that of all
-// blocking streams, and theirs for its.
+// The legacy stream's work waits for that of all blocking streams, and theirs
+// for its. A thread's own stream is a blocking one like any other.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Streams.h"
+#include "Modules.h"
 #include "Shared.h"
-#include <cstdint>
-#include <map>
+#include "StreamTable.h"
+#include <pthread.h>
 
 using namespace weft::cuda;
 
-namespace {
+/// Twice what a GPU's queue holds, so that no program waits only here.
+static constexpr size_t CommandsPerCheckpoint = 2048;
+static constexpr size_t MaxDestroyed = 1024;
 
-using Queue = std::shared_ptr<weft_queue>;
+static thread_local bool IsOwnDefault = false;
+static thread_local cudaStream_t OwnHandle = nullptr;
 
-struct Stream {
-  Queue Commands;
-  unsigned Flags = 0;
-  /// Its handle is gone, but its work may not be.
-  bool Destroyed = false;
-  Capture Captured;
-};
-
-/// A handle is a number that is never used again, so a stale one is refused.
-struct StreamTable {
-  StreamTable();
-  Stream *find(cudaStream_t Handle);
-  /// The queues with unfinished work that new work in \p Own must follow.
-  std::vector<Queue> findPredecessors(const Stream &Own);
-
-  std::map<cudaStream_t, Stream> Streams;
-  uintptr_t NextHandle = 16;
-};
-
-} // namespace
+PerThreadDefault::PerThreadDefault() { IsOwnDefault = true; }
+PerThreadDefault::~PerThreadDefault() { IsOwnDefault = false; }
 
 static Queue createQueue() {
   weft_queue *New = nullptr;
@@ -44,226 +29,261 @@ static Queue createQueue() {
   return {New, weft_queue_release};
 }
 
-static bool isDefault(cudaStream_t Handle) {
-  return !Handle || Handle == cudaStreamLegacy || Handle == cudaStreamPerThread;
+static bool isIdle(const Stream &S) {
+  return weft_queue_is_idle(S.Commands.get());
 }
 
-StreamTable::StreamTable() { Streams[nullptr].Commands = createQueue(); }
+StreamTable::StreamTable() : Legacy{createQueue()} {
+  if (!Legacy.Commands)
+    throw std::bad_alloc();
+}
+
+cudaStream_t StreamTable::create(unsigned Flags) {
+  Queue Commands = createQueue();
+  if (!Commands)
+    return nullptr;
+  auto Handle = reinterpret_cast<cudaStream_t>(NextHandle++);
+  Others[Handle] = {Commands, Flags};
+  return Handle;
+}
+
+void StreamTable::destroy(cudaStream_t Handle) {
+  if (auto Node = Others.extract(Handle))
+    Destroyed.push_back(std::move(Node.mapped()));
+}
+
+/// Forgets the destroyed streams that are idle, and bounds the rest.
+static void dropDestroyed() {
+  std::list<Stream> Dropped;
+  Queue Oldest;
+  {
+    Shared<StreamTable> Table;
+    std::list<Stream> &All = Table->Destroyed;
+    for (auto Next = All.begin(); Next != All.end();)
+      if (auto This = Next++; isIdle(*This))
+        Dropped.splice(Dropped.end(), All, This);
+    if (All.size() > MaxDestroyed)
+      Oldest = All.front().Commands;
+  }
+  for (const Stream &Idle : Dropped)
+    noticeErrors(weft_queue_finish(Idle.Commands.get()));
+  if (Oldest)
+    noticeErrors(weft_queue_finish(Oldest.get()));
+}
+
+/// Unlike a thread_local object, a key leaves the main thread its stream for
+/// the program's static destructors.
+static void destroyWithThread(cudaStream_t Handle) {
+  static const pthread_key_t Key = [] {
+    pthread_key_t Made = 0;
+    pthread_key_create(&Made, [](void *Own) {
+      Shared<StreamTable>()->destroy(static_cast<cudaStream_t>(Own));
+      dropDestroyed();
+    });
+    return Made;
+  }();
+  pthread_setspecific(Key, Handle);
+}
 
 Stream *StreamTable::find(cudaStream_t Handle) {
-  auto Found = Streams.find(isDefault(Handle) ? nullptr : Handle);
-  bool IsLive = Found != Streams.end() && !Found->second.Destroyed;
-  return IsLive ? &Found->second : nullptr;
+  if (!Handle)
+    Handle = IsOwnDefault ? cudaStreamPerThread : cudaStreamLegacy;
+  if (Handle == cudaStreamLegacy)
+    return &Legacy;
+  if (Handle == cudaStreamPerThread) {
+    if (!Others.contains(OwnHandle)) {
+      OwnHandle = create(cudaStreamDefault);
+      destroyWithThread(OwnHandle);
+    }
+    Handle = OwnHandle;
+  }
+  auto Found = Others.find(Handle);
+  return Found == Others.end() ? nullptr : &Found->second;
 }
 
-std::vector<Queue> StreamTable::findPredecessors(const Stream &Own) {
+/// The queues with unfinished work that new work in \p Own must follow.
+static std::vector<Queue> findPredecessors(const StreamTable &Table,
+                                           const Stream &Own) {
   std::vector<Queue> Busy;
   auto Consider = [&](const Stream &Other) {
-    if (&Other != &Own &&
-        !((Own.Flags | Other.Flags) & cudaStreamNonBlocking) &&
-        !weft_queue_is_idle(Other.Commands.get()))
+    if (!((Own.Flags | Other.Flags) & cudaStreamNonBlocking) && !isIdle(Other))
       Busy.push_back(Other.Commands);
   };
-  if (const Stream &Default = Streams[nullptr]; &Own != &Default)
-    Consider(Default);
-  else
-    for (const auto &Entry : Streams)
-      Consider(Entry.second);
+  if (&Own != &Table.Legacy) {
+    Consider(Table.Legacy);
+    return Busy;
+  }
+  for (const auto &Entry : Table.Others)
+    Consider(Entry.second);
+  for (const Stream &Other : Table.Destroyed)
+    Consider(Other);
   return Busy;
-}
-
-static weft_result follow(const Queue &Later, const Queue &Earlier) {
-  weft_event *Done = nullptr;
-  if (weft_result Result = weft_enqueue_marker(Earlier.get(), nullptr, &Done))
-    return Result;
-  weft_wait_list Wait = {&Done, 1};
-  weft_result Result = weft_enqueue_barrier(Later.get(), &Wait, nullptr);
-  weft_event_release(Done);
-  return Result;
 }
 
 /// Sets \p Used to the queue that took \p Work, unless it was captured.
 static cudaError_t submitTo(cudaStream_t Handle, const Command &Work,
-                            Queue &Used) {
+                            size_t Count, Queue &Used) {
   std::vector<Queue> Predecessors;
+  Marker Overdue;
   {
     Shared<StreamTable> Table;
     Stream *Own = Table->find(Handle);
     if (!Own)
-      return report(cudaErrorInvalidResourceHandle);
-    if (Own->Captured) {
-      Own->Captured->push_back(Work);
+      return cudaErrorInvalidResourceHandle;
+    if (Own->Point) {
+      if (cudaError_t Error = addNode(Own->Point))
+        return Error;
+      Own->Point.Of->Recorded.Commands.push_back(Work);
       return cudaSuccess;
     }
+    if (Own == &Table->Legacy)
+      if (cudaError_t Error = refuseImplicitWait(*Table))
+        return Error;
     Used = Own->Commands;
-    Predecessors = Table->findPredecessors(*Own);
+    Predecessors = findPredecessors(*Table, *Own);
+    if (Own->SinceCheckpoint >= CommandsPerCheckpoint) {
+      Overdue = std::move(Own->Checkpoint);
+      Own->SinceCheckpoint = 0;
+      if (weft_result Result = mark(Used.get(), Own->Checkpoint))
+        return translate(Result);
+    }
+    Own->SinceCheckpoint += Count;
   }
+  watchForExit();
+  if (isPending(Overdue))
+    noticeErrors(waitFor(Overdue));
   // Without the lock, since a short command runs at once.
-  for (const Queue &Earlier : Predecessors)
-    if (weft_result Result = follow(Used, Earlier))
-      return report(Result);
-  return report(Work(Used.get()));
+  for (const Queue &Earlier : Predecessors) {
+    Marker Done;
+    if (weft_result Result = mark(Earlier.get(), Done))
+      return translate(Result);
+    if (weft_result Result = follow(Used.get(), Done))
+      return translate(Result);
+  }
+  return translate(Work(Used.get()));
 }
 
-cudaError_t weft::cuda::submit(cudaStream_t Handle, const Command &Work) {
+cudaError_t weft::cuda::submit(cudaStream_t Handle, const Command &Work,
+                               size_t Count) {
   Queue Used;
-  return submitTo(Handle, Work, Used);
+  return submitTo(Handle, Work, Count, Used);
 }
 
 cudaError_t weft::cuda::submitAndWait(cudaStream_t Handle,
                                       const Command &Work) {
   Queue Used;
-  if (cudaError_t Error = submitTo(Handle, Work, Used); Error || !Used)
+  if (cudaError_t Error = submitTo(Handle, Work, 0, Used); Error || !Used)
     return Error;
-  return reportWait(weft_queue_finish(Used.get()));
+  return noticeErrors(weft_queue_finish(Used.get()));
 }
 
-Capture weft::cuda::getCapture(cudaStream_t Handle) {
+bool weft::cuda::isBehind(cudaStream_t Handle) {
   Shared<StreamTable> Table;
   Stream *Own = Table->find(Handle);
-  return Own ? Own->Captured : nullptr;
+  return Own && !Own->Point &&
+         (!isIdle(*Own) || !findPredecessors(*Table, *Own).empty());
 }
 
-cudaError_t weft::cuda::joinCapture(cudaStream_t Handle,
-                                    const Capture &Joined) {
+cudaError_t weft::cuda::finishStreams() {
+  std::vector<Queue> Queues;
+  {
+    Shared<StreamTable> Table;
+    Queues.push_back(Table->Legacy.Commands);
+    for (const auto &Entry : Table->Others)
+      Queues.push_back(Entry.second.Commands);
+    for (const Stream &Other : Table->Destroyed)
+      Queues.push_back(Other.Commands);
+  }
+  cudaError_t Error = cudaSuccess;
+  for (const Queue &Commands : Queues)
+    Error = noticeErrors(weft_queue_finish(Commands.get()));
+  return Error;
+}
+
+void weft::cuda::resetStreams() {
   Shared<StreamTable> Table;
-  Stream *Own = Table->find(Handle);
-  if (!Own)
-    return report(cudaErrorInvalidResourceHandle);
-  if (isDefault(Handle))
-    return report(cudaErrorStreamCaptureUnsupported);
-  if (Own->Captured && Own->Captured != Joined)
-    return report(cudaErrorIllegalState);
-  Own->Captured = Joined;
-  return cudaSuccess;
+  Table->Others.clear();
+  Table->Destroyed.clear();
+  Table->Captures.clear();
 }
 
-void weft::cuda::endCapture(const Capture &Ended) {
-  Shared<StreamTable> Table;
-  for (auto &Entry : Table->Streams)
-    if (Entry.second.Captured == Ended)
-      Entry.second.Captured = nullptr;
-}
-
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t *Handle, unsigned Flags) {
+cudaError_t api::cudaStreamCreateWithFlags(cudaStream_t *Handle,
+                                           unsigned Flags) {
   if (!Handle || Flags > cudaStreamNonBlocking)
-    return report(cudaErrorInvalidValue);
-  Queue Commands = createQueue();
-  if (!Commands)
-    return report(cudaErrorMemoryAllocation);
-  Shared<StreamTable> Table;
-  *Handle = reinterpret_cast<cudaStream_t>(Table->NextHandle++);
-  Table->Streams[*Handle] = {Commands, Flags};
-  return cudaSuccess;
+    return cudaErrorInvalidValue;
+  *Handle = Shared<StreamTable>()->create(Flags);
+  return *Handle ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 
-cudaError_t cudaStreamCreate(cudaStream_t *Handle) {
-  return cudaStreamCreateWithFlags(Handle, cudaStreamDefault);
+cudaError_t api::cudaStreamCreate(cudaStream_t *Handle) {
+  return api::cudaStreamCreateWithFlags(Handle, cudaStreamDefault);
 }
 
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t *Handle, unsigned Flags,
-                                         int /*Priority*/) {
-  return cudaStreamCreateWithFlags(Handle, Flags);
+cudaError_t api::cudaStreamCreateWithPriority(cudaStream_t *Handle,
+                                              unsigned Flags,
+                                              int /*Priority*/) {
+  return api::cudaStreamCreateWithFlags(Handle, Flags);
 }
 
-cudaError_t cudaDeviceGetStreamPriorityRange(int *Least, int *Greatest) {
+cudaError_t api::cudaDeviceGetStreamPriorityRange(int *Least, int *Greatest) {
   for (int *Priority : {Least, Greatest})
     if (Priority)
       *Priority = 0;
   return cudaSuccess;
 }
 
-cudaError_t cudaStreamGetFlags(cudaStream_t Handle, unsigned *Flags) {
+cudaError_t api::cudaStreamGetFlags(cudaStream_t Handle, unsigned *Flags) {
   Shared<StreamTable> Table;
   Stream *Own = Table->find(Handle);
-  return Own ? answer(Flags, Own->Flags)
-             : report(cudaErrorInvalidResourceHandle);
+  return Own ? answer(Flags, Own->Flags) : cudaErrorInvalidResourceHandle;
 }
 
-cudaError_t cudaStreamGetPriority(cudaStream_t Handle, int *Priority) {
-  return Shared<StreamTable>()->find(Handle)
-             ? answer(Priority, 0)
-             : report(cudaErrorInvalidResourceHandle);
+cudaError_t api::cudaStreamGetPriority(cudaStream_t Handle, int *Priority) {
+  return Shared<StreamTable>()->find(Handle) ? answer(Priority, 0)
+                                             : cudaErrorInvalidResourceHandle;
 }
 
-cudaError_t cudaStreamDestroy(cudaStream_t Handle) {
-  Shared<StreamTable> Table;
-  Stream *Own = Table->find(Handle);
-  if (!Own || isDefault(Handle))
-    return report(cudaErrorInvalidResourceHandle);
-  Own->Destroyed = true;
-  std::erase_if(Table->Streams, [](const auto &Entry) {
-    weft_queue *Commands = Entry.second.Commands.get();
-    if (!Entry.second.Destroyed || !weft_queue_is_idle(Commands))
-      return false;
-    reportWait(weft_queue_finish(Commands));
-    return true;
-  });
+cudaError_t api::cudaStreamDestroy(cudaStream_t Handle) {
+  {
+    Shared<StreamTable> Table;
+    auto Found = Table->Others.find(Handle);
+    if (Found == Table->Others.end())
+      return cudaErrorInvalidResourceHandle;
+    // Nothing could end the capture any more.
+    if (auto Begun = Found->second.Point.Of;
+        Begun && Begun->Origin == &Found->second)
+      endCapture(*Table, *Begun);
+    Table->destroy(Handle);
+  }
+  dropDestroyed();
   return cudaSuccess;
 }
 
-cudaError_t cudaStreamSynchronize(cudaStream_t Handle) {
-  if (getCapture(Handle))
-    return report(cudaErrorStreamCaptureUnsupported);
+cudaError_t api::cudaStreamSynchronize(cudaStream_t Handle) {
+  if (cudaError_t Error = refuseStreamWait(Handle))
+    return Error;
   return submitAndWait(Handle, [](weft_queue *) { return WEFT_SUCCESS; });
 }
 
-cudaError_t cudaStreamQuery(cudaStream_t Handle) {
+cudaError_t api::cudaStreamQuery(cudaStream_t Handle) {
+  if (cudaError_t Error = refuseStreamWait(Handle))
+    return Error;
   Shared<StreamTable> Table;
   Stream *Own = Table->find(Handle);
   if (!Own)
-    return report(cudaErrorInvalidResourceHandle);
-  if (!weft_queue_is_idle(Own->Commands.get()) ||
-      (isDefault(Handle) && !Table->findPredecessors(*Own).empty()))
+    return cudaErrorInvalidResourceHandle;
+  if (!isIdle(*Own) ||
+      (Own == &Table->Legacy && !findPredecessors(*Table, *Own).empty()))
     return cudaErrorNotReady;
-  return reportWait(WEFT_SUCCESS);
+  return noticeErrors();
 }
 
-cudaError_t cudaDeviceSynchronize() {
-  std::vector<Queue> Queues;
-  {
-    Shared<StreamTable> Table;
-    for (const auto &Entry : Table->Streams)
-      Queues.push_back(Entry.second.Commands);
-  }
-  cudaError_t Error = cudaSuccess;
-  for (const Queue &Commands : Queues)
-    Error = reportWait(weft_queue_finish(Commands.get()));
-  return Error;
+cudaError_t api::cudaDeviceSynchronize() {
+  if (cudaError_t Error = refuseDeviceWait())
+    return Error;
+  return finishStreams();
 }
 
-cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
-
-static cudaError_t submitHostTask(cudaStream_t Handle,
-                                  const std::function<void()> &Task) {
-  return submit(Handle, [Task](weft_queue *Commands) {
-    using Closure = std::function<void()>;
-    auto *Copy = new Closure(Task);
-    auto Run = [](void *Data) {
-      std::unique_ptr<Closure> Owned(static_cast<Closure *>(Data));
-      (*Owned)();
-      return 0;
-    };
-    weft_result Result =
-        weft_enqueue_host_task(Commands, Run, Copy, nullptr, nullptr);
-    if (Result != WEFT_SUCCESS)
-      delete Copy;
-    return Result;
-  });
-}
-
-cudaError_t cudaLaunchHostFunc(cudaStream_t Handle, cudaHostFn_t Function,
-                               void *Data) {
-  if (!Function)
-    return report(cudaErrorInvalidValue);
-  return submitHostTask(Handle, [=] { Function(Data); });
-}
-
-cudaError_t cudaStreamAddCallback(cudaStream_t Handle,
-                                  cudaStreamCallback_t Callback, void *Data,
-                                  unsigned Flags) {
-  if (!Callback || Flags)
-    return report(cudaErrorInvalidValue);
-  return submitHostTask(
-      Handle, [=] { Callback(Handle, reportWait(WEFT_SUCCESS), Data); });
+cudaError_t api::cudaThreadSynchronize() {
+  return api::cudaDeviceSynchronize();
 }

@@ -4,9 +4,7 @@
 #define WEFT_LIB_CUDA_STREAMS_H
 
 #include "Errors.h"
-#include <functional>
-#include <memory>
-#include <vector>
+#include "Markers.h"
 
 namespace weft::cuda {
 
@@ -14,22 +12,32 @@ namespace weft::cuda {
 /// keep it and call it again.
 using Command = std::function<weft_result(weft_queue *)>;
 
-/// What some streams were given while they were being captured. That order
-/// respects every dependency between them.
-using Capture = std::shared_ptr<std::vector<Command>>;
-
 /// Runs \p Work in \p Stream, or adds it to the capture that \p Stream is in.
-cudaError_t submit(cudaStream_t Stream, const Command &Work);
+/// Waits first if the stream is far behind. \p Count is about the number of
+/// commands that \p Work enqueues.
+cudaError_t submit(cudaStream_t Stream, const Command &Work, size_t Count = 1);
 
 /// Submits \p Work, and waits for it unless it was captured.
 cudaError_t submitAndWait(cudaStream_t Stream, const Command &Work);
 
-/// Null if \p Stream is not being captured.
-Capture getCapture(cudaStream_t Stream);
-/// Adds \p Stream to a capture, which the default stream cannot join.
-cudaError_t joinCapture(cudaStream_t Stream, const Capture &Joined);
-/// Takes every stream out of \p Ended.
-void endCapture(const Capture &Ended);
+/// Whether work that \p Stream took now would have to wait for earlier work.
+/// Never so if it would be captured.
+bool isBehind(cudaStream_t Stream);
+
+/// Waits for all streams, whatever is being captured.
+cudaError_t finishStreams();
+
+/// Ends every capture, and destroys the streams that the program made. They
+/// must be finished.
+void resetStreams();
+
+/// While this lives, the thread's null stream is its own, not the legacy one.
+class PerThreadDefault {
+public:
+  PerThreadDefault();
+  PerThreadDefault(const PerThreadDefault &) = delete;
+  ~PerThreadDefault();
+};
 
 } // namespace weft::cuda
 

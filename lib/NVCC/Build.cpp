@@ -2,8 +2,11 @@
 
 #include "weft/NVCC/Build.h"
 #include "Commands.h"
+#include "ForeignObjects.h"
 #include "Objects.h"
+#include "Overwrites.h"
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -64,21 +67,34 @@ static Arguments findArchives(const Job &J) {
   return Archives;
 }
 
+/// `ar` would keep the members that an old archive has, so it makes a new one.
+static Error writeArchive(const Job &J, const Arguments &Objects,
+                          const Twine &Scratch) {
+  std::string Fresh = (Scratch + "/archive.a").str();
+  Arguments Command = {"ar", "qcs", Fresh};
+  append_range(Command, Objects);
+  if (Error Err = run(J, Command))
+    return Err;
+  auto Bytes = MemoryBuffer::getFile(Fresh);
+  if (!Bytes)
+    return createFileError(Fresh, Bytes.getError());
+  return writeToOutput(getOutput(J, "a.a"), [&](raw_ostream &OS) {
+    OS << (*Bytes)->getBuffer();
+    return Error::success();
+  });
+}
+
 static Error combine(const Job &J, Arguments Objects, const Twine &Scratch) {
-  if (J.Wanted == Goal::Archive) {
-    std::string Archive = getOutput(J, "a.a");
-    // `ar` would keep the members that the file already has.
-    if (std::error_code Code = sys::fs::remove(Archive))
-      return createFileError(Archive, Code);
-    Arguments Command = {"ar", "qcs", Archive};
-    append_range(Command, Objects);
-    return run(J, Command);
-  }
+  if (J.Wanted == Goal::Archive)
+    return writeArchive(J, Objects, Scratch);
 
   Arguments Searched = Objects;
   append_range(Searched, findArchives(J));
   if (J.Wanted == Goal::DeviceObject)
     return linkDeviceCode(J, Searched, getOutput(J, "a_dlink.o")).takeError();
+  for (const std::string &Object : Objects)
+    if (Error Err = refuseForeignObject(Object))
+      return Err;
   std::string DeviceObject = (Scratch + "/device.o").str();
   Expected<bool> HasCode = linkDeviceCode(J, Searched, DeviceObject);
   if (!HasCode)
@@ -89,6 +105,8 @@ static Error combine(const Job &J, Arguments Objects, const Twine &Scratch) {
 }
 
 Error nvcc::build(const Job &J) {
+  if (Error Err = refuseOverwrites(J))
+    return Err;
   if (J.Wanted == Goal::Objects || J.Wanted == Goal::Text)
     return buildEach(J);
 

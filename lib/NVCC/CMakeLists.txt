@@ -1,6 +1,7 @@
 weft_add_library(WeftNVCC
   BlockSizes.cpp Build.cpp Commands.cpp DeviceCode.cpp HostCode.cpp Objects.cpp
-  Repairs.cpp
+  AccessTypes.cpp ForeignObjects.cpp Overwrites.cpp Registration.cpp
+  Supervision.cpp
   LINK WeftDriver)
 
 # OpenMP in the host code of a .cu file is optional.

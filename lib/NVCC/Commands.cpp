@@ -4,6 +4,7 @@
 #include "weft/Driver/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -74,6 +75,10 @@ static void addClangHostArgs(Arguments &Command, const Job &J) {
                 "because Weft was built without libomp\n";
       continue;
     }
+    // The host's stand-ins for device variables are replaced afterwards, by
+    // ones without the sanitizer's margins.
+    if (Arg.starts_with("-fsanitize=") && Arg.contains("address"))
+      append_values(Command, "-mllvm", "-asan-globals=0");
     if (!isStandardOfC(Arg) && none_of(GCCOnlyPrefixes, [&](StringRef P) {
           return Arg.starts_with(P);
         }))
@@ -118,6 +123,10 @@ static Arguments getClangCommand(const Job &J, const Input &In, CUDASide Side,
     append_values(Command, "-Xclang", "-debug-info-kind=constructor");
   if (J.Kernels.Debug || J.Kernels.Check)
     Command.emplace_back("-fno-discard-value-names");
+  // For alignToAccessTypes. The link may be the first to ask for checks.
+  if (J.Kernels.Check || J.Relocatable)
+    append_values(Command, "-fstrict-aliasing", "-Xclang",
+                  "-new-struct-path-tbaa");
   addParsingArgs(Command, J);
   return Command;
 }
@@ -142,6 +151,20 @@ Arguments nvcc::getCompileCommand(const Job &J, const Input &In, CUDASide Side,
   return Command;
 }
 
+Arguments nvcc::getScanCommand(const Job &J, const Input &In, CUDASide Side,
+                               StringRef Rule) {
+  Job Scan = J;
+  Scan.DependencyArgs.clear();
+  // Clang may not know the others.
+  if (In.Kind == Language::CUDA) {
+    Scan.HostArgs.clear();
+    addParsingArgs(Scan.HostArgs, J);
+  }
+  Arguments Command = getCompileCommand(Scan, In, Side, "");
+  append_values(Command, "-w", "-M", "-MF", Rule.str());
+  return Command;
+}
+
 Arguments nvcc::getLinkCommand(const Job &J, const Arguments &Objects,
                                StringRef Output) {
   Arguments Command = {J.HostCompiler, "-o", Output.str(), getLibraryOption()};
@@ -153,9 +176,15 @@ Arguments nvcc::getLinkCommand(const Job &J, const Arguments &Objects,
   for (const std::string &Arg : J.LinkArgs)
     if (!is_contained(ReplacedLibraries, Arg))
       Command.push_back(Arg);
-  append_values(Command, getInstalledPath("lib/libweft-cudart.a"),
-                getInstalledPath("lib/libweftrt.a"), "-lstdc++", "-lpthread",
-                "-ldl", "-lm");
+  if (J.SharedRuntime.value_or(is_contained(Command, "-shared")))
+    append_values(Command, getInstalledPath("lib/libweft-cudart.so"),
+                  "-Xlinker", "-rpath", "-Xlinker", getInstalledPath("lib"));
+  else
+    // The symbols refuse a library that would keep to a runtime of its own.
+    append_values(Command, getInstalledPath("lib/libweft-cudart.a"),
+                  "-Wl,--export-dynamic-symbol=weft_cuda_register_*");
+  append_values(Command, getInstalledPath("lib/libweftrt.a"), "-lstdc++",
+                "-lpthread", "-ldl", "-lm");
   return Command;
 }
 

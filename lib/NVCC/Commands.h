@@ -14,6 +14,9 @@ namespace weft::nvcc {
 Arguments getCompileCommand(const Job &J, const Input &In, CUDASide Side,
                             llvm::StringRef Object);
 
+/// Only writes a rule for make, with all the files that \p In includes.
+Arguments getScanCommand(const Job &J, const Input &In, CUDASide Side,
+                         llvm::StringRef Rule);
 Arguments getLinkCommand(const Job &J, const Arguments &Objects,
                          llvm::StringRef Output);
 

@@ -1,6 +1,9 @@
 //===- DeviceCode.cpp - The device side of a CUDA program -----------------===//
 
 #include "DeviceCode.h"
+#include "AccessTypes.h"
+#include "Registration.h"
+#include "Supervision.h"
 #include "weft/Driver/Backend.h"
 #include "weft/IR/Descriptor.h"
 #include "weft/Normalize/Stages.h"
@@ -88,7 +91,26 @@ static void keepOnlyVariables(Module &M) {
   flattenAddressSpaces(M);
 }
 
+/// Has the runtime keep the variables' initial values, for cudaDeviceReset.
+static void registerStorage(Module &Device) {
+  Registration Registered(Device);
+  for (GlobalVariable &GV : Device.globals())
+    if (GV.hasInitializer() && !GV.isConstant() && !GV.hasAppendingLinkage())
+      Registered.add(
+          "weft_cuda_add_storage", &GV,
+          {Device.getDataLayout().getTypeAllocSize(GV.getValueType()),
+           GV.getInitializer()->isNullValue()});
+}
+
 Error nvcc::lowerDeviceCode(Module &Device, const Job &J) {
+  if (J.Kernels.Check)
+    alignToAccessTypes(Device);
+  dropAccessTypes(Device);
+  // Traps and assertions call it, and should not cost a kernel its speed.
+  if (Function *Fail = Device.getFunction("weft_cuda_fail")) {
+    Fail->setOnlyAccessesInaccessibleMemory();
+    Fail->setDoesNotThrow();
+  }
   if (Error Err = prepareKernels(Device, J.Kernels, /*ForGPU=*/false))
     return Err;
 
@@ -106,12 +128,18 @@ Error nvcc::lowerDeviceCode(Module &Device, const Job &J) {
   Options.CPU = J.CPU;
   if (Error Err = lowerForCPU(Device, Options))
     return Err;
-  for (const auto &[Name, Descriptors] : Tables)
+  SmallVector<GlobalVariable *> All;
+  for (const auto &[Name, Descriptors] : Tables) {
     emitTable(Device, Name, Descriptors);
+    for (const std::string &Descriptor : Descriptors)
+      All.push_back(Device.getNamedGlobal(Descriptor));
+  }
+  superviseKernels(Device, All);
 
   // Kernels take `__constant__` memory not to change, but the host writes it.
   for (GlobalVariable &GV : Device.globals())
     if (GV.isExternallyInitialized())
       GV.setConstant(false);
+  registerStorage(Device);
   return Error::success();
 }

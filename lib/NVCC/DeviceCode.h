@@ -8,7 +8,7 @@
 
 namespace weft::nvcc {
 
-/// The symbol of the table that weft_cuda_register_kernel takes for \p Kernel.
+/// The symbol of the table that weft_cuda_add_kernel takes for \p Kernel.
 std::string getVariantsName(llvm::StringRef Kernel);
 
 /// Notes in \p Device that \p Kernel deserves code for this block size.

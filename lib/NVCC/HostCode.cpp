@@ -3,9 +3,10 @@
 #include "HostCode.h"
 #include "BlockSizes.h"
 #include "DeviceCode.h"
+#include "Registration.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 using namespace weft;
@@ -73,7 +74,36 @@ static void resolveOldName(GlobalValue &Variable) {
   }
 }
 
-void nvcc::connectSides(Module &Host, Module &Device) {
+/// Reads the annotations that `__managed__` leaves.
+static SmallPtrSet<Value *, 4> findManaged(const Module &Host) {
+  SmallPtrSet<Value *, 4> Managed;
+  if (const auto *List = Host.getNamedGlobal("llvm.global.annotations"))
+    for (Value *Entry : List->getInitializer()->operands())
+      if (StringRef Text;
+          getConstantStringInfo(cast<User>(Entry)->getOperand(1), Text) &&
+          Text == "weft.cuda.managed")
+        Managed.insert(cast<User>(Entry)->getOperand(0));
+  return Managed;
+}
+
+/// The threads that `__launch_bounds__` allows, or 0.
+static uint64_t getLaunchBounds(const GlobalValue &Kernel) {
+  return cast<Function>(Kernel).getFnAttributeAsParsedInteger("nvvm.maxntid");
+}
+
+static void eraseRegistration(Function &Constructor) {
+  Module &Host = *Constructor.getParent();
+  transformGlobalCtors(Host, [&](Constant *Entry) {
+    return Entry->getOperand(1) == &Constructor ? nullptr : Entry;
+  });
+  Constructor.removeDeadConstantUsers();
+  Constructor.eraseFromParent();
+  for (StringRef Name : {"__cuda_module_dtor", "__cuda_register_globals"})
+    if (Function *F = Host.getFunction(Name))
+      F->eraseFromParent();
+}
+
+void nvcc::connectSides(Module &Host, Module &Device, unsigned Arch) {
   Function *Constructor = Host.getFunction("__cuda_module_ctor");
   if (!Constructor)
     return;
@@ -85,27 +115,24 @@ void nvcc::connectSides(Module &Host, Module &Device) {
       if (Kernel.OnHost->getName() == Launch.Stub)
         requestVariant(Device, Kernel.OnDevice->getName(), Launch.Block);
 
-  Constructor->dropAllReferences();
-  for (StringRef Name : {"__cuda_module_dtor", "__cuda_register_globals"})
-    if (Function *F = Host.getFunction(Name))
-      F->eraseFromParent();
-
-  IRBuilder<> B(BasicBlock::Create(Host.getContext(), "", Constructor));
-  auto Register = [&](StringRef Name, Value *Object, Value *Detail) {
-    B.CreateCall(Host.getOrInsertFunction(Name, B.getVoidTy(), B.getPtrTy(),
-                                          Detail->getType()),
-                 {Object, Detail});
-  };
-  for (auto [Stub, Kernel] : Kernels)
-    Register("weft_cuda_register_kernel", Stub,
-             Host.getOrInsertGlobal(getVariantsName(Kernel->getName()),
-                                    B.getPtrTy()));
+  eraseRegistration(*Constructor);
+  Registration Registered(Host);
+  for (auto [Stub, Kernel] : Kernels) {
+    // Another library may have a kernel of this name, with other code.
+    if (Stub->hasDefaultVisibility() && !Stub->hasLocalLinkage())
+      Stub->setVisibility(GlobalValue::ProtectedVisibility);
+    Value *Variants = Host.getOrInsertGlobal(getVariantsName(Kernel->getName()),
+                                             Stub->getType());
+    Registered.add("weft_cuda_add_kernel", {Stub, Variants},
+                   {getLaunchBounds(*Kernel), Arch});
+  }
+  SmallPtrSet<Value *, 4> Managed = findManaged(Host);
   for (auto [Shadow, Variable] : Variables) {
     resolveOldName(*Variable);
     shareVariable(*cast<GlobalVariable>(Shadow), *Variable);
-    Register("weft_cuda_register_variable", Shadow,
-             B.getInt64(Host.getDataLayout().getTypeAllocSize(
-                 Shadow->getValueType())));
+    Registered.add(
+        "weft_cuda_add_variable", Shadow,
+        {Host.getDataLayout().getTypeAllocSize(Shadow->getValueType()),
+         Managed.contains(Shadow)});
   }
-  B.CreateRetVoid();
 }

@@ -10,7 +10,8 @@ namespace weft::nvcc {
 /// Replaces Clang's registration of a GPU binary with that of libweft-cudart.
 /// \p Host then refers to the symbols that lowerDeviceCode will export, and has
 /// no copies of device variables. \p Device learns the block sizes in use.
-void connectSides(llvm::Module &Host, llvm::Module &Device);
+/// \p Arch is what it was compiled as for.
+void connectSides(llvm::Module &Host, llvm::Module &Device, unsigned Arch);
 
 } // namespace weft::nvcc
 

@@ -4,9 +4,9 @@
 #include "Commands.h"
 #include "DeviceCode.h"
 #include "HostCode.h"
-#include "Repairs.h"
 #include "weft/Driver/Backend.h"
 #include "weft/Driver/Diagnostics.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ObjectFile.h"
@@ -22,10 +22,6 @@ using namespace weft::nvcc;
 static constexpr StringLiteral BitcodeSection = ".weft.cuda.v1";
 /// A section that marks the result of linkDeviceCode.
 static constexpr StringLiteral LinkedSection = ".weft.cuda.linked";
-/// The one symbol of device code that the whole process shares.
-static constexpr StringLiteral DeviceErrorName = "weft_cuda_device_error";
-/// Clang stops after 20 errors, and one repair can uncover the need of another.
-static constexpr unsigned MaxRounds = 10;
 
 static Error writeObject(Module &M, const Job &J, StringRef Path) {
   // Host code may have inline assembly.
@@ -55,8 +51,7 @@ static Error merge(Module &Host, std::unique_ptr<Module> Device) {
 
   SmallVector<std::string> Exported;
   for (GlobalVariable &GV : Device->globals()) {
-    if (GV.isDeclaration() || GV.hasLocalLinkage() ||
-        GV.hasAppendingLinkage() || GV.getName() == DeviceErrorName)
+    if (GV.isDeclaration() || GV.hasLocalLinkage() || GV.hasAppendingLinkage())
       continue;
     // What the host does not refer to may share a name with one of its own.
     GlobalValue *OnHost = Host.getNamedValue(GV.getName());
@@ -76,60 +71,30 @@ static Error merge(Module &Host, std::unique_ptr<Module> Device) {
 namespace {
 struct Sides {
   std::unique_ptr<Module> Host, Device;
-  std::string HostLog, DeviceLog;
 };
 } // namespace
 
-static Error readSides(const Job &J, const Input &In, StringRef Object,
-                       const Repairs &Repaired, LLVMContext &Context,
-                       Sides &Read) {
-  ClangJob HostJob, DeviceJob;
-  for (auto [Clang, Side] : {std::pair(&HostJob, CUDASide::Host),
-                             std::pair(&DeviceJob, CUDASide::Device)}) {
-    Arguments Command = getCompileCommand(J, In, Side, Object);
-    Repaired.applyTo(Command);
+static Expected<Sides> readSides(const Job &J, const Input &In,
+                                 StringRef Object, LLVMContext &Context) {
+  Arguments Commands[] = {getCompileCommand(J, In, CUDASide::Device, Object),
+                          getCompileCommand(J, In, CUDASide::Host, Object)};
+  for (const Arguments &Command : Commands)
     announce(J, Command);
-    if (Error Err = Clang->start(std::move(Command), In.Path))
-      return Err;
-  }
-  raw_string_ostream HostLog(Read.HostLog), DeviceLog(Read.DeviceLog);
-  Error Err = DeviceJob.finish(Context, DeviceLog).moveInto(Read.Device);
-  return joinErrors(std::move(Err),
-                    HostJob.finish(Context, HostLog).moveInto(Read.Host));
-}
-
-static Expected<Sides> readAndRepair(const Job &J, const Input &In,
-                                     StringRef Object, LLVMContext &Context) {
-  Repairs Repaired;
-  for (unsigned Round = 1;; ++Round) {
-    Sides Read;
-    Error Err = readSides(J, In, Object, Repaired, Context, Read);
-    if (Err && Round != MaxRounds) {
-      Expected<bool> Changed = Repaired.add(Read.DeviceLog + Read.HostLog);
-      if (!Changed) {
-        Err = joinErrors(std::move(Err), Changed.takeError());
-      } else if (*Changed) {
-        consumeError(std::move(Err));
-        continue;
-      }
-    }
-    // Both sides parse all of the file, and would say most things twice.
-    errs() << (Read.Device ? Read.HostLog : Read.DeviceLog);
-    if (Err)
-      return Err;
-    return Read;
-  }
+  auto Read = runClang(Commands, Context, errs());
+  if (!Read)
+    return Read.takeError();
+  return Sides{std::move(Read->back()), std::move(Read->front())};
 }
 
 Error nvcc::compileCUDAFile(const Job &J, const Input &In, StringRef Object) {
   LLVMContext Context;
   logDiagnostics(Context, errs());
-  Expected<Sides> Read = readAndRepair(J, In, Object, Context);
+  Expected<Sides> Read = readSides(J, In, Object, Context);
   if (!Read)
     return Read.takeError();
   Module &Host = *Read->Host, &Device = *Read->Device;
 
-  connectSides(Host, Device);
+  connectSides(Host, Device, J.Arch);
   if (J.Relocatable) {
     embedBufferInModule(Host, {writeBitcode(Device), ""}, BitcodeSection);
   } else {
@@ -146,13 +111,41 @@ namespace {
 /// Gathers the device code of objects and archives.
 struct DeviceLinker {
   Error add(MemoryBufferRef File);
+  void addSymbols(const object::ObjectFile &Object);
+  void hideUnwanted(Module &Lowered) const;
 
   LLVMContext &Context;
   std::unique_ptr<Module> Linked;
   bool IsDone = false;
+  /// The symbols of the objects' host code.
+  StringSet<> Defined, Undefined;
 };
 
 } // namespace
+
+void DeviceLinker::addSymbols(const object::ObjectFile &Object) {
+  for (const object::SymbolRef &Symbol : Object.symbols()) {
+    uint32_t Flags = expectedToOptional(Symbol.getFlags()).value_or(0);
+    if (Flags & object::SymbolRef::SF_Global)
+      (Flags & object::SymbolRef::SF_Undefined ? Undefined : Defined)
+          .insert(expectedToOptional(Symbol.getName()).value_or(""));
+  }
+}
+
+/// Both sides may have a constant or a function of one name, and so may another
+/// library. Only host code of this one gets to see what it lacks.
+void DeviceLinker::hideUnwanted(Module &Lowered) const {
+  for (GlobalObject &GO : Lowered.global_objects()) {
+    if (GO.isDeclaration() || GO.hasLocalLinkage() || GO.hasAppendingLinkage())
+      continue;
+    GO.setComdat(nullptr);
+    if (isa<GlobalVariable>(GO) && Undefined.contains(GO.getName()) &&
+        !Defined.contains(GO.getName()))
+      GO.setVisibility(GlobalValue::HiddenVisibility);
+    else
+      GO.setLinkage(GlobalValue::InternalLinkage);
+  }
+}
 
 Error DeviceLinker::add(MemoryBufferRef File) {
   auto Binary = object::createBinary(File);
@@ -178,6 +171,7 @@ Error DeviceLinker::add(MemoryBufferRef File) {
     IsDone |= Name == LinkedSection;
     if (Name != BitcodeSection)
       continue;
+    addSymbols(*Object);
     Expected<StringRef> Bitcode = Section.getContents();
     if (!Bitcode)
       return Bitcode.takeError();
@@ -210,6 +204,7 @@ Expected<bool> nvcc::linkDeviceCode(const Job &J, const Arguments &Files,
   if (HasCode) {
     if (Error Err = lowerDeviceCode(*M, J))
       return Err;
+    Gathered.hideUnwanted(*M);
     embedBufferInModule(*M, {"linked", ""}, LinkedSection);
   } else {
     M = std::make_unique<Module>("empty", Context);

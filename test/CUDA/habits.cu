@@ -1,6 +1,6 @@
 // What nvcc accepts and programs therefore do, though Clang alone would not.
 // RUN: weft-nvcc -O2 -arch=sm_35 -DN=8 -DREAL=float -Wno-return-type %s \
-// RUN:   -o %t 2>&1 | count 0
+// RUN:   -o %t 2>&1 | not grep -v "note: reading '<< <'"
 // RUN: %t | FileCheck --match-full-lines %s
 
 #include "Inputs/expect.h"

@@ -2,6 +2,13 @@
 // RUN: not weft-nvcc -c -DNESTED %s -o %t.o 2>&1 | FileCheck %s --check-prefix=NESTED
 // RUN: not weft-nvcc -dc -DNESTED %s -o %t.o 2>&1 | FileCheck %s --check-prefix=NESTED
 // RUN: not weft-nvcc -c -DLATE %s -o %t.o 2>&1 | FileCheck %s --check-prefix=LATE
+// RUN: not weft-nvcc -c -DTWISTER %s -o %t.o 2>&1 | FileCheck %s --check-prefix=TWISTER
+
+#ifdef TWISTER
+#include <curand.h>
+// TWISTER: unsupported.cu:[[#@LINE+1]]:{{.*}} Weft does not support MTGP32
+curandRngType_t type = CURAND_RNG_PSEUDO_MTGP32;
+#endif
 
 #ifdef TEXTURE
 // TEXTURE: unsupported.cu:[[#@LINE+1]]:{{.*}} Weft does not support textures

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "CommandLine.h"
+#include "Architectures.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/CommandLine.h"
@@ -23,8 +24,10 @@ namespace {
 struct State : CommandLine {
   /// What -x says of all source files.
   std::optional<Language> Forced;
-  /// What `__CUDA_ARCH__` is, or 0 for nvcc's default.
-  unsigned Arch = 0;
+  ArchitectureOptions GPUs;
+  bool FastMath = false;
+  /// What -ftz says.
+  std::optional<bool> Flush;
   /// In the terms of parseBuildOptions.
   Arguments KernelArgs;
   bool NamesText = false;
@@ -43,21 +46,40 @@ struct Option {
 
 static void add(Arguments &To, const Twine &Arg) { To.push_back(Arg.str()); }
 
+/// Makefiles quote such text to survive the shell that nvcc runs.
+static Arguments splitAsShell(StringRef Text) {
+  BumpPtrAllocator Allocator;
+  StringSaver Saver(Allocator);
+  SmallVector<const char *> Words;
+  cl::TokenizeGNUCommandLine(Text.trim('"'), Saver, Words);
+  return {Words.begin(), Words.end()};
+}
+
 static void addHostArgs(State &S, StringRef Text) {
-  // Makefiles quote these to survive the shell that nvcc runs.
-  append_range(S.Work.HostArgs, splitBuildOptions(Text.trim('"')));
+  append_range(S.Work.HostArgs, splitAsShell(Text));
 }
 
 static void addLinkerArgs(State &S, StringRef Text) {
-  for (const std::string &Arg : splitBuildOptions(Text.trim('"')))
+  for (const std::string &Arg : splitAsShell(Text))
     append_values(S.Work.LinkArgs, "-Xlinker", Arg);
 }
 
-/// Takes the oldest of the GPUs that \p Text names, as in "arch=compute_70".
-static void setArch(State &S, StringRef Text) {
-  StringRef Digits = Text.drop_until(isDigit);
-  if (unsigned Number = 0; !Digits.consumeInteger(10, Number))
-    S.Arch = S.Arch ? std::min(S.Arch, Number * 10) : Number * 10;
+static void setDefaultStream(State &S, StringRef Kind) {
+  if (Kind == "per-thread")
+    add(S.Work.PreprocessorArgs, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+  else if (Kind != "legacy" && Kind != "null")
+    S.Complaint =
+        ("-default-stream takes legacy or per-thread, not '" + Kind + "'")
+            .str();
+}
+
+/// With "none", makefiles name -lcudart themselves, which is the usual choice.
+static void setRuntime(State &S, StringRef Kind) {
+  if (Kind == "static" || Kind == "shared")
+    S.Work.SharedRuntime = Kind == "shared";
+  else if (Kind != "none")
+    S.Complaint =
+        ("-cudart takes static, shared or none, not '" + Kind + "'").str();
 }
 
 static void setStandard(State &S, StringRef Name) {
@@ -131,10 +153,14 @@ static constexpr Option Options[] = {
   {"G", "device-debug", "", "Run kernels one thread at a time, for a debugger", DO(append_values(S.KernelArgs, "-g", "-O0"))},
   {"lineinfo", "generate-line-info", "", "Keep debug information for kernels", DO(add(S.KernelArgs, "-g"))},
   {"w", "disable-warnings", "", "Print no warnings", DO(add(S.Work.HostArgs, "-w"))},
-  {"use_fast_math", "use_fast_math", "", "Use the fast intrinsics for float math", DO(append_values(S.Work.DeviceArgs, "-fgpu-approx-transcendentals", "-freciprocal-math"))},
+  {"use_fast_math", "use_fast_math", "", "Use the fast intrinsics for float math", DO(S.FastMath = true; append_values(S.Work.DeviceArgs, "-fgpu-approx-transcendentals", "-freciprocal-math"))},
+  {"ftz", "ftz", "bool", "Flush subnormal floats to zero in kernels", DO(S.Flush = V == "true")},
   {"fmad", "fmad", "bool", "Fuse products and sums in kernels", DO(add(S.Work.DeviceArgs, V == "false" ? "-ffp-contract=off" : "-ffp-contract=fast"))},
-  {"arch", "gpu-architecture", "gpu", "Set __CUDA_ARCH__", setArch},
-  {"gencode", "generate-code", "spec", "The same", setArch},
+  {"arch", "gpu-architecture", "gpu", "Compile kernels as for this GPU", DO(S.GPUs.Arch = V)},
+  {"code", "gpu-code", "gpus", "Name the code that would be made for it", DO(add(S.GPUs.Codes, V))},
+  {"gencode", "generate-code", "spec", "Name one more GPU and its code", DO(add(S.GPUs.Gencodes, V))},
+  {"default-stream", "default-stream", "kind", "Make the null stream legacy or per-thread", setDefaultStream},
+  {"cudart", "cudart", "kind", "Link the runtime static or shared", setRuntime},
   {"Xcompiler", "compiler-options", "option...", "Pass options to the host compiler", addHostArgs},
   {"Xlinker", "linker-options", "option...", "Pass options to the linker", addLinkerArgs},
   {"ccbin", "compiler-bindir", "path", "Compile C and C++ files, and link, with this", setHostCompiler},
@@ -163,8 +189,8 @@ static constexpr StringLiteral IgnoredFlags =
     "use-local-env Wext-lambda-captures-this Wmissing-launch-bounds "
     "Wreorder Wno-deprecated-declarations Wdefault-stream-launch";
 static constexpr StringLiteral IgnoredWithValue =
-    "code gpu-code cudart cudadevrt default-stream diag-suppress diag-warn "
-    "diag-error dopt ftz keep-dir m machine maxrregcount prec-div prec-sqrt "
+    "cudadevrt diag-suppress diag-warn "
+    "diag-error dopt keep-dir m machine maxrregcount prec-div prec-sqrt "
     "split-compile t threads Werror Xarchive Xcicc Xcudafe Xfatbin Xnvlink "
     "archive-options Xopencc opencc-options time "
     "nvlink-options Xptxas ptxas-options target-dir";
@@ -254,8 +280,6 @@ Error nvcc::checkInputs(const Job &Work) {
     if (std::error_code Code =
             sys::fs::access(In.Path, sys::fs::AccessMode::Exist))
       return createFileError(In.Path, Code);
-    if (sys::fs::equivalent(In.Path, Work.Output))
-      return createStringError("'" + In.Path + "' is both input and output");
     Sources += In.Kind != Language::Object;
   }
   bool IsPerFile = Work.Wanted == Goal::Objects || Work.Wanted == Goal::Text;
@@ -269,7 +293,15 @@ Error nvcc::checkInputs(const Job &Work) {
 
 Expected<CommandLine> nvcc::parseCommandLine(ArrayRef<const char *> Given) {
   BumpPtrAllocator Allocator;
-  SmallVector<const char *> Args(Given);
+  StringSaver Saver(Allocator);
+  SmallVector<const char *> Args;
+  auto AddVariable = [&](const char *Name) {
+    if (const char *Text = std::getenv(Name))
+      cl::TokenizeGNUCommandLine(Text, Saver, Args);
+  };
+  AddVariable("NVCC_PREPEND_FLAGS");
+  append_range(Args, Given);
+  AddVariable("NVCC_APPEND_FLAGS");
   if (Error Err = expandFiles(Args, Allocator))
     return Err;
 
@@ -289,8 +321,10 @@ Expected<CommandLine> nvcc::parseCommandLine(ArrayRef<const char *> Given) {
   if (S.NamesText && S.Work.Output.empty() && !S.Work.Inputs.empty())
     S.Work.Output =
         (sys::path::filename(S.Work.Inputs[0].Path) + ".cpp.ii").str();
-  if (S.Arch)
-    add(S.Work.DeviceArgs, "-D__WEFT_CUDA_ARCH__=" + Twine(S.Arch));
+  if (S.Flush.value_or(S.FastMath))
+    add(S.Work.DeviceArgs, "-fgpu-flush-denormals-to-zero");
+  if (Error Err = chooseArchitecture(S.GPUs, S.Work))
+    return Err;
   if (Error Err = parseBuildOptions(S.KernelArgs).moveInto(S.Work.Kernels))
     return Err;
   return CommandLine(S);

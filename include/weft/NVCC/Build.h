@@ -51,6 +51,10 @@ struct Job {
   BuildOptions Kernels;
   /// The CPU that kernels are compiled for, or empty for this machine's.
   std::string CPU;
+  /// The GPU that they are compiled as for: 90 for compute_90.
+  unsigned Arch = 0;
+  /// Whether to link libweft-cudart.so. Unless this says, only a library does.
+  std::optional<bool> SharedRuntime;
   /// Device code may refer to that of other files, so it is lowered at the
   /// link.
   bool Relocatable = false;

@@ -31,6 +31,13 @@ public:
       : __lanes(__lanes), __size(__size), __rank(__rank) {}
 
   __device__ unsigned __members() const { return __lanes; }
+  /* Those whose rank is at least First. */
+  __device__ unsigned __lanes_from(unsigned __first) const {
+    unsigned __rest = __lanes;
+    for (unsigned __i = 0; __i < __first; ++__i)
+      __rest &= __rest - 1;
+    return __rest;
+  }
 
 protected:
   unsigned __lanes, __size, __rank;
@@ -133,17 +140,19 @@ private:
 /* Any lanes of a warp. */
 class coalesced_group : public thread_group {
 public:
-  __device__ explicit coalesced_group(unsigned __members)
+  __device__ explicit coalesced_group(unsigned __members,
+                                      unsigned __meta_size = 1,
+                                      unsigned __meta_rank = 0)
       : thread_group(__members, __popc(__members),
-                     __popc(__members & __nvvm_read_ptx_sreg_lanemask_lt())) {}
+                     __popc(__members & __nvvm_read_ptx_sreg_lanemask_lt())),
+        __meta_size(__meta_size), __meta_rank(__meta_rank) {}
 
+  __device__ unsigned meta_group_size() const { return __meta_size; }
+  __device__ unsigned meta_group_rank() const { return __meta_rank; }
   __device__ void sync() const { __syncwarp(__lanes); }
   template <class _Tp> __device__ _Tp shfl(_Tp __value, unsigned __from) const {
-    unsigned __rest = __lanes;
-    for (unsigned __i = 0; __i < __from % __size; ++__i)
-      __rest &= __rest - 1;
-    return __weft::__shuffle<__weft::__move_idx>(__lanes, __value,
-                                                 __ffs(__rest) - 1, 32);
+    return __weft::__shuffle<__weft::__move_idx>(
+        __lanes, __value, __ffs(__lanes_from(__from % __size)) - 1, 32);
   }
   template <class _Tp>
   __device__ _Tp shfl_up(_Tp __value, unsigned __by) const {
@@ -156,12 +165,31 @@ public:
   __device__ int any(int __vote) const { return __any_sync(__lanes, __vote); }
   __device__ int all(int __vote) const { return __all_sync(__lanes, __vote); }
   __device__ unsigned ballot(int __vote) const {
-    return __reduce_or_sync(__lanes, __vote ? 1u << __rank : 0u);
+    return __ranks_of(__ballot_sync(__lanes, __vote));
   }
+  template <class _Tp> __device__ unsigned match_any(_Tp __value) const {
+    return __ranks_of(__match_any_sync(__lanes, __value));
+  }
+  template <class _Tp>
+  __device__ unsigned match_all(_Tp __value, int &__agree) const {
+    return __ranks_of(__match_all_sync(__lanes, __value, &__agree));
+  }
+
+private:
+  /* Turns a bit for each lane into a bit for each rank. */
+  __device__ unsigned __ranks_of(unsigned __set) const {
+    unsigned __ranks = 0, __bit = 1;
+    for (unsigned __rest = __lanes; __rest; __rest &= __rest - 1, __bit *= 2)
+      __ranks |= __set & __rest & -__rest ? __bit : 0;
+    return __ranks;
+  }
+
+  unsigned __meta_size, __meta_rank;
 };
 
 __device__ inline thread_block this_thread_block() { return {}; }
 __device__ inline grid_group this_grid() { return {}; }
+__device__ inline thread_block_tile<1> this_thread() { return {1, 0}; }
 __device__ inline coalesced_group coalesced_threads() {
   return coalesced_group(__activemask());
 }
@@ -173,26 +201,47 @@ tiled_partition(const _Parent &__parent) {
           __parent.thread_rank() / _Size};
 }
 
-/* The parent is the block or a tile, and the size a power of two up to 32. */
-__device__ inline thread_group tiled_partition(const thread_group &,
+/* The size is a power of two up to 32. A tile is that many consecutive ranks,
+ * or as many as the parent has left. */
+__device__ inline coalesced_group __cut(const thread_group &__parent,
+                                        unsigned __size) {
+  unsigned __first = __parent.thread_rank() & -__size;
+  unsigned __count = min(__size, __parent.size() - __first);
+  unsigned __lanes = __parent.__members()
+                         ? __parent.__lanes_from(__first) ^
+                               __parent.__lanes_from(__first + __count)
+                         : ~0u >> (32 - __count) << __first % 32;
+  return coalesced_group(__lanes, (__parent.size() + __size - 1) / __size,
+                         __first / __size);
+}
+__device__ inline thread_group tiled_partition(const thread_group &__parent,
                                                unsigned __size) {
-  unsigned __lane = __weft::__lane();
-  return {~0u >> (32 - __size) << (__lane & -__size), __size,
-          __lane & (__size - 1)};
+  return __cut(__parent, __size);
+}
+__device__ inline coalesced_group
+tiled_partition(const coalesced_group &__parent, unsigned __size) {
+  return __parent.size() <= __size ? __parent : __cut(__parent, __size);
 }
 
 /* The parent is a tile or coalesced threads. */
 template <class _Label>
 __device__ coalesced_group labeled_partition(const thread_group &__parent,
                                              _Label __label) {
-  return coalesced_group(__match_any_sync(__parent.__members(), __label));
+  unsigned __lanes = __match_any_sync(__parent.__members(), __label);
+  unsigned __first = __lanes & -__lanes;
+  unsigned __firsts =
+      __ballot_sync(__parent.__members(), __first == 1u << __weft::__lane());
+  return coalesced_group(__lanes, __popc(__firsts),
+                         __popc(__firsts & (__first - 1)));
 }
 __device__ inline coalesced_group binary_partition(const thread_group &__parent,
                                                    bool __side) {
   unsigned __lanes = __parent.__members();
   unsigned __set = __ballot_sync(__lanes, __side),
            __clear = __ballot_sync(__lanes, !__side);
-  return coalesced_group(__side ? __set : __clear);
+  bool __both = __set && __clear;
+  return coalesced_group(__side ? __set : __clear, 1 + __both,
+                         __both && __side);
 }
 
 template <class _Group> __device__ void synchronize(const _Group &__group) {

@@ -20,13 +20,28 @@ struct __align__(2) __nv_bfloat16 {
       : __value(__raw.x) {}
   template <class _Tp, class = decltype(double(*(_Tp *)0))>
   __host__ __device__ __nv_bfloat16(_Tp __number)
-      : __value(__round(double(__number))) {}
+      : __value(__round(__widen(__number))) {}
   __host__ __device__ __nv_bfloat16(float __number)
       : __value(__round(__number)) {}
   __host__ __device__ operator float() const {
     return __builtin_bit_cast(float, unsigned(__value) << 16);
   }
+  WEFT_CUDA_TO_INTEGERS
   __host__ __device__ operator __nv_bfloat16_raw() const { return {__value}; }
+
+  /* A double would round a 64-bit integer once too often. */
+  template <class _Tp> static __host__ __device__ double __widen(_Tp __a) {
+    return double(__a);
+  }
+#define WEFT_CUDA_WIDEN(T)                                                     \
+  static __host__ __device__ float __widen(T __a) {                            \
+    return __weft::__keep_for_rounding(__a);                                   \
+  }
+  WEFT_CUDA_WIDEN(long)
+  WEFT_CUDA_WIDEN(unsigned long)
+  WEFT_CUDA_WIDEN(long long)
+  WEFT_CUDA_WIDEN(unsigned long long)
+#undef WEFT_CUDA_WIDEN
 
   /* A tie goes to the even neighbor, unless __excess says that it is none. */
   static __host__ __device__ unsigned short __round(float __a,
@@ -36,6 +51,7 @@ struct __align__(2) __nv_bfloat16 {
     return __a != __a ? 0x7fff : (__bits + 0x7fff + __up) >> 16;
   }
   static __host__ __device__ unsigned short __round(double __a) {
+    WEFT_CUDA_KEEP_SUBNORMALS;
     double __size = __builtin_fabs(__a), __near = float(__size);
     return __round(float(__a), (__size > __near) - (__size < __near));
   }
@@ -43,9 +59,13 @@ struct __align__(2) __nv_bfloat16 {
   unsigned short __value;
 };
 
+__host__ __device__ inline __half::__half(const __nv_bfloat16 &__number)
+    : __value(float(__number)) {}
+
 #ifdef __CUDA__
 __device__ inline __nv_bfloat16 atomicAdd(__nv_bfloat16 *__p,
                                           __nv_bfloat16 __v) {
+  WEFT_CUDA_KEEP_SUBNORMALS;
   __nv_bfloat16_raw __old = {__atomic_load_n(&__p->__value, __ATOMIC_RELAXED)};
   while (!__atomic_compare_exchange_n(
       &__p->__value, &__old.x,
@@ -57,6 +77,7 @@ __device__ inline __nv_bfloat16 atomicAdd(__nv_bfloat16 *__p,
 #endif
 
 #define WEFT_CUDA_DOUBLED __bfloat162bfloat162
+#define WEFT_CUDA_IS_WIDE 1
 #define WEFT_CUDA_ONE __nv_bfloat16
 #define WEFT_CUDA_TWO __nv_bfloat162
 #define WEFT_CUDA_NAME(before, after) before##bfloat16##after

@@ -8,11 +8,15 @@
 #ifdef __cplusplus
 #pragma GCC system_header
 
+#include "weft_cuda/narrow_conversions.h"
+
 #define __CUDA_FP16_TYPES_EXIST__
 
 struct __half_raw {
   unsigned short x;
 };
+
+struct __nv_bfloat16;
 
 struct __align__(2) __half {
   __half() = default;
@@ -21,7 +25,9 @@ struct __align__(2) __half {
   }
   template <class _Tp, class = decltype(_Float16(*(_Tp *)0))>
   __host__ __device__ __half(_Tp __number) : __value(__number) {}
+  __host__ __device__ explicit inline __half(const __nv_bfloat16 &__number);
   __host__ __device__ operator float() const { return __value; }
+  WEFT_CUDA_TO_INTEGERS
   __host__ __device__ operator __half_raw() const {
     return __builtin_bit_cast(__half_raw, __value);
   }
@@ -36,6 +42,7 @@ __device__ inline __half atomicAdd(__half *__p, __half __v) {
 #endif
 
 #define WEFT_CUDA_DOUBLED __half2half2
+#define WEFT_CUDA_IS_WIDE 0
 #define WEFT_CUDA_ONE __half
 #define WEFT_CUDA_TWO __half2
 #define WEFT_CUDA_NAME(before, after) before##half##after

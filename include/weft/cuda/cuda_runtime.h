@@ -11,6 +11,11 @@
 
 #ifdef __CUDA__
 #pragma clang system_header
+/* weft-nvcc defines it from its options. */
+#ifndef __WEFT_NVCC__
+#undef __CUDA_ARCH_LIST__
+#define __CUDA_ARCH_LIST__ 750
+#endif
 #endif
 
 #include "cuda_runtime_api.h"

@@ -5,6 +5,10 @@
 
 #include "driver_types.h"
 
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#include "weft_cuda/per_thread.h"
+#endif
+
 #define __CUDA_RUNTIME_API_H__
 #define CUDART_VERSION 12000
 #define __CUDART_API_VERSION CUDART_VERSION
@@ -16,7 +20,9 @@ extern "C" {
 #define WEFT_CUDA_OR(value)
 #endif
 
-struct weft_kernel;
+/* For a function whose parameters are laid out otherwise in some toolkit. An
+ * object that was compiled with such headers then fails to link. */
+#define WEFT_CUDA_OWN_SYMBOL(name) __asm__("weft_" #name)
 
 #pragma GCC visibility push(default)
 
@@ -35,7 +41,8 @@ cudaError_t cudaGetDeviceCount(int *count);
 cudaError_t cudaGetDevice(int *device);
 cudaError_t cudaSetDevice(int device);
 cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *prop);
-cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device);
+cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device)
+    WEFT_CUDA_OWN_SYMBOL(cudaGetDeviceProperties);
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr,
                                    int device);
 cudaError_t cudaDeviceGetPCIBusId(char *id, int length, int device);
@@ -87,9 +94,11 @@ cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol);
 
 /* There is one memory, so these hints have nothing to move. */
 cudaError_t cudaMemAdvise(const void *ptr, size_t count,
-                          enum cudaMemoryAdvise advice, int device);
+                          enum cudaMemoryAdvise advice, int device)
+    WEFT_CUDA_OWN_SYMBOL(cudaMemAdvise);
 cudaError_t cudaMemPrefetchAsync(const void *ptr, size_t count, int device,
-                                 cudaStream_t stream WEFT_CUDA_OR(0));
+                                 cudaStream_t stream WEFT_CUDA_OR(0))
+    WEFT_CUDA_OWN_SYMBOL(cudaMemPrefetchAsync);
 cudaError_t
 cudaStreamAttachMemAsync(cudaStream_t stream, void *ptr,
                          size_t length WEFT_CUDA_OR(0),
@@ -181,7 +190,8 @@ cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim,
                              void **args, size_t sharedMem,
                              cudaStream_t stream);
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes,
-                                  const void *func);
+                                  const void *func)
+    WEFT_CUDA_OWN_SYMBOL(cudaFuncGetAttributes);
 cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr,
                                  int value);
 cudaError_t cudaFuncSetCacheConfig(const void *func, enum cudaFuncCache config);
@@ -199,6 +209,8 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream,
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph);
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream,
                                   enum cudaStreamCaptureStatus *status);
+cudaError_t
+cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode);
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t graph,
                                  unsigned long long flags WEFT_CUDA_OR(0));
 cudaError_t
@@ -237,16 +249,19 @@ cudaError_t cudaSubgridCreate_v2(cudaSubgrid_t *subgrid,
 
 /* --- What compiled code calls -------------------------------------------- */
 
-/* `variants` ends with NULL. Its last descriptor takes any block size. */
-void weft_cuda_register_kernel(const void *func,
-                               const struct weft_kernel *const *variants);
-void weft_cuda_register_variable(void *address, size_t size);
 /* The two halves of a `<<<>>>`. */
 void weft_cuda_push_configuration(unsigned int blockX, unsigned int blockY,
                                   unsigned int blockZ, dim3 gridDim,
                                   size_t sharedMem, cudaStream_t stream);
 cudaError_t __cudaPopCallConfiguration(dim3 *gridDim, dim3 *blockDim,
                                        size_t *sharedMem, cudaStream_t *stream);
+/* Clang ends a `<<<>>>` with the function of this very name. */
+#pragma push_macro("cudaLaunchKernel")
+#undef cudaLaunchKernel
+cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim,
+                             void **args, size_t sharedMem,
+                             cudaStream_t stream);
+#pragma pop_macro("cudaLaunchKernel")
 
 #pragma GCC visibility pop
 
@@ -255,5 +270,6 @@ cudaError_t __cudaPopCallConfiguration(dim3 *gridDim, dim3 *blockDim,
 #endif
 
 #undef WEFT_CUDA_OR
+#undef WEFT_CUDA_OWN_SYMBOL
 
 #endif /* WEFT_CUDA_RUNTIME_API_H */

@@ -1,5 +1,4 @@
-/* cuRAND's pseudorandom generators for the host. The distributions are
- * cuRAND's, but the numbers are not. */
+/* cuRAND's pseudorandom generators for the host. The numbers are cuRAND's. */
 
 #ifndef WEFT_CUDA_CURAND_H
 #define WEFT_CUDA_CURAND_H
@@ -11,6 +10,7 @@ typedef enum curandStatus {
   CURAND_STATUS_NOT_INITIALIZED = 101,
   CURAND_STATUS_TYPE_ERROR = 103,
   CURAND_STATUS_OUT_OF_RANGE = 104,
+  CURAND_STATUS_LENGTH_NOT_MULTIPLE = 105,
   CURAND_STATUS_PREEXISTING_FAILURE = 202
 } curandStatus_t;
 
@@ -18,7 +18,11 @@ typedef enum curandRngType {
   CURAND_RNG_PSEUDO_DEFAULT = 100,
   CURAND_RNG_PSEUDO_XORWOW = 101,
   CURAND_RNG_PSEUDO_MRG32K3A = 121,
-  CURAND_RNG_PSEUDO_MTGP32 = 141,
+#if defined(__clang__) || __GNUC__ >= 12
+  /* Its parameters are tables of NVIDIA's. */
+  CURAND_RNG_PSEUDO_MTGP32
+  __attribute__((unavailable("Weft does not support MTGP32"))) = 141,
+#endif
   CURAND_RNG_PSEUDO_MT19937 = 142,
   CURAND_RNG_PSEUDO_PHILOX4_32_10 = 161
 } curandRngType_t;

@@ -1,110 +1,134 @@
-/* cuRAND's generators for kernels. Every kind of state is Philox 4x32-10
- * (Salmon et al., SC 2011), which skips ahead at no cost. The distributions are
- * cuRAND's, but the numbers are not. */
+/* cuRAND's generators for kernels. */
 
 #ifndef WEFT_CUDA_CURAND_KERNEL_H
 #define WEFT_CUDA_CURAND_KERNEL_H
 
 #include "curand.h"
 
-struct curandStatePhilox4_32_10 {
-  unsigned long long __seed, __sequence;
-  /* The number of words that have been drawn. */
-  unsigned long long __position;
-  /* The rest of the block of four that __position lies in. */
-  uint4 __words;
-};
-
-typedef struct curandStatePhilox4_32_10 curandStatePhilox4_32_10_t;
-typedef curandStatePhilox4_32_10_t curandState, curandState_t;
-typedef curandStatePhilox4_32_10_t curandStateXORWOW, curandStateXORWOW_t;
-typedef curandStatePhilox4_32_10_t curandStateMRG32k3a, curandStateMRG32k3a_t;
-
 #ifdef __CUDA__
 #pragma clang system_header
 #pragma clang attribute push(__attribute__((nodebug)),                         \
                              apply_to = hasType(functionType))
+#endif
+
+#include "weft_cuda/generators.h"
 
 namespace __weft {
 
-__device__ inline uint4 __philox(const curandState *__s) {
-  unsigned long long __block = __s->__position / 4;
-  uint4 __c = make_uint4(__block, __block >> 32, __s->__sequence,
-                         __s->__sequence >> 32);
-  uint2 __key = make_uint2(__s->__seed, __s->__seed >> 32);
-#pragma unroll
-  for (int __round = 0; __round < 10; ++__round) {
-    unsigned long long __p = 0xd2511f53ull * __c.x, __q = 0xcd9e8d57ull * __c.z;
-    __c = make_uint4(__q >> 32 ^ __c.y ^ __key.x, __q,
-                     __p >> 32 ^ __c.w ^ __key.y, __p);
-    __key = make_uint2(__key.x + 0x9e3779b9, __key.y + 0xbb67ae85);
-  }
-  return __c;
-}
+enum { __no_spare, __spare_normal, __spare_log_normal };
+
+/* Normal numbers come in pairs, and the second waits here for the next call. */
+template <class _Gen> struct __random_state {
+  _Gen __generator;
+  short __kind, __kind_double;
+  float __spare;
+  double __spare_double;
+};
 
 } // namespace __weft
 
-__device__ inline void curand_init(unsigned long long __seed,
-                                   unsigned long long __sequence,
-                                   unsigned long long __offset,
-                                   curandState *__s) {
-  __s->__seed = __seed;
-  __s->__sequence = __sequence;
-  __s->__position = __offset;
-  __s->__words = __weft::__philox(__s);
+typedef struct curandStateXORWOW : __weft::__random_state<__weft::__xorwow> {
+} curandStateXORWOW_t, curandState_t, curandState;
+typedef struct curandStatePhilox4_32_10
+    : __weft::__random_state<__weft::__philox> {
+} curandStatePhilox4_32_10_t;
+typedef struct curandStateMRG32k3a
+    : __weft::__random_state<__weft::__mrg32k3a> {
+} curandStateMRG32k3a_t;
+
+#ifdef __CUDA__
+
+#define WEFT_CUDA_ANY template <class _Gen> __device__ inline
+#define WEFT_CUDA_STATE __weft::__random_state<_Gen> *__s
+
+WEFT_CUDA_ANY void curand_init(unsigned long long __seed,
+                               unsigned long long __subsequence,
+                               unsigned long long __offset, WEFT_CUDA_STATE) {
+  __weft::__random_state<_Gen> __fresh = {};
+  __fresh.__generator.__seed(__seed);
+  __fresh.__generator.__skip_subsequences(__subsequence);
+  __fresh.__generator.__skip(__offset);
+  *__s = __fresh;
 }
-__device__ inline void skipahead(unsigned long long __by, curandState *__s) {
-  curand_init(__s->__seed, __s->__sequence, __s->__position + __by, __s);
+WEFT_CUDA_ANY void skipahead(unsigned long long __by, WEFT_CUDA_STATE) {
+  __s->__generator.__skip(__by);
 }
+WEFT_CUDA_ANY void skipahead_sequence(unsigned long long __by,
+                                      WEFT_CUDA_STATE) {
+  __s->__generator.__skip_subsequences(__by);
+}
+/* Only this generator has sequences, of 2^51 subsequences each. */
 __device__ inline void skipahead_sequence(unsigned long long __by,
-                                          curandState *__s) {
-  curand_init(__s->__seed, __s->__sequence + __by, __s->__position, __s);
+                                          curandStateMRG32k3a *__s) {
+  __s->__generator.__skip_subsequences(__by, 51);
+}
+__device__ inline void skipahead_subsequence(unsigned long long __by,
+                                             curandStateMRG32k3a *__s) {
+  __s->__generator.__skip_subsequences(__by);
 }
 
-__device__ inline unsigned curand(curandState *__s) {
-  uint4 __w = __s->__words;
-  unsigned __at = __s->__position++ % 4;
-  if (__at == 3)
-    __s->__words = __weft::__philox(__s);
-  return __at == 0 ? __w.x : __at == 1 ? __w.y : __at == 2 ? __w.z : __w.w;
+WEFT_CUDA_ANY unsigned curand(WEFT_CUDA_STATE) {
+  return __s->__generator.__word();
 }
 
-/* In (0, 1]. */
-__device__ inline float curand_uniform(curandState *__s) {
-  return ((curand(__s) >> 8) + 1) / 16777216.0f;
-}
-__device__ inline double curand_uniform_double(curandState *__s) {
-  unsigned long long __high = curand(__s);
-  return ((__high << 21 | curand(__s) >> 11) + 1) / 9007199254740992.0;
-}
-
-/* By the Box-Muller transform. */
-#define WEFT_CUDA_NORMAL(T, suffix)                                            \
-  __device__ inline T##2 curand_normal2##suffix(curandState *__s) {            \
-    T __radius = sqrt(-2 * log(curand_uniform##suffix(__s)));                  \
-    T __turn = 2 * curand_uniform##suffix(__s);                                \
-    return make_##T##2(__radius * sinpi(__turn), __radius * cospi(__turn));    \
+#define WEFT_CUDA_DISTRIBUTIONS(T, suffix)                                     \
+  WEFT_CUDA_ANY T curand_uniform##suffix(WEFT_CUDA_STATE) {                    \
+    T __x;                                                                     \
+    __s->__generator.__draw(__x);                                              \
+    return __x;                                                                \
   }                                                                            \
-  __device__ inline T curand_normal##suffix(curandState *__s) {                \
-    return curand_normal2##suffix(__s).x;                                      \
+  WEFT_CUDA_ANY T##2 curand_normal2##suffix(WEFT_CUDA_STATE) {                 \
+    T##2 __pair;                                                               \
+    __weft::__draw_normals(__s->__generator, __pair.x, __pair.y);              \
+    return __pair;                                                             \
   }                                                                            \
-  __device__ inline T curand_log_normal##suffix(curandState *__s, T __mean,    \
+  WEFT_CUDA_ANY T##2 curand_log_normal2##suffix(WEFT_CUDA_STATE, T __mean,     \
                                                 T __deviation) {               \
-    return exp(__mean + __deviation * curand_normal##suffix(__s));             \
+    T##2 __pair = curand_normal2##suffix(__s);                                 \
+    return make_##T##2(exp(__mean + __deviation * __pair.x),                   \
+                       exp(__mean + __deviation * __pair.y));                  \
+  }                                                                            \
+  WEFT_CUDA_ANY T curand_normal##suffix(WEFT_CUDA_STATE){WEFT_CUDA_ONE_OF(     \
+      T, suffix, __spare_normal, curand_normal2##suffix(__s))} WEFT_CUDA_ANY T \
+      curand_log_normal##suffix(WEFT_CUDA_STATE, T __mean, T __deviation) {    \
+    WEFT_CUDA_ONE_OF(T, suffix, __spare_log_normal,                            \
+                     curand_log_normal2##suffix(__s, __mean, __deviation))     \
   }
-WEFT_CUDA_NORMAL(float, )
-WEFT_CUDA_NORMAL(double, _double)
-#undef WEFT_CUDA_NORMAL
+#define WEFT_CUDA_ONE_OF(T, suffix, kind, pair)                                \
+  if (__s->__kind##suffix == __weft::kind) {                                   \
+    __s->__kind##suffix = __weft::__no_spare;                                  \
+    return __s->__spare##suffix;                                               \
+  }                                                                            \
+  T##2 __both = pair;                                                          \
+  __s->__kind##suffix = __weft::kind;                                          \
+  __s->__spare##suffix = __both.y;                                             \
+  return __both.x;
+WEFT_CUDA_DISTRIBUTIONS(float, )
+WEFT_CUDA_DISTRIBUTIONS(double, _double)
 
-#define WEFT_CUDA_FOUR(Vector, name)                                           \
-  __device__ inline Vector name##4(curandState * __s) {                        \
-    Vector __v = {name(__s), name(__s), name(__s), name(__s)};                 \
-    return __v;                                                                \
-  }
-WEFT_CUDA_FOUR(uint4, curand)
-WEFT_CUDA_FOUR(float4, curand_uniform)
-WEFT_CUDA_FOUR(float4, curand_normal)
-#undef WEFT_CUDA_FOUR
+/* This one has only 32 bits. */
+__device__ inline double curand_uniform_double(curandStatePhilox4_32_10 *__s) {
+  return (curand(__s) + 1.0) / 4294967296.0;
+}
+
+WEFT_CUDA_ANY uint4 curand4(WEFT_CUDA_STATE) {
+  uint4 __v = {curand(__s), curand(__s), curand(__s), curand(__s)};
+  return __v;
+}
+WEFT_CUDA_ANY float4 curand_uniform4(WEFT_CUDA_STATE) {
+  float4 __v = {curand_uniform(__s), curand_uniform(__s), curand_uniform(__s),
+                curand_uniform(__s)};
+  return __v;
+}
+WEFT_CUDA_ANY float4 curand_normal4(WEFT_CUDA_STATE) {
+  float2 __a = curand_normal2(__s), __b = curand_normal2(__s);
+  return make_float4(__a.x, __a.y, __b.x, __b.y);
+}
+
+#undef WEFT_CUDA_ONE_OF
+#undef WEFT_CUDA_DISTRIBUTIONS
+#undef WEFT_CUDA_STATE
+#undef WEFT_CUDA_ANY
 
 #pragma clang attribute pop
 #endif

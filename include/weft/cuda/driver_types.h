@@ -50,6 +50,20 @@
   X(cudaErrorNotSupported, 801, "operation not supported")                     \
   X(cudaErrorStreamCaptureUnsupported, 900,                                    \
     "operation not permitted when stream is capturing")                        \
+  X(cudaErrorStreamCaptureInvalidated, 901,                                    \
+    "an earlier error has spoiled the capture")                                \
+  X(cudaErrorStreamCaptureMerge, 902, "two captures would merge")              \
+  X(cudaErrorStreamCaptureUnmatched, 903,                                      \
+    "the capture did not begin in this stream")                                \
+  X(cudaErrorStreamCaptureUnjoined, 904,                                       \
+    "a stream of the capture has not rejoined the first")                      \
+  X(cudaErrorStreamCaptureIsolation, 905,                                      \
+    "captured work would depend on work outside the capture")                  \
+  X(cudaErrorStreamCaptureImplicit, 906,                                       \
+    "the legacy stream would depend on a capture")                             \
+  X(cudaErrorCapturedEvent, 907, "the event was last recorded in a capture")   \
+  X(cudaErrorStreamCaptureWrongThread, 908,                                    \
+    "the capture began in another thread")                                     \
   X(cudaErrorUnknown, 999, "unknown error")
 
 typedef enum cudaError {
@@ -161,7 +175,13 @@ enum cudaStreamCaptureMode {
 
 enum cudaStreamCaptureStatus {
   cudaStreamCaptureStatusNone,
-  cudaStreamCaptureStatusActive
+  cudaStreamCaptureStatusActive,
+  cudaStreamCaptureStatusInvalidated
+};
+
+enum cudaGraphInstantiateFlags {
+  cudaGraphInstantiateFlagAutoFreeOnLaunch = 1,
+  cudaGraphInstantiateFlagUseNodePriority = 8
 };
 
 /* --- Memory -------------------------------------------------------------- */

@@ -10,22 +10,33 @@
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
-/* The host and the kernels share every device variable. */
-#define __managed__ __device__
 #else
 #define __host__
 #define __device__
 #define __global__
 #define __shared__
 #define __constant__
-#define __managed__
+#endif
+
+/* The host and the kernels share every device variable, so only the runtime
+ * needs to know which are managed. */
+#if defined(__WEFT_NVCC__) && !defined(__CUDA_ARCH__)
+#define __managed__ __device__ __attribute__((annotate("weft.cuda.managed")))
+#else
+#define __managed__ __device__
+#endif
+
+/* Weft's other commands choose a kernel's blocks themselves. */
+#ifdef __WEFT_NVCC__
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#else
+#define __launch_bounds__(...)
 #endif
 
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __inline_hint__ __inline__
 #define __align__(n) __attribute__((aligned(n)))
 #define __builtin_align__(n) __align__(n)
-#define __launch_bounds__(...)
 #define __maxnreg__(n)
 #define __grid_constant__
 #define __device_builtin__

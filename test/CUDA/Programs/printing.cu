@@ -1,4 +1,5 @@
-// RUN: %execute
+// RUN: weft-nvcc %s -o %t && %t 2> %t.err | FileCheck --match-full-lines %s
+// RUN: FileCheck --check-prefix=STDERR %s < %t.err
 #include "../Inputs/expect.h"
 #include <cassert>
 
@@ -14,6 +15,7 @@ __global__ void print(const char *name, float x) {
 }
 
 __global__ void insist(int *out, int limit) {
+  // STDERR: printing.cu:[[@LINE+1]]: {{.*}}Assertion `threadIdx.x < limit` failed.
   assert(threadIdx.x < limit);
   out[threadIdx.x] = 1;
 }
@@ -33,7 +35,7 @@ int main() {
   expect("true assertion", out, 8, [](int) { return 1; });
   insist<<<1, 8>>>(out, 7);
   cudaError_t first = cudaDeviceSynchronize();
-  // CHECK: cudaErrorAssert cudaErrorAssert
+  // CHECK-NEXT: cudaErrorAssert cudaErrorAssert
   printf("%s %s\n", cudaGetErrorName(first),
          cudaGetErrorName(cudaDeviceSynchronize()));
 }

@@ -4,25 +4,41 @@
 #ifndef WEFT_CUDA_ATOMICS_H
 #define WEFT_CUDA_ATOMICS_H
 
-#define WEFT_CUDA_ATOMIC(name, T, params, ...)                                 \
-  template <int = 0> __device__ T name params { __VA_ARGS__; }                 \
-  template <int = 0> __device__ T name##_block params { __VA_ARGS__; }         \
-  template <int = 0> __device__ T name##_system params { __VA_ARGS__; }
+/* These return their argument. An atomic operation on it has their scope. */
+extern "C" {
+__device__ void *__weft_scope_cta(void *);
+__device__ void *__weft_scope_gl(void *);
+}
+
+#define WEFT_CUDA_ATOMIC(DEFINE, name, T, ...)                                 \
+  DEFINE(name, T, (T *)__weft_scope_gl(__p), __VA_ARGS__)                      \
+  DEFINE(name##_block, T, (T *)__weft_scope_cta(__p), __VA_ARGS__)             \
+  DEFINE(name##_system, T, __p, __VA_ARGS__)
+
+#define WEFT_CUDA_FETCH(name, T, address, operation)                           \
+  template <int = 0> __device__ T name(T *__p, T __v) {                        \
+    return __atomic_fetch_##operation(address, __v, __ATOMIC_RELAXED);         \
+  }
+#define WEFT_CUDA_SWAP(name, T, address, ...)                                  \
+  template <int = 0> __device__ T name(T *__p, T __v) {                        \
+    __atomic_exchange(address, &__v, &__v, __ATOMIC_RELAXED);                  \
+    return __v;                                                                \
+  }
+#define WEFT_CUDA_SWAP_IF(name, T, address, ...)                               \
+  template <int = 0> __device__ T name(T *__p, T __old, T __v) {               \
+    __atomic_compare_exchange_n(address, &__old, __v, false, __ATOMIC_RELAXED, \
+                                __ATOMIC_RELAXED);                             \
+    return __old;                                                              \
+  }
+#define WEFT_CUDA_COUNT(name, T, address, operation)                           \
+  template <int = 0> __device__ T name(T *__p, T __limit) {                    \
+    return __nvvm_atom_sys_##operation##_gen_ui(address, __limit);             \
+  }
 
 #define WEFT_CUDA_UPDATE(name, T, operation)                                   \
-  WEFT_CUDA_ATOMIC(                                                            \
-      name, T, (T * __p, T __v),                                               \
-      return __atomic_fetch_##operation(__p, __v, __ATOMIC_RELAXED))
-#define WEFT_CUDA_EXCHANGE(T)                                                  \
-  WEFT_CUDA_ATOMIC(atomicExch, T, (T * __p, T __v),                            \
-                   __atomic_exchange(__p, &__v, &__v, __ATOMIC_RELAXED);       \
-                   return __v)
-#define WEFT_CUDA_COMPARE(T)                                                   \
-  WEFT_CUDA_ATOMIC(atomicCAS, T, (T * __p, T __old, T __v),                    \
-                   __atomic_compare_exchange_n(__p, &__old, __v, false,        \
-                                               __ATOMIC_RELAXED,               \
-                                               __ATOMIC_RELAXED);              \
-                   return __old)
+  WEFT_CUDA_ATOMIC(WEFT_CUDA_FETCH, name, T, operation)
+#define WEFT_CUDA_EXCHANGE(T) WEFT_CUDA_ATOMIC(WEFT_CUDA_SWAP, atomicExch, T, )
+#define WEFT_CUDA_COMPARE(T) WEFT_CUDA_ATOMIC(WEFT_CUDA_SWAP_IF, atomicCAS, T, )
 #define WEFT_CUDA_INTEGER(T)                                                   \
   WEFT_CUDA_UPDATE(atomicAdd, T, add)                                          \
   WEFT_CUDA_UPDATE(atomicSub, T, sub)                                          \
@@ -42,15 +58,17 @@ WEFT_CUDA_COMPARE(unsigned short)
 WEFT_CUDA_EXCHANGE(float)
 WEFT_CUDA_UPDATE(atomicAdd, float, add)
 WEFT_CUDA_UPDATE(atomicAdd, double, add)
-WEFT_CUDA_ATOMIC(atomicInc, unsigned, (unsigned *__p, unsigned __limit),
-                 return __nvvm_atom_sys_inc_gen_ui(__p, __limit))
-WEFT_CUDA_ATOMIC(atomicDec, unsigned, (unsigned *__p, unsigned __limit),
-                 return __nvvm_atom_sys_dec_gen_ui(__p, __limit))
+WEFT_CUDA_ATOMIC(WEFT_CUDA_COUNT, atomicInc, unsigned, inc)
+WEFT_CUDA_ATOMIC(WEFT_CUDA_COUNT, atomicDec, unsigned, dec)
 
 #undef WEFT_CUDA_INTEGER
 #undef WEFT_CUDA_COMPARE
 #undef WEFT_CUDA_EXCHANGE
 #undef WEFT_CUDA_UPDATE
+#undef WEFT_CUDA_COUNT
+#undef WEFT_CUDA_SWAP_IF
+#undef WEFT_CUDA_SWAP
+#undef WEFT_CUDA_FETCH
 #undef WEFT_CUDA_ATOMIC
 
 #endif /* WEFT_CUDA_ATOMICS_H */

@@ -1,9 +1,45 @@
-/* libdevice's Bessel functions, all computed in `double`. */
+/* libdevice's Bessel functions, all computed in `double` or better. */
 
 #ifndef WEFT_CUDA_BESSEL_H
 #define WEFT_CUDA_BESSEL_H
 
 namespace __weft {
+
+/* A number with twice the digits of a double, as an unevaluated sum. */
+struct __wide {
+  __device__ __wide(double __a, double __b = 0)
+      : __high(__a + __b), __low(__b - (__high - __a)) {}
+
+  double __high, __low;
+};
+
+__device__ inline __wide operator+(__wide __a, __wide __b) {
+#pragma clang fp contract(off)
+  double __sum = __a.__high + __b.__high, __part = __sum - __a.__high;
+  return __wide(__sum, (__a.__high - (__sum - __part)) + (__b.__high - __part) +
+                           __a.__low + __b.__low);
+}
+__device__ inline __wide operator*(__wide __a, __wide __b) {
+#pragma clang fp contract(off)
+  double __product = __a.__high * __b.__high;
+  return __wide(__product, __builtin_fma(__a.__high, __b.__high, -__product) +
+                               __a.__high * __b.__low + __a.__low * __b.__high);
+}
+__device__ inline __wide operator/(__wide __a, __wide __b) {
+#pragma clang fp contract(off)
+  double __quotient = __a.__high / __b.__high;
+  return __wide(__quotient, (__a + __b * -__quotient).__high / __b.__high);
+}
+
+/* By the series of atanh. Needs a finite x above 0. */
+__device__ inline __wide __logarithm(double __x) {
+  int __exponent;
+  __wide __rest = frexp(__x, &__exponent), __sum = 0;
+  __wide __ratio = (__rest + -1) / (__rest + 1);
+  for (int __k = 67; __k > 0; __k -= 2)
+    __sum = __sum * __ratio * __ratio + __wide(2) / __k;
+  return __sum * __ratio + __wide(M_LN2, 2.3190468138462996e-17) * __exponent;
+}
 
 /* The functions of the first and second kind, of one order. */
 struct __bessel {
@@ -27,30 +63,52 @@ __device__ inline __bessel __expand(int __order, double __x) {
   return __result;
 }
 
-/* Miller's downward recurrence for J. For orders 0 and 1, Neumann's series in
- * the same terms gives Y. */
-__device__ inline __bessel __descend(int __order, double __x) {
-  double __above = 0, __at = 1, __wanted = 0, __norm = 0, __series = 0;
-  double __top = fmax((double)__order, __x);
-  for (int __k = __top + 16 + 8 * sqrt(__top); __k > 0; --__k) {
+/* The power series of order 0 or 1: J's for a sign of -1, and I's for 1. In
+ * __weighted, each term is multiplied by the harmonic numbers that Y needs. */
+struct __series {
+  __device__ __series(int __order, double __x, int __sign)
+      : __sum(0), __weighted(0) {
+    __wide __term = __order ? __x / 2 : 1, __harmonic = __order;
+    __wide __factor = __wide(__x / 2) * (__sign * __x / 2);
+    for (int __k = 1; fabs(__term.__high) > 1e-34 * fabs(__sum.__high); ++__k) {
+      __sum = __sum + __term;
+      __weighted = __weighted + __term * __harmonic;
+      __harmonic =
+          __harmonic + __wide(2 * __k + __order) / (__k * (__k + __order));
+      __term = __term * (__factor / (__k * (__k + __order)));
+    }
+  }
+
+  __wide __sum, __weighted;
+};
+
+/* Orders 0 and 1, up to 25. The extra digits outlast the cancellation near a
+ * zero. */
+__device__ inline __bessel __add_up(int __order, double __x) {
+  const __wide __euler_less_log_2(-0.11593151565841245,
+                                  -3.7780767526472776e-19);
+  const __wide __pi(M_PI, 1.2246467991473532e-16);
+  __series __terms(__order, __x, -1);
+  __wide __y = (__logarithm(__x) + __euler_less_log_2) * __terms.__sum * 2 +
+               __terms.__weighted * -1 + __wide(-2 * __order) / __x;
+  __bessel __result = {__terms.__sum.__high, (__y / __pi).__high};
+  return __result;
+}
+
+/* Miller's downward recurrence for J, of an order above x. */
+__device__ inline double __descend(int __order, double __x) {
+  double __above = 0, __at = 1, __wanted = 0, __norm = 0;
+  for (int __k = __order + 16 + 8 * sqrt((double)__order); __k > 0; --__k) {
     double __below = 2 * __k / __x * __at - __above;
     if (__k == __order)
       __wanted = __at;
-    if (__k % 2 == 0) {
+    if (__k % 2 == 0)
       __norm += 2 * __at;
-      __series += (__order ? __below - __above : -2 * __at) / (__k / 2) *
-                  (__k & 2 ? -1 : 1);
-    }
     double __shrink = fabs(__below) > 1e100 ? 1 / fabs(__below) : 1;
     __above = __at * __shrink, __at = __below * __shrink;
-    __wanted *= __shrink, __norm *= __shrink, __series *= __shrink;
+    __wanted *= __shrink, __norm *= __shrink;
   }
-  __norm += __at;
-  double __j = (__order ? __wanted : __at) / __norm;
-  double __rest = (__series - (__order ? __at / __x : 0)) / __norm;
-  const double __euler = 0.57721566490153286;
-  __bessel __result = {__j, M_2_PI * ((log(__x / 2) + __euler) * __j + __rest)};
-  return __result;
+  return __wanted / (__norm + __at);
 }
 
 /* Needs a finite x above 0. The upward recurrence suits Y, and J up to x. */
@@ -59,8 +117,8 @@ __device__ inline __bessel __ascend(int __order, double __x) {
   __bessel __at = {1, M_2_PI * (log(__x) - 0.11593151565841245)};
   __bessel __above = {__x / 2, -M_2_PI / __x};
   if (__x > 1e-100) {
-    __at = __x < 25 ? __descend(0, __x) : __expand(0, __x);
-    __above = __x < 25 ? __descend(1, __x) : __expand(1, __x);
+    __at = __x < 25 ? __add_up(0, __x) : __expand(0, __x);
+    __above = __x < 25 ? __add_up(1, __x) : __expand(1, __x);
   }
   for (int __k = 1; __k <= __order; ++__k) {
     __bessel __next = {2 * __k / __x * __above.__j - __at.__j,
@@ -72,14 +130,13 @@ __device__ inline __bessel __ascend(int __order, double __x) {
   return __at;
 }
 
-/* The modified function of order 0 or 1, by a series with no negative term. */
+/* The modified function of order 0 or 1. */
 __device__ inline double __modified(int __order, double __x) {
-  double __term = __order ? __x / 2 : 1, __sum = __term;
-  for (int __k = 1; fabs(__term) > 1e-17 * fabs(__sum); ++__k) {
-    __term *= __x * __x / (4.0 * __k * (__k + __order));
-    __sum += __term;
-  }
-  return __x == __x ? __sum : __x;
+  double __sum = fabs(__x) < 714 ? __series(__order, __x, 1).__sum.__high : NAN;
+  /* An overflow leaves a NaN. */
+  if (__sum != __sum && __x == __x)
+    __sum = INFINITY;
+  return __order ? copysign(__sum, __x) : __sum;
 }
 
 } // namespace __weft
@@ -96,8 +153,7 @@ __device__ inline double __nv_jn(int __order, double __x) {
     return pow(__x / 2, (double)__order) / tgamma(__order + 1.0);
   return __sign * (__order > 1 && __order > __size
                        ? __weft::__descend(__order, __size)
-                       : __weft::__ascend(__order, __size))
-                      .__j;
+                       : __weft::__ascend(__order, __size).__j);
 }
 
 __device__ inline double __nv_yn(int __order, double __x) {

@@ -63,10 +63,12 @@
 
 #define min __weft_unused_min
 #define max __weft_unused_max
+#define nextafterf __weft_unused_nextafterf
 #define powi __weft_unused_powi
 #include <__clang_cuda_math.h>
 #undef min
 #undef max
+#undef nextafterf
 
 #include "libdevice.h"
 #include "math_overloads.h"
@@ -78,6 +80,7 @@
 
 #include "atomics.h"
 #include "bessel.h"
+#include "cache_hints.h"
 #include "intrinsics.h"
 #include "packed.h"
 #include "repairs.h"
@@ -93,15 +96,17 @@ __device__ void free(void *) __attribute__((nothrow));
 __device__ const void *
 cudaSubgridWorksetData() __asm__("_Z17weft_workset_datav");
 
-/* A kernel's fatal error, which libweft-cudart reports at the next wait. */
+/* Ends the kernel with an error, which the next wait returns. */
 #if defined(__WEFT_NVCC__) && defined(__CUDA_ARCH__)
-__attribute__((weak)) __device__ int weft_cuda_device_error;
+__device__ void weft_cuda_fail(cudaError_t, const char *, const char *,
+                               unsigned, const char *);
 #endif
 
 __device__ __attribute__((noreturn)) static inline void
-__weft_fail(cudaError_t __error) {
+__weft_fail(cudaError_t __error, const char *__condition, const char *__file,
+            unsigned __line, const char *__function) {
 #if defined(__WEFT_NVCC__) && defined(__CUDA_ARCH__)
-  weft_cuda_device_error = __error;
+  weft_cuda_fail(__error, __condition, __file, __line, __function);
   __nvvm_exit();
   __builtin_unreachable();
 #else
@@ -110,15 +115,17 @@ __weft_fail(cudaError_t __error) {
 }
 
 __device__ __attribute__((noreturn)) static inline void __trap() {
-  __weft_fail(cudaErrorLaunchFailure);
+  __weft_fail(cudaErrorLaunchFailure, 0, 0, 0, 0);
 }
 
 __device__ __attribute__((noreturn)) static inline void
 __assert_fail(const char *__condition, const char *__file, unsigned __line,
               const char *__function) {
+#ifndef __WEFT_NVCC__
   printf("%s:%u: %s: Assertion `%s` failed.\n", __file, __line, __function,
          __condition);
-  __weft_fail(cudaErrorAssert);
+#endif
+  __weft_fail(cudaErrorAssert, __condition, __file, __line, __function);
 }
 
 __device__ inline void __cxa_pure_virtual() { __builtin_trap(); }

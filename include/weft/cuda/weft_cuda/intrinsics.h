@@ -3,32 +3,7 @@
 #ifndef WEFT_CUDA_INTRINSICS_H
 #define WEFT_CUDA_INTRINSICS_H
 
-/* --- Accesses with a hint for a GPU's caches ----------------------------- */
-
-/* Programs for older GPUs define templates of `const T *` by these names. */
-#define WEFT_CUDA_LOAD(name)                                                   \
-  template <class _Ptr> __device__ __typeof_unqual__(*_Ptr()) name(_Ptr __p) { \
-    return *__p;                                                               \
-  }
-#define WEFT_CUDA_STORE(name)                                                  \
-  template <class _Tp, class _Up> __device__ void name(_Tp *__p, _Up __v) {    \
-    *__p = __v;                                                                \
-  }
-WEFT_CUDA_LOAD(__ldg)
-WEFT_CUDA_LOAD(__ldca)
-WEFT_CUDA_LOAD(__ldcg)
-WEFT_CUDA_LOAD(__ldcs)
-WEFT_CUDA_LOAD(__ldlu)
-template <class _Tp> __device__ _Tp __ldcv(const _Tp *__p) {
-  __atomic_thread_fence(__ATOMIC_ACQUIRE);
-  return *__p;
-}
-WEFT_CUDA_STORE(__stwb)
-WEFT_CUDA_STORE(__stcg)
-WEFT_CUDA_STORE(__stcs)
-WEFT_CUDA_STORE(__stwt)
-#undef WEFT_CUDA_STORE
-#undef WEFT_CUDA_LOAD
+/* --- Address spaces ------------------------------------------------------ */
 
 __device__ inline unsigned __isGlobal(const void *__p) {
   return __nvvm_isspacep_global(__p);

@@ -93,23 +93,11 @@ WEFT_CUDA_DEFINE float __nv_saturatef(float __a) {
   WEFT_CUDA_DEFINE long long __nv_llround##f(T __a) {                          \
     return __nv_##T##2ll_rz(__nv_round##f(__a));                               \
   }                                                                            \
-  WEFT_CUDA_DEFINE T __nv_norm3d##f(T __a, T __b, T __c) {                     \
-    return __nv_hypot##f(__nv_hypot##f(__a, __b), __c);                        \
-  }                                                                            \
-  WEFT_CUDA_DEFINE T __nv_norm4d##f(T __a, T __b, T __c, T __d) {              \
-    return __nv_hypot##f(__nv_hypot##f(__a, __b), __nv_hypot##f(__c, __d));    \
-  }                                                                            \
   WEFT_CUDA_DEFINE T __nv_norm##f(int __count, const T *__values) {            \
     T __length = 0;                                                            \
     for (int __i = 0; __i < __count; ++__i)                                    \
       __length = __nv_hypot##f(__length, __values[__i]);                       \
     return __length;                                                           \
-  }                                                                            \
-  WEFT_CUDA_DEFINE T __nv_rnorm3d##f(T __a, T __b, T __c) {                    \
-    return 1 / __nv_norm3d##f(__a, __b, __c);                                  \
-  }                                                                            \
-  WEFT_CUDA_DEFINE T __nv_rnorm4d##f(T __a, T __b, T __c, T __d) {             \
-    return 1 / __nv_norm4d##f(__a, __b, __c, __d);                             \
   }                                                                            \
   WEFT_CUDA_DEFINE T __nv_rnorm##f(int __count, const T *__values) {           \
     return 1 / __nv_norm##f(__count, __values);                                \
@@ -120,20 +108,37 @@ WEFT_CUDA_BOTH_FORMS(double, )
 
 WEFT_CUDA_DEFINE float __nv_frsqrt_rn(float __a) { return 1 / __nv_sqrt(__a); }
 
+/* Only under -ftz can a step away from zero give zero. The next number is then
+ * the least normal one. */
+static __device__ inline float nextafterf(float __a, float __b) {
+  float __next = __nv_nextafterf(__a, __b);
+  return __a == 0 && __b != 0 && __next == 0
+             ? __builtin_copysignf(__FLT_MIN__, __b)
+             : __next;
+}
+
 /* --- Arithmetic that names its rounding ---------------------------------- */
 
-/* Each operation rounds to nearest and finds the sign of its error, exactly
- * unless that underflows. A directed mode then takes one step if need be. */
+/* Each operation rounds to nearest and finds the sign of its error. A directed
+ * mode then takes one step if need be. The error itself could underflow, so it
+ * is worked out on the operands' fractions. */
 namespace __weft {
 
 enum __rounding { __rn, __rz, __ru, __rd };
 
-__device__ inline float __next(float __a, float __b) {
-  return __nv_nextafterf(__a, __b);
-}
-__device__ inline double __next(double __a, double __b) {
-  return __nv_nextafter(__a, __b);
-}
+#define WEFT_CUDA_PARTS(T, f)                                                  \
+  __device__ inline T __next(T __a, T __b) {                                   \
+    return __nv_nextafter##f(__a, __b);                                        \
+  }                                                                            \
+  __device__ inline T __fraction(T __a, int &__exponent) {                     \
+    return __nv_frexp##f(__a, &__exponent);                                    \
+  }                                                                            \
+  __device__ inline T __scale(T __a, int __exponent) {                         \
+    return __nv_ldexp##f(__a, __exponent);                                     \
+  }
+WEFT_CUDA_PARTS(float, f)
+WEFT_CUDA_PARTS(double, )
+#undef WEFT_CUDA_PARTS
 
 /* __error has the sign of the exact result minus __nearest. */
 template <__rounding _Mode, class _Tp>
@@ -147,29 +152,49 @@ __device__ _Tp __round(_Tp __nearest, _Tp __error) {
 
 template <__rounding _Mode, class _Tp> __device__ _Tp __add(_Tp __a, _Tp __b) {
 #pragma clang fp contract(off)
-  _Tp __sum = __a + __b, __part = __sum - __a;
-  if (_Mode == __rd && __sum == 0)
+  _Tp __sum = __a + __b;
+  if (_Mode == __rn)
+    return __sum;
+  if (_Mode == __rd && __a == -__b && __sum == 0)
     return -(-__a - __b);
-  bool __overflows = __builtin_isinf(__sum) && __builtin_isfinite(__a) &&
-                     __builtin_isfinite(__b);
-  return __round<_Mode>(
-      __sum, __overflows ? -__sum : (__a - (__sum - __part)) + (__b - __part));
+  bool __is_first =
+      __builtin_elementwise_abs(__a) > __builtin_elementwise_abs(__b);
+  _Tp __small = __is_first ? __b : __a;
+  _Tp __added = __sum - (__is_first ? __a : __b);
+  return __round<_Mode>(__sum,
+                        (_Tp)((__small > __added) - (__small < __added)));
 }
 template <__rounding _Mode, class _Tp> __device__ _Tp __mul(_Tp __a, _Tp __b) {
 #pragma clang fp contract(off)
   _Tp __product = __a * __b;
-  return __round<_Mode>(__product,
-                        __builtin_elementwise_fma(__a, __b, -__product));
+  if (_Mode == __rn)
+    return __product;
+  int __m, __n;
+  __a = __fraction(__a, __m), __b = __fraction(__b, __n);
+  return __round<_Mode>(
+      __product,
+      __builtin_elementwise_fma(__a, __b, -__scale(__product, -__m - __n)));
 }
 template <__rounding _Mode, class _Tp> __device__ _Tp __div(_Tp __a, _Tp __b) {
+#pragma clang fp reciprocal(off)
   _Tp __quotient = __a / __b;
-  _Tp __rest = __builtin_elementwise_fma(-__quotient, __b, __a);
+  if (_Mode == __rn)
+    return __quotient;
+  int __m, __n;
+  __a = __fraction(__a, __m), __b = __fraction(__b, __n);
+  _Tp __rest =
+      __builtin_elementwise_fma(-__scale(__quotient, __n - __m), __b, __a);
   return __round<_Mode>(__quotient, __b < 0 ? -__rest : __rest);
 }
 template <__rounding _Mode, class _Tp> __device__ _Tp __sqrt(_Tp __a) {
   _Tp __root = __builtin_elementwise_sqrt(__a);
+  if (_Mode == __rn)
+    return __root;
+  const _Tp __large = 1ull << 60;
+  _Tp __factor = __a < 1 ? __large : 1, __scaled = __root * __factor;
   return __round<_Mode>(__root,
-                        __builtin_elementwise_fma(-__root, __root, __a));
+                        __builtin_elementwise_fma(-__scaled, __scaled,
+                                                  __a * (__factor * __factor)));
 }
 
 } // namespace __weft
@@ -215,6 +240,10 @@ WEFT_CUDA_DEFINE double __nv_fma_rn(double __a, double __b, double __c) {
 #define WEFT_CUDA_MODE(mode)                                                   \
   WEFT_CUDA_DEFINE float __nv_fmaf_##mode(float __a, float __b, float __c) {   \
     return __nv_double2float_##mode(__nv_dadd_##mode((double)__a * __b, __c)); \
+  }                                                                            \
+  WEFT_CUDA_DEFINE float __nv_fmaf_ieee_##mode(float __a, float __b,           \
+                                               float __c) {                    \
+    return __nv_fmaf_##mode(__a, __b, __c);                                    \
   }
 WEFT_CUDA_MODE(rz)
 WEFT_CUDA_MODE(ru)

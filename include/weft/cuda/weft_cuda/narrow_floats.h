@@ -3,13 +3,19 @@
  *
  * WEFT_CUDA_ONE is the type, WEFT_CUDA_TWO names its pairs, WEFT_CUDA_DOUBLED
  * the function that makes one into a pair, and WEFT_CUDA_NAME any other
- * function that has the type in its name. */
+ * function that has the type in its name. WEFT_CUDA_IS_WIDE says that the type
+ * has the range of `float`, subnormal numbers included. */
 
 #pragma GCC system_header
 
 #include <math.h>
 
 #define WEFT_CUDA_HALF static inline __host__ __device__
+#if WEFT_CUDA_IS_WIDE
+#define WEFT_CUDA_UNFLUSHED WEFT_CUDA_KEEP_SUBNORMALS
+#else
+#define WEFT_CUDA_UNFLUSHED (void)0
+#endif
 
 struct __align__(4) WEFT_CUDA_TWO {
   WEFT_CUDA_TWO() = default;
@@ -26,26 +32,10 @@ struct __align__(4) WEFT_CUDA_TWO {
 WEFT_CUDA_CONVERT(WEFT_CUDA_ONE, WEFT_CUDA_NAME(__float2, ), float, __a)
 WEFT_CUDA_CONVERT(WEFT_CUDA_ONE, WEFT_CUDA_NAME(__float2, _rn), float, __a)
 WEFT_CUDA_CONVERT(WEFT_CUDA_ONE, WEFT_CUDA_NAME(__double2, ), double, __a)
-WEFT_CUDA_CONVERT(WEFT_CUDA_ONE, WEFT_CUDA_NAME(__int2, _rn), int, __a)
-WEFT_CUDA_CONVERT(WEFT_CUDA_ONE, WEFT_CUDA_NAME(__uint2, _rn), unsigned, __a)
-WEFT_CUDA_CONVERT(WEFT_CUDA_ONE, WEFT_CUDA_NAME(__short2, _rn), short, __a)
-WEFT_CUDA_CONVERT(WEFT_CUDA_ONE, WEFT_CUDA_NAME(__ushort2, _rn), unsigned short,
-                  __a)
-WEFT_CUDA_CONVERT(WEFT_CUDA_ONE, WEFT_CUDA_NAME(__ll2, _rn), long long, __a)
-WEFT_CUDA_CONVERT(WEFT_CUDA_ONE, WEFT_CUDA_NAME(__ull2, _rn),
-                  unsigned long long, __a)
 WEFT_CUDA_CONVERT(float, WEFT_CUDA_NAME(__, 2float), WEFT_CUDA_ONE, __a)
-WEFT_CUDA_CONVERT(int, WEFT_CUDA_NAME(__, 2int_rz), WEFT_CUDA_ONE, float(__a))
-WEFT_CUDA_CONVERT(int, WEFT_CUDA_NAME(__, 2int_rn), WEFT_CUDA_ONE,
-                  __builtin_rintf(__a))
-WEFT_CUDA_CONVERT(int, WEFT_CUDA_NAME(__, 2int_rd), WEFT_CUDA_ONE,
-                  __builtin_floorf(__a))
-WEFT_CUDA_CONVERT(int, WEFT_CUDA_NAME(__, 2int_ru), WEFT_CUDA_ONE,
-                  __builtin_ceilf(__a))
-WEFT_CUDA_CONVERT(unsigned, WEFT_CUDA_NAME(__, 2uint_rz), WEFT_CUDA_ONE,
-                  __builtin_fmaxf(__a, 0))
-WEFT_CUDA_CONVERT(unsigned, WEFT_CUDA_NAME(__, 2uint_rn), WEFT_CUDA_ONE,
-                  __builtin_rintf(__builtin_fmaxf(__a, 0)))
+WEFT_CUDA_CONVERT(signed char, WEFT_CUDA_NAME(__, 2char_rz), WEFT_CUDA_ONE, __a)
+WEFT_CUDA_CONVERT(unsigned char, WEFT_CUDA_NAME(__, 2uchar_rz), WEFT_CUDA_ONE,
+                  __a)
 WEFT_CUDA_CONVERT(unsigned short, WEFT_CUDA_NAME(__, _as_ushort), WEFT_CUDA_ONE,
                   __builtin_bit_cast(unsigned short, __a))
 WEFT_CUDA_CONVERT(short, WEFT_CUDA_NAME(__, _as_short), WEFT_CUDA_ONE,
@@ -82,6 +72,7 @@ WEFT_CUDA_CONVERT(WEFT_CUDA_TWO, __hisnan2, WEFT_CUDA_TWO,
 /* From the nearest value, a step towards or away from zero if need be. */
 #define WEFT_CUDA_DIRECTED(name, away)                                         \
   WEFT_CUDA_HALF WEFT_CUDA_ONE name(float __a) {                               \
+    WEFT_CUDA_KEEP_SUBNORMALS;                                                 \
     WEFT_CUDA_ONE __near = __a;                                                \
     float __size = __builtin_fabsf(__a), __got = __builtin_fabsf(__near);      \
     int __step = (away) ? __got < __size : -(__got > __size);                  \
@@ -92,6 +83,28 @@ WEFT_CUDA_DIRECTED(WEFT_CUDA_NAME(__float2, _rz), false)
 WEFT_CUDA_DIRECTED(WEFT_CUDA_NAME(__float2, _ru), __a > 0)
 WEFT_CUDA_DIRECTED(WEFT_CUDA_NAME(__float2, _rd), __a < 0)
 #undef WEFT_CUDA_DIRECTED
+
+#define WEFT_CUDA_ROUNDED(T, name, mode, round)                                \
+  WEFT_CUDA_HALF T WEFT_CUDA_NAME(__, 2##name##mode)(WEFT_CUDA_ONE __a) {      \
+    WEFT_CUDA_UNFLUSHED;                                                       \
+    return __weft::__saturate<T>(round(__a));                                  \
+  }                                                                            \
+  WEFT_CUDA_HALF WEFT_CUDA_ONE WEFT_CUDA_NAME(__##name##2, mode)(T __a) {      \
+    return WEFT_CUDA_NAME(__float2, mode)(__weft::__keep_for_rounding(__a));   \
+  }
+#define WEFT_CUDA_INTEGER(T, name)                                             \
+  WEFT_CUDA_ROUNDED(T, name, _rn, __builtin_rintf)                             \
+  WEFT_CUDA_ROUNDED(T, name, _rz, float)                                       \
+  WEFT_CUDA_ROUNDED(T, name, _ru, __builtin_ceilf)                             \
+  WEFT_CUDA_ROUNDED(T, name, _rd, __builtin_floorf)
+WEFT_CUDA_INTEGER(short, short)
+WEFT_CUDA_INTEGER(unsigned short, ushort)
+WEFT_CUDA_INTEGER(int, int)
+WEFT_CUDA_INTEGER(unsigned, uint)
+WEFT_CUDA_INTEGER(long long, ll)
+WEFT_CUDA_INTEGER(unsigned long long, ull)
+#undef WEFT_CUDA_INTEGER
+#undef WEFT_CUDA_ROUNDED
 
 WEFT_CUDA_HALF WEFT_CUDA_TWO WEFT_CUDA_NAME(make_, 2)(WEFT_CUDA_ONE __x,
                                                       WEFT_CUDA_ONE __y) {
@@ -118,6 +131,7 @@ WEFT_CUDA_HALF WEFT_CUDA_TWO WEFT_CUDA_NAME(__floats2, 2_rn)(float __x,
 
 #define WEFT_CUDA_UNARY(one, two, function)                                    \
   WEFT_CUDA_HALF WEFT_CUDA_ONE one(WEFT_CUDA_ONE __a) {                        \
+    WEFT_CUDA_UNFLUSHED;                                                       \
     return function(float(__a));                                               \
   }                                                                            \
   WEFT_CUDA_HALF WEFT_CUDA_TWO two(WEFT_CUDA_TWO __a) {                        \
@@ -138,7 +152,7 @@ WEFT_CUDA_UNARY(hcos, h2cos, __builtin_cosf)
 WEFT_CUDA_UNARY(hexp, h2exp, __builtin_expf)
 WEFT_CUDA_UNARY(hexp2, h2exp2, __builtin_exp2f)
 WEFT_CUDA_UNARY(hexp10, h2exp10, exp10f)
-WEFT_CUDA_UNARY(htanh, h2tanh, tanhf)
+WEFT_CUDA_UNARY(htanh, h2tanh, __builtin_tanhf)
 WEFT_CUDA_UNARY(hlog, h2log, __builtin_logf)
 WEFT_CUDA_UNARY(hlog2, h2log2, __builtin_log2f)
 WEFT_CUDA_UNARY(hlog10, h2log10, __builtin_log10f)
@@ -146,6 +160,7 @@ WEFT_CUDA_UNARY(hlog10, h2log10, __builtin_log10f)
 
 #define WEFT_CUDA_BINARY(one, two, ...)                                        \
   WEFT_CUDA_HALF WEFT_CUDA_ONE one(WEFT_CUDA_ONE __x, WEFT_CUDA_ONE __y) {     \
+    WEFT_CUDA_UNFLUSHED;                                                       \
     float __a = __x, __b = __y;                                                \
     return __VA_ARGS__;                                                        \
   }                                                                            \
@@ -170,14 +185,34 @@ WEFT_CUDA_OPERATOR(__hadd, __hadd2, +)
 WEFT_CUDA_OPERATOR(__hsub, __hsub2, -)
 WEFT_CUDA_OPERATOR(__hmul, __hmul2, *)
 WEFT_CUDA_OPERATOR(__hdiv, __h2div, /)
-WEFT_CUDA_BINARY(__hmin, __hmin2, __builtin_fminf(__a, __b))
-WEFT_CUDA_BINARY(__hmax, __hmax2, __builtin_fmaxf(__a, __b))
+/* The zeros are equal, but -0 counts as the smaller. */
+#define WEFT_CUDA_NAN WEFT_CUDA_NAME(__ushort_as_, )(0x7fff)
+#define WEFT_CUDA_EXTREME(name, op, if_negative, if_positive)                  \
+  WEFT_CUDA_BINARY(name, name##2,                                              \
+                   __a == __b                                                  \
+                       ? (__builtin_signbit(__a) ? if_negative : if_positive)  \
+                   : __b != __b ? (__a != __a ? WEFT_CUDA_NAN : __x)           \
+                   : __a op __b ? __x                                          \
+                                : __y)                                         \
+  WEFT_CUDA_BINARY(name##_nan, name##2_nan,                                    \
+                   __builtin_isunordered(__a, __b) ? WEFT_CUDA_NAN             \
+                                                   : name(__x, __y))
+WEFT_CUDA_EXTREME(__hmin, <, __x, __y)
+WEFT_CUDA_EXTREME(__hmax, >, __y, __x)
+#undef WEFT_CUDA_EXTREME
+#undef WEFT_CUDA_NAN
 #undef WEFT_CUDA_OPERATOR
 #undef WEFT_CUDA_BINARY
 
 WEFT_CUDA_HALF WEFT_CUDA_ONE __hfma(WEFT_CUDA_ONE __a, WEFT_CUDA_ONE __b,
                                     WEFT_CUDA_ONE __c) {
-  return double(__a) * double(__b) + double(__c);
+  WEFT_CUDA_UNFLUSHED;
+  double __product = double(__a) * double(__b), __sum = __product + double(__c);
+  /* Even a term that is too small for a double to see breaks a tie. */
+  if (WEFT_CUDA_IS_WIDE && __sum == __product && float(__c) != 0 &&
+      __builtin_isfinite(__sum))
+    __sum += __builtin_copysign(__product / (1ull << 40), double(__c));
+  return __sum;
 }
 WEFT_CUDA_HALF WEFT_CUDA_TWO __hfma2(WEFT_CUDA_TWO __a, WEFT_CUDA_TWO __b,
                                      WEFT_CUDA_TWO __c) {
@@ -185,8 +220,7 @@ WEFT_CUDA_HALF WEFT_CUDA_TWO __hfma2(WEFT_CUDA_TWO __a, WEFT_CUDA_TWO __b,
 }
 WEFT_CUDA_HALF WEFT_CUDA_ONE __hfma_relu(WEFT_CUDA_ONE __a, WEFT_CUDA_ONE __b,
                                          WEFT_CUDA_ONE __c) {
-  WEFT_CUDA_ONE __sum = __hfma(__a, __b, __c);
-  return float(__sum) < 0 ? WEFT_CUDA_ONE(0) : __sum;
+  return __hmax_nan(__hfma(__a, __b, __c), WEFT_CUDA_ONE(0));
 }
 WEFT_CUDA_HALF WEFT_CUDA_TWO __hfma2_relu(WEFT_CUDA_TWO __a, WEFT_CUDA_TWO __b,
                                           WEFT_CUDA_TWO __c) {
@@ -208,6 +242,7 @@ WEFT_CUDA_STEP(--, -1)
 
 #define WEFT_CUDA_COMPARISON(name, op)                                         \
   WEFT_CUDA_HALF bool operator op(WEFT_CUDA_ONE __a, WEFT_CUDA_ONE __b) {      \
+    WEFT_CUDA_UNFLUSHED;                                                       \
     return float(__a) op float(__b);                                           \
   }                                                                            \
   WEFT_CUDA_HALF bool operator op(WEFT_CUDA_TWO __a, WEFT_CUDA_TWO __b) {      \
@@ -257,6 +292,8 @@ __device__ inline WEFT_CUDA_TWO atomicAdd(WEFT_CUDA_TWO *__p,
 }
 #endif
 
+#undef WEFT_CUDA_UNFLUSHED
+#undef WEFT_CUDA_IS_WIDE
 #undef WEFT_CUDA_NAME
 #undef WEFT_CUDA_DOUBLED
 #undef WEFT_CUDA_TWO

@@ -115,7 +115,15 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int *__grid, int *__block,
                                                _Fn __func, size_t __shared = 0,
                                                int __limit = 0) {
   int __units = 0, __blocks = 0;
+  cudaFuncAttributes __attrs;
+  if (!__grid || !__block)
+    return cudaErrorInvalidValue;
+  if (cudaError_t __error =
+          cudaFuncGetAttributes(&__attrs, (const void *)__func))
+    return __error;
   *__block = __limit > 0 && __limit < 256 ? __limit : 256;
+  if (*__block > __attrs.maxThreadsPerBlock)
+    *__block = __attrs.maxThreadsPerBlock;
   cudaDeviceGetAttribute(&__units, cudaDevAttrMultiProcessorCount, 0);
   cudaError_t __error = cudaOccupancyMaxActiveBlocksPerMultiprocessor(
       &__blocks, __func, *__block, __shared);
@@ -125,7 +133,9 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int *__grid, int *__block,
 template <class _Fn, class _SizeOf>
 cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(
     int *__grid, int *__block, _Fn __func, _SizeOf __shared, int __limit = 0) {
-  cudaOccupancyMaxPotentialBlockSize(__grid, __block, __func, 0, __limit);
+  if (cudaError_t __error = cudaOccupancyMaxPotentialBlockSize(
+          __grid, __block, __func, 0, __limit))
+    return __error;
   return cudaOccupancyMaxPotentialBlockSize(__grid, __block, __func,
                                             __shared(*__block), __limit);
 }

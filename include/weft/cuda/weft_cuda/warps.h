@@ -1,5 +1,6 @@
 /* CUDA's warp functions. Those without a mask are templates, so that they give
- * way to the stand-ins that programs define for them. */
+ * way to the stand-ins that programs define for them. They wait for no thread,
+ * which is what an empty mask means to Weft. */
 
 #ifndef WEFT_CUDA_WARPS_H
 #define WEFT_CUDA_WARPS_H
@@ -48,7 +49,7 @@ __device__ _Tp __shuffle(unsigned __mask, _Tp __value, int __lane,
   }                                                                            \
   template <int = 0>                                                           \
   __device__ T name(T __value, int __lane, int __width = 32) {                 \
-    return name##_sync(~0u, __value, __lane, __width);                         \
+    return name##_sync(0, __value, __lane, __width);                           \
   }
 #define WEFT_CUDA_SHUFFLE(name, mode, clamp)                                   \
   namespace __weft {                                                           \
