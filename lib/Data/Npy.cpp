@@ -103,6 +103,7 @@ private:
 struct ElementType {
   weft_scalar Scalar;
   bool IsComplex;
+  bool IsBoolean;
   bool IsSwapped;
 };
 
@@ -111,19 +112,19 @@ struct ElementType {
 static Expected<ElementType> parseType(StringRef Text) {
   StringRef Rest = Text.ltrim("<>|=");
   char Kind = Rest.empty() ? '?' : Rest.front();
-  bool IsComplex = Kind == 'c';
+  bool IsComplex = Kind == 'c', IsBoolean = Kind == 'b';
   std::optional<weft_scalar> Scalar;
   if (unsigned Bytes; to_integer(Rest.substr(1), Bytes, 10)) {
     if (IsComplex)
       Scalar = Bytes % 8 ? std::nullopt : findScalar('f', Bytes / 2);
     else
-      Scalar = findScalar(Kind == 'b' && Bytes == 1 ? 'u' : Kind, Bytes);
+      Scalar = findScalar(IsBoolean && Bytes == 1 ? 'u' : Kind, Bytes);
   }
   if (!Scalar)
     return createStringError("its type, '" + Text.take_front(32) +
                              "', is not a number that kernels have");
   char Foreign = endianness::native == endianness::little ? '>' : '<';
-  return ElementType{*Scalar, IsComplex, Text.starts_with(Foreign)};
+  return ElementType{*Scalar, IsComplex, IsBoolean, Text.starts_with(Foreign)};
 }
 
 /// Copies elements whose first index varies fastest to ones whose last does.
@@ -158,6 +159,10 @@ static Expected<Array> readElements(const Header &H, StringRef Elements) {
   Expected<Array> Result = Array::create(Type->Scalar, Shape);
   if (!Result)
     return Result;
+  if (Type->IsComplex)
+    Result->setMeaning(Meaning::ComplexNumbers);
+  if (Type->IsBoolean)
+    Result->setMeaning(Meaning::Booleans);
   size_t Bytes = Result->getType().Bytes;
   if (*H.FortranOrder)
     copyTransposed(Result->data(), Elements, *H.Shape,
@@ -197,13 +202,22 @@ Expected<Array> weft::readNpy(StringRef Bytes) {
 }
 
 void weft::writeNpy(const Array &Data, raw_ostream &OS) {
+  char Kind = Data.getType().Kind;
+  unsigned Bytes = Data.getType().Bytes;
+  ArrayRef<uint64_t> Shape = Data.getShape();
+  if (Data.getMeaning() == Meaning::Booleans)
+    Kind = 'b';
+  if (Data.getMeaning() == Meaning::ComplexNumbers) {
+    Kind = 'c';
+    Bytes *= Shape.consume_back();
+  }
+
   std::string Text;
   raw_string_ostream Dictionary(Text);
   Dictionary << "{'descr': '"
-             << (endianness::native == endianness::little ? '<' : '>')
-             << Data.getType().Kind << Data.getType().Bytes
-             << "', 'fortran_order': False, 'shape': (";
-  for (uint64_t Extent : Data.getShape())
+             << (endianness::native == endianness::little ? '<' : '>') << Kind
+             << Bytes << "', 'fortran_order': False, 'shape': (";
+  for (uint64_t Extent : Shape)
     Dictionary << Extent << ", ";
   Dictionary << "), }";
   // The elements start at a multiple of 64 bytes, after a newline.

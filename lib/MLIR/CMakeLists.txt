@@ -10,8 +10,8 @@ if(NOT (WEFT_BUILD_MLIR AND MLIR_INCLUDE_DIR AND MLIR_LIBRARY))
 endif()
 
 # Symbols stay visible, since MLIR tells its types apart by their addresses.
-add_library(WeftMLIR MODULE EmbedKernels.cpp ExpandOps.cpp LowerCollectives.cpp
-            Plugin.cpp PrepareGPU.cpp SubgroupCalls.cpp)
+add_library(WeftMLIR MODULE Assertions.cpp EmbedKernels.cpp ExpandOps.cpp Extents.cpp
+            LowerCollectives.cpp Plugin.cpp PrepareGPU.cpp SubgroupCalls.cpp)
 set_target_properties(WeftMLIR PROPERTIES PREFIX "")
 set_source_files_properties(Plugin.cpp PROPERTIES
                             COMPILE_DEFINITIONS WEFT_VERSION="${PROJECT_VERSION}")
@@ -19,7 +19,7 @@ target_link_libraries(WeftMLIR PRIVATE WeftCompiler WeftIR ${MLIR_LIBRARY})
 
 # MLIR's own support libraries come along, for `vector.print`, `memref.copy` and
 # printMemrefF32, so that mlir-runner needs to be given only this one.
-add_library(weft-mlir-runtime SHARED Runtime.cpp)
+add_library(weft-mlir-runtime SHARED Runtime.cpp Tokens.cpp)
 set_target_properties(weft-mlir-runtime PROPERTIES CXX_VISIBILITY_PRESET hidden
                       INSTALL_RPATH_USE_LINK_PATH ON)
 target_include_directories(weft-mlir-runtime PRIVATE ${PROJECT_SOURCE_DIR}/include)

@@ -5,6 +5,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Assertions.h"
+#include "Extents.h"
+#include "KernelNames.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Target/LLVMIR/Export.h"
@@ -60,8 +63,10 @@ static void hideUnusedPointers(llvm::Function &Kernel) {
   Retyped->takeName(&Kernel);
   Retyped->splice(Retyped->end(), &Kernel);
   for (auto [Old, New] : zip_equal(Kernel.args(), Retyped->args()))
-    if (!Old.use_empty())
+    if (!Old.use_empty()) {
+      New.takeName(&Old);
       Old.replaceAllUsesWith(&New);
+    }
   Kernel.replaceAllUsesWith(Retyped);
   Kernel.eraseFromParent();
 }
@@ -75,6 +80,8 @@ static FailureOr<std::string> translateToBitcode(gpu::GPUModuleOp Module) {
   M->setTargetTriple(llvm::Triple("nvptx64-nvidia-cuda"));
   M->setDataLayout(M->getTargetTriple().computeDataLayout());
   weft::replaceSubgroupCalls(*M);
+  weft::nameMemRefs(Module, *M);
+  weft::defineAssertions(*M);
   for (llvm::Function *F : to_vector(make_pointer_range(*M)))
     if (F->getCallingConv() == llvm::CallingConv::PTX_Kernel)
       hideUnusedPointers(*F);
@@ -133,8 +140,9 @@ static LogicalResult embed(gpu::GPUModuleOp Module) {
   if (failed(Bitcode) || failed(verifyAccepted(Module, *Bitcode)))
     return failure();
   OpBuilder B(Module);
-  Attribute Object = gpu::ObjectAttr::get(
-      Targets[0], gpu::CompilationTarget::Offload, B.getStringAttr(*Bitcode));
+  Attribute Object =
+      gpu::ObjectAttr::get(Targets[0], gpu::CompilationTarget::Offload,
+                           B.getStringAttr(weft::BinaryTag + Twine(*Bitcode)));
   gpu::BinaryOp::create(B, Module.getLoc(), Module.getName(),
                         /*offloadingHandler=*/nullptr, ArrayRef(Object));
   Module.erase();

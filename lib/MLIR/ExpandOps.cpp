@@ -138,13 +138,13 @@ static LogicalResult expandCopy(memref::CopyOp Op, PatternRewriter &B) {
   return success();
 }
 
-/// The host does the work at once, since every earlier operation has ended.
+/// The host waits for the dependencies, and then does the work itself.
 template <typename OpT>
 static LogicalResult runOnHost(OpT Op, Value From, PatternRewriter &B) {
+  gpu::WaitOp::create(B, Op.getLoc(), Type(), Op.getAsyncDependencies());
   createStores(B, Op.getLoc(), Op.getDst(), From);
   if (Value Token = Op.getAsyncToken())
-    B.replaceOpWithNewOp<gpu::WaitOp>(Op, Token.getType(),
-                                      Op.getAsyncDependencies());
+    B.replaceOpWithNewOp<gpu::WaitOp>(Op, Token.getType(), ValueRange());
   else
     B.eraseOp(Op);
   return success();

@@ -1,5 +1,6 @@
 //===- PrepareGPU.cpp - Forms of gpu operations that upstream converts ----===//
 
+#include "Extents.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -25,8 +26,8 @@ static InFlightDiagnostic refuse(Operation *Op) {
 }
 
 /// Upstream converts an operation only if it waits for exactly one token and
-/// yields one. The runtime ends each operation before it returns, so the host's
-/// own order satisfies every dependency and any token will do.
+/// yields one. That token becomes the operation's stream, so it has to be a new
+/// one, or operations that share a dependency would also wait for each other.
 template <typename OpT> static LogicalResult giveOneToken(OpT Op) {
   OpBuilder B(Op);
   Type TokenTy = B.getType<gpu::AsyncTokenType>();
@@ -41,6 +42,7 @@ template <typename OpT> static LogicalResult giveOneToken(OpT Op) {
   Operation *Async = B.insert(Operation::create(
       Op.getLoc(), Op->getName(), Results, Op->getOperands(),
       Op->getDiscardableAttrDictionary(), Op->getPropertiesStorage()));
+  gpu::WaitOp::create(B, Op.getLoc(), Type(), Async->getResults().back());
   Op->replaceAllUsesWith(Async->getResults().drop_back());
   Op.erase();
   return success();
@@ -92,6 +94,11 @@ static LogicalResult prepare(memref::AllocOp Op) {
   return success();
 }
 
+static LogicalResult prepare(gpu::GPUModuleOp Op) {
+  weft::noteMemRefs(Op);
+  return success();
+}
+
 static LogicalResult prepare(vector::PrintOp Op) {
   if (Op->getParentOfType<gpu::GPUModuleOp>())
     return refuse(Op) << "is for the host; a kernel has 'gpu.printf'";
@@ -102,8 +109,9 @@ static LogicalResult prepare(Operation *Op) {
   if (isa<gpu::GPUDialect>(Op->getDialect()) && !isSupported(Op))
     return refuse(Op) << "is not supported on the CPU";
   return TypeSwitch<Operation *, LogicalResult>(Op)
-      .Case<gpu::AllocOp, gpu::LaunchFuncOp, gpu::AllReduceOp, memref::AllocOp,
-            vector::PrintOp>([](auto Op) { return prepare(Op); })
+      .Case<gpu::AllocOp, gpu::LaunchFuncOp, gpu::AllReduceOp, gpu::GPUModuleOp,
+            memref::AllocOp, vector::PrintOp>(
+          [](auto Op) { return prepare(Op); })
       .Case<gpu::DeallocOp, gpu::MemcpyOp, gpu::MemsetOp>(
           [](auto Op) { return giveOneToken(Op); })
       .Default(success());

@@ -97,6 +97,8 @@ static Expected<std::string> generatePTX(Module &M,
   Expected<PTXOptions> Lowering = GPU.get(Options, Machine);
   if (!Lowering)
     return Lowering.takeError();
+  // No runtime will check what --local and --assume promise.
+  Lowering->Guard = true;
   if (!wantsIR())
     return compileToPTX(M, *Lowering);
   if (Error Err = lowerForGPU(M, *Lowering))
@@ -155,7 +157,7 @@ static void writeDepfile(raw_ostream &OS) {
 }
 
 static Error writeOutputs(StringRef Code, ArrayRef<Signature> Kernels) {
-  OutputFiles Files(Input.getPath());
+  OutputFiles Files(Input);
   if (Error Err =
           Files.add(getOutputPath(), [&](raw_ostream &OS) { OS << Code; }))
     return Err;

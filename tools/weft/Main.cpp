@@ -1,6 +1,7 @@
 //===- Main.cpp - The weft command ----------------------------------------===//
 
 #include "Command.h"
+#include "OutputFiles.h"
 #include "weft/Driver/Diagnostics.h"
 #include "weft/weft.h"
 #include "llvm/Config/llvm-config.h"
@@ -20,15 +21,6 @@ static Error runChosenCommand() {
   return createStringError("no subcommand was given; try 'weft --help'");
 }
 
-/// A full disk or a closed pipe must not pass for success.
-static Error flushOutput() {
-  outs().flush();
-  std::error_code Failure = outs().error();
-  outs().clear_error();
-  return Failure ? createFileError("standard output", Failure)
-                 : Error::success();
-}
-
 int main(int Argc, char **Argv) {
   cl::SetVersionPrinter([](raw_ostream &OS) {
     OS << "weft " << weft_version() << " (LLVM " LLVM_VERSION_STRING ")\n";
@@ -39,7 +31,7 @@ int main(int Argc, char **Argv) {
       Argc, Argv, "Compiles and runs work-item kernels on CPUs and GPUs.\n");
 
   Error Err = runChosenCommand();
-  Err = joinErrors(std::move(Err), flushOutput());
+  Err = joinErrors(std::move(Err), flushStandardOutput());
   if (!Err)
     return 0;
   logError(std::move(Err), errs());

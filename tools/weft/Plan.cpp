@@ -175,17 +175,16 @@ static Error plan() {
   if (Error Err = answerQuestion(*Chosen).moveInto(Report.Answer))
     return Err;
 
-  if (!PicturePath.empty()) {
-    OutputFiles Files(Input.getPath());
+  OutputFiles Files(Input);
+  if (!PicturePath.empty())
     if (Error Err = Files.add(PicturePath,
                               [&](raw_ostream &OS) { drawPlan(*Chosen, OS); }))
       return Err;
-    if (Error Err = Files.commit(); Err || PicturePath == "-")
-      return Err;
-  }
+  if (isStandardOutput(PicturePath))
+    return Files.commit();
   if (AsJSON)
     outs() << formatv("{0:2}\n", Report.toJSON());
   else
     Report.print(outs());
-  return Error::success();
+  return Files.commit();
 }

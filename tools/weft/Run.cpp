@@ -61,15 +61,23 @@ static Expected<unsigned> findBuffer(const weft_kernel &Kernel,
   return Index;
 }
 
+static bool isTimed() { return Timed || Repeats.getNumOccurrences(); }
+
 /// Finds a mistake in what is to be reported before a long launch, not after.
 static Error checkReports(const weft_kernel &Kernel) {
   SmallVector<StringRef> Names(Printed.begin(), Printed.end());
   append_range(Names, Summed);
+  bool PrintsText =
+      !Names.empty() || isTimed() || (Kernel.flags & WEFT_KERNEL_PRINTS);
   for (StringRef Setting : Saved) {
     auto [Name, Path] = Setting.split('=');
     if (Path.empty())
       return createStringError("--save: expected NAME=FILE, not '" + Setting +
                                "'");
+    if (PrintsText && isStandardOutput(Path))
+      return createStringError("--save: '" + Path +
+                               "' is standard output, where text is printed "
+                               "too; save to a file");
     Names.push_back(Name);
   }
   for (StringRef Name : Names)
@@ -78,22 +86,33 @@ static Error checkReports(const weft_kernel &Kernel) {
   return Error::success();
 }
 
-static Error report(const weft_kernel &Kernel, ArrayRef<ArgumentValue> Values) {
-  auto GetData = [&](StringRef Name) -> const Array & {
-    return *Values[cantFail(findBuffer(Kernel, Name))].Data;
-  };
+static const Array &getData(const weft_kernel &Kernel,
+                            ArrayRef<ArgumentValue> Values, StringRef Name) {
+  return *Values[cantFail(findBuffer(Kernel, Name))].Data;
+}
+
+static void printBuffers(const weft_kernel &Kernel,
+                         ArrayRef<ArgumentValue> Values) {
   for (StringRef Name : Printed) {
-    outs() << Name << (GetData(Name).getShape().size() > 1 ? ":\n" : ": ");
-    GetData(Name).print(outs());
+    const Array &Data = getData(Kernel, Values, Name);
+    outs() << Name << (Data.getShape().size() > 1 ? ":\n" : ": ");
+    Data.print(outs());
   }
   for (StringRef Name : Summed) {
-    uint32_t CRC = crc32(arrayRefFromStringRef(GetData(Name).getBytes()));
+    uint32_t CRC =
+        crc32(arrayRefFromStringRef(getData(Kernel, Values, Name).getBytes()));
     outs() << Name << ": crc32 " << format_hex_no_prefix(CRC, 8) << '\n';
   }
-  OutputFiles Files(Input.getPath());
+  // Later launches print through another buffer, and may crash.
+  outs().flush();
+}
+
+static Error saveBuffers(const weft_kernel &Kernel,
+                         ArrayRef<ArgumentValue> Values) {
+  OutputFiles Files(Input);
   for (StringRef Setting : Saved) {
     auto [Name, Path] = Setting.split('=');
-    const Array &Data = GetData(Name);
+    const Array &Data = getData(Kernel, Values, Name);
     if (Error Err =
             Files.add(Path, [&](raw_ostream &OS) { writeNpy(Data, OS); }))
       return Err;
@@ -174,9 +193,12 @@ static Error runKernel(weft_device *Device, const weft_kernel &Kernel,
   // The results are those of one launch, however many are timed.
   if (Error Err = Run.download())
     return Err;
-  if (Error Err = report(Kernel, *Values))
-    return Err;
-  return Timed || Repeats.getNumOccurrences() ? measure(Run) : Error::success();
+  // Last come the files, so that no crash can leave a temporary one behind.
+  printBuffers(Kernel, *Values);
+  if (isTimed())
+    if (Error Err = measure(Run))
+      return Err;
+  return saveBuffers(Kernel, *Values);
 }
 
 static Error run() {

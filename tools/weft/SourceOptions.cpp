@@ -5,6 +5,7 @@
 #include "weft/Driver/CUDAFrontend.h"
 #include "weft/Driver/Diagnostics.h"
 #include "weft/Driver/IncludedFiles.h"
+#include "weft/Driver/Isolation.h"
 #include "weft/Driver/Limits.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/BinaryFormat/Magic.h"
@@ -134,6 +135,16 @@ SourceOptions::readCUDA(BuildOptions Options, LLVMContext &Context) {
 }
 
 Expected<std::unique_ptr<Module>>
+SourceOptions::readOpenCL(const BuildOptions &Options, LLVMContext &Context,
+                          raw_ostream &Log) {
+  auto Files = makeIntrusiveRefCnt<IncludedFiles>();
+  auto M =
+      compileOpenCL(cantFail(readFile()), {}, Options, *Files, Context, Log);
+  Included = Files->getFilesRead();
+  return M;
+}
+
+Expected<std::unique_ptr<Module>>
 SourceOptions::readModule(const BuildOptions &Options, LLVMContext &Context) {
   Expected<Source> File = readFile();
   if (!File)
@@ -142,10 +153,17 @@ SourceOptions::readModule(const BuildOptions &Options, LLVMContext &Context) {
     return readIR(*Contents, Context);
   if (isCUDA())
     return readCUDA(Options, Context);
-  auto Files = makeIntrusiveRefCnt<IncludedFiles>();
-  auto M = compileOpenCL(*File, {}, Options, *Files, Context, errs());
-  Included = Files->getFilesRead();
-  return M;
+  return readOpenCL(Options, Context, errs());
+}
+
+ArrayRef<std::string> SourceOptions::getIncludedFiles() {
+  if (std::exchange(HasUnlistedIncludes, false))
+    consumeError(runIsolated([&] {
+      LLVMContext Context;
+      return readOpenCL(cantFail(getBuildOptions()), Context, nulls())
+          .takeError();
+    }));
+  return Included;
 }
 
 std::unique_ptr<MemoryBuffer> SourceOptions::getText(StringRef Name) const {
@@ -170,7 +188,7 @@ Expected<Program> SourceOptions::buildProgram(unsigned GPUArch) {
     if (!Options)
       return Options.takeError();
     LLVMContext Context;
-    auto Kernels = compileCUDA(Path, *Options, Context, errs());
+    auto Kernels = readCUDA(*Options, Context);
     if (!Kernels)
       return Kernels.takeError();
     HasDynamicSharedMemory =
@@ -189,6 +207,7 @@ Expected<Program> SourceOptions::buildProgram(unsigned GPUArch) {
   errs() << Built.getLog();
   if (Built.getStatus() != WEFT_PROGRAM_OK)
     return make_error<LoggedError>();
+  HasUnlistedIncludes = !isIR(*File);
   return Built;
 }
 

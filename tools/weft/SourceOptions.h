@@ -23,8 +23,8 @@ public:
   /// IR.
   llvm::Expected<std::unique_ptr<llvm::Module>>
   readModule(const BuildOptions &Options, llvm::LLVMContext &Context);
-  /// The files that readModule included.
-  llvm::ArrayRef<std::string> getIncludedFiles() const { return Included; }
+  /// The files that readModule or buildProgram included.
+  llvm::ArrayRef<std::string> getIncludedFiles();
   /// The text in UTF-8 of the input, which may have come from a pipe, or of a
   /// file that it includes. Null if it cannot be read.
   std::unique_ptr<llvm::MemoryBuffer> getText(llvm::StringRef Name) const;
@@ -42,6 +42,9 @@ private:
   llvm::Expected<Source> readFile();
   llvm::Expected<std::unique_ptr<llvm::Module>>
   readCUDA(BuildOptions Options, llvm::LLVMContext &Context);
+  llvm::Expected<std::unique_ptr<llvm::Module>>
+  readOpenCL(const BuildOptions &Options, llvm::LLVMContext &Context,
+             llvm::raw_ostream &Log);
   bool isIR(const Source &File) const;
   bool isCUDA() const { return getPath().ends_with_insensitive(".cu"); }
 
@@ -53,6 +56,8 @@ private:
 
   std::unique_ptr<llvm::MemoryBuffer> Contents;
   std::vector<std::string> Included;
+  /// A Program does not say what it included, and may come from the cache.
+  bool HasUnlistedIncludes = false;
   bool HasDynamicSharedMemory = false;
 };
 

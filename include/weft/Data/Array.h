@@ -27,6 +27,14 @@ struct ScalarType {
 const ScalarType &getScalarType(weft_scalar Scalar);
 std::optional<weft_scalar> findScalar(char Kind, unsigned Bytes);
 
+/// What an array's scalars stand for, where kernels have no type for that.
+enum class Meaning {
+  Numbers,
+  Booleans,
+  /// The last dimension holds the real and the imaginary part.
+  ComplexNumbers
+};
+
 /// An array in C order and in the machine's byte order.
 class Array {
 public:
@@ -40,6 +48,8 @@ public:
   weft_scalar getScalar() const { return Scalar; }
   const ScalarType &getType() const { return getScalarType(Scalar); }
   llvm::ArrayRef<uint64_t> getShape() const { return Shape; }
+  Meaning getMeaning() const { return StandsFor; }
+  void setMeaning(Meaning New) { StandsFor = New; }
   /// The number of scalars.
   size_t size() const { return getBytes().size() / getType().Bytes; }
   char *data() { return Memory->getBufferStart(); }
@@ -57,6 +67,7 @@ private:
   void printElement(llvm::raw_ostream &OS, size_t Index) const;
 
   weft_scalar Scalar = WEFT_SCALAR_OTHER;
+  Meaning StandsFor = Meaning::Numbers;
   llvm::SmallVector<uint64_t, 4> Shape;
   std::unique_ptr<llvm::WritableMemoryBuffer> Memory;
 };

@@ -11,7 +11,7 @@ namespace weft {
 /// boolean becomes a uchar, and a complex number a last dimension of 2.
 llvm::Expected<Array> readNpy(llvm::StringRef Bytes);
 
-/// Writes version 1.
+/// Writes version 1. Booleans and complex numbers get their type back.
 void writeNpy(const Array &Data, llvm::raw_ostream &OS);
 
 } // namespace weft

@@ -45,9 +45,11 @@ for version in (1, 2, 3):
     keeps(encode(floats, (version, 0)), floats, "floats")
 keeps(encode(np.array(7, "f4")), np.array(7, "f4"))
 keeps(encode(np.zeros((0, 3), "f4")), np.zeros((0, 3), "f4"))
-keeps(encode(cube > 50), (cube > 50).astype("u1"))
-keeps(encode(np.asfortranarray((cube - 2j * cube).astype(">c8"))),
-      np.stack([floats, -2 * floats], -1), "floats")
+keeps(encode(cube > 50), cube > 50)
+waves = cube - 2j * cube
+keeps(encode(np.asfortranarray(waves.astype(">c8"))), waves.astype("c8"), "floats")
+keeps(encode(waves), waves)
+keeps(encode(np.array(1j)), np.array(1j))
 keeps(encode(floats).replace(b"(2, 3, 4), }", b"(2L,3L,4L,)}"), floats)
 
 refuses(encode(cube.astype("f8")), "holds double, not float", "floats")
