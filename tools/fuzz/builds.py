@@ -1,14 +1,16 @@
-"""The ways in which Weft can compile a program, and the oracle's way."""
+"""The ways in which Weft can compile a program."""
 
-import platform
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
-HERE = Path(__file__).resolve().parent
+from case import LARGE_FRAMES, RETURNS_ARRIVE, WAITS, Case
+
 CLANG = ["clang-22", "-cl-std=CL3.0", "-w", "-fPIC"]
 WIDTHS = [1, 2, 4, 8, 16, 32, 64]
 MAPPINGS = ["direct", "grid-stride", "chunked", "hybrid"]
+AVX2 = "x86-64-v3"
 COMPILE_SECONDS = 600
 
 
@@ -31,21 +33,17 @@ def link(code: Path) -> Path:
     return library
 
 
-def compile_oracle(source: Path) -> Path:
-    code, builtins = source.with_name("oracle.o"), HERE / "runner" / "builtins.h"
-    # A kernel with undefined behaviour traps here, instead of being blamed on Weft.
-    checks = "signed-integer-overflow,integer-divide-by-zero,array-bounds,float-cast-overflow"
-    options = ["-O0", f"-fsanitize={checks}", "-fsanitize-trap=all", "-cl-no-stdinc"]
-    run_tool(*CLANG, *options, "-include", builtins, "-c", source, "-o", code)
-    return link(code)
-
-
 @dataclass(frozen=True)
 class Build:
     name: str
     # Its share of a campaign's kernels.
     weight: int
     options: tuple[str, ...] = ()
+    # The processor that the JIT compiles for, if not this one.
+    cpu: str = ""
+
+    runner: ClassVar[str] = "weft-fuzz-run"
+    cuda: ClassVar[bool] = False
 
     def prepare(self, weft: Path, source: Path) -> list[str]:
         """Returns the runner's arguments for the program. `weft` is a build folder."""
@@ -54,25 +52,42 @@ class Build:
     def launch_count(self) -> int:
         return 3
 
-    def lets_returns_arrive(self) -> bool:
-        return "-weft-check" not in self.options
+    def accepts(self, case: Case) -> bool:
+        reported = "-weft-check" in self.options and RETURNS_ARRIVE in case.source
+        return case.is_cuda == self.cuda and not reported
+
+    def runs_here(self) -> bool:
+        needs_avx2 = AVX2 in " ".join([self.cpu, *self.options])
+        return not needs_avx2 or " avx2 " in Path("/proc/cpuinfo").read_text()
 
 
 class JustInTime(Build):
     def prepare(self, weft: Path, source: Path) -> list[str]:
-        return ["build", str(source), " ".join(["-cl-std=CL3.0", "-w", *self.options])]
+        return ["build", str(source), "-cl-std=CL3.0", "-w", *self.options]
 
     def launch_count(self) -> int:
         # Each launch would be compiled anew, and a new kernel is a better use of that time.
         return 1
 
 
-class OnGPU(JustInTime):
-    def prepare(self, weft: Path, source: Path) -> list[str]:
-        return ["cuda", *super().prepare(weft, source)[1:]]
+class ForGPU(JustInTime):
+    def accepts(self, case: Case) -> bool:
+        # One thread may run several items, one after another.
+        return super().accepts(case) and WAITS not in case.source
 
 
-class Mapped(JustInTime):
+class OnGPU(ForGPU):
+    runner = "weft-fuzz-gpu"
+
+    def accepts(self, case: Case) -> bool:
+        # The driver would set gigabytes aside for them, in each of the processes.
+        return super().accepts(case) and LARGE_FRAMES not in case.source
+
+    def runs_here(self) -> bool:
+        return Path("/dev/nvidiactl").exists()
+
+
+class Mapped(ForGPU):
     """A GPU's work mapping, run on the CPU."""
 
     def prepare(self, weft: Path, source: Path) -> list[str]:
@@ -100,22 +115,44 @@ class OptPipeline(Build):
         return ["load", str(link(code))]
 
 
+class CUDAJustInTime(JustInTime):
+    cuda = True
+
+    def prepare(self, weft: Path, source: Path) -> list[str]:
+        return ["build", str(source), f"-I{weft}/include/weft/cuda", "-w", *self.options]
+
+
+class CUDAObject(Build):
+    """Code for any block size, as weft-nvcc makes it."""
+
+    cuda = True
+
+    def prepare(self, weft: Path, source: Path) -> list[str]:
+        code = source.with_suffix(".o")
+        run_tool(weft / "bin/weft", "compile", *self.options, source, "-o", code)
+        return ["load", str(link(code))]
+
+
 def all_builds() -> dict[str, Build]:
+    on_gpu = {name: name for name in [*MAPPINGS, "auto"]} | {"jammed": "auto;tile=2x2"}
     builds = [
-        JustInTime("jit", 24),
-        *(JustInTime(f"jit-width-{w}", 1 if w > 16 else 2, (f"-weft-width={w}",)) for w in WIDTHS),
-        JustInTime("jit-O0", 3, ("-cl-opt-disable",)),
+        JustInTime("jit", 30),
+        JustInTime("jit-avx2", 16, cpu=AVX2),
+        *(JustInTime(f"jit-width-{w}", 1, (f"-weft-width={w}",)) for w in WIDTHS),
+        JustInTime("jit-O0", 10, ("-cl-opt-disable",)),
         JustInTime("jit-check", 1, ("-weft-check",)),
-        ClangPlugin("aot", 2, ("-O2", "-march=native")),
-        ClangPlugin("aot-O0", 2, ("-O0",)),
+        ClangPlugin("aot", 1, ("-O2", "-march=native")),
+        ClangPlugin("aot-avx2", 1, ("-O2", f"-march={AVX2}")),
+        ClangPlugin("aot-O0", 1, ("-O0",)),
         OptPipeline("opt", 1, ("-passes=weft-cpu",)),
+        *(OptPipeline(f"opt-pieces-{n}", 1, (f"-passes=weft-cpu<pieces={n}>",)) for n in (40, 300)),
         *(Mapped(f"ptx-{name}", 1, ("map", f"mapping={name}")) for name in MAPPINGS),
-        Mapped("ptx-auto", 2, ("map-known", "mapping=auto")),
+        Mapped("ptx-auto", 1, ("map-known", "mapping=auto")),
         Mapped("ptx-jammed", 1, ("map-known", "mapping=grid-stride;tile=2x2")),
+        CUDAJustInTime("cuda", 6),
+        CUDAJustInTime("cuda-avx2", 2, cpu=AVX2),
+        CUDAJustInTime("cuda-O0", 1, ("-O0",)),
+        CUDAObject("cuda-aot", 1),
+        *(OnGPU(f"gpu-{name}", 1, (f"-weft-mapping={how}",)) for name, how in on_gpu.items()),
     ]
-    if platform.machine() == "x86_64" and "avx2" in Path("/proc/cpuinfo").read_text():
-        builds.append(ClangPlugin("aot-avx2", 1, ("-O2", "-march=x86-64-v3")))
-    if Path("/dev/nvidiactl").exists():
-        mappings = {name: name for name in [*MAPPINGS, "auto"]} | {"jammed": "auto;tile=2x2"}
-        builds += [OnGPU(f"cuda-{k}", 1, (f"-weft-mapping={v}",)) for k, v in mappings.items()]
     return {build.name: build for build in builds}

@@ -8,6 +8,9 @@ Size3 = tuple[int, int, int]
 
 # Kernels that rely on CUDA's rule, that a returned item counts as having reached every barrier.
 RETURNS_ARRIVE = "// Items may return while others wait at a barrier.\n"
+# Kernels that rely on the CPU's promise, that a group's other items run while one waits.
+WAITS = "// Items wait for a message from another.\n"
+LARGE_FRAMES = "// Helpers have large private variables.\n"
 
 
 def triple(values: list[int], unused: int) -> Size3:
@@ -55,9 +58,13 @@ class Launch:
 @dataclass(frozen=True)
 class Case:
     name: str
-    # One kernel, which may use what prelude.h declares.
+    # One kernel and its helpers, which may use what the preludes declare.
     source: str
     launches: tuple[Launch, ...]
+
+    @property
+    def is_cuda(self) -> bool:
+        return "__global__" in self.source
 
     def __str__(self) -> str:
         return "".join(f"// launch: {launch}\n" for launch in self.launches) + self.source
@@ -65,7 +72,7 @@ class Case:
     @staticmethod
     def read(path: Path) -> "Case":
         text = path.read_text()
-        name = re.search(r"kernel void (\w+)", text)
+        name = re.search(r"(?:kernel|__global__) void (\w+)", text)
         launch_line = re.compile(r"^// launch: (.*)\n", re.M)
         launches = tuple(map(Launch.parse, launch_line.findall(text)))
         if not name or not launches:

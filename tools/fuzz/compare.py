@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from builds import HERE, Build, CompileError, compile_oracle
+from builds import Build, CompileError
 from case import Case, Launch
+from oracle import find_oracle, write_program
 
 
 @dataclass(frozen=True)
@@ -31,29 +32,32 @@ class Comparison:
     # A build folder of Weft's.
     weft: Path
     build: Build
+    # Where compiled oracles are kept, if they are.
+    oracles: Path | None = None
 
-    def failures(self, cases: list[Case]) -> list[Failure]:
-        """The first failure of each case that has one."""
+    def failures(self, cases: list[Case], oracle: Path | None = None) -> list[Failure]:
+        """The first failure of each case that has one. `oracle` has at least these cases."""
+        if not cases:
+            return []
         with tempfile.TemporaryDirectory(prefix="weft-fuzz-") as folder:
-            source, kind = Path(folder) / "kernels.cl", "invalid"
-            source.write_text((HERE / "prelude.h").read_text() + "".join(c.source for c in cases))
+            source = write_program(cases, Path(folder))
             try:
-                oracle = compile_oracle(source)
-                kind = "refused"
+                oracle = oracle or find_oracle(source, self.oracles)
                 return list(self.run(cases, [str(oracle), *self.build.prepare(self.weft, source)]))
             except CompileError as error:
                 if len(cases) == 1:
+                    kind = "refused" if oracle else "invalid"
                     return [Failure(cases[0], cases[0].launches[0], kind, str(error))]
-        half = len(cases) // 2
-        return self.failures(cases[:half]) + self.failures(cases[half:])
+            half = len(cases) // 2
+            return self.failures(cases[:half], oracle) + self.failures(cases[half:], oracle)
 
     def run(self, cases: list[Case], arguments: list[str]) -> Iterator[Failure]:
         pending = [(case, launch) for case in cases for launch in case.launches]
         while pending:
             done = subprocess.run(
-                [self.weft / "test/bin/weft-fuzz-run", *arguments],
+                [self.weft / "test/bin" / self.build.runner, *arguments],
                 input="".join(request(*job) for job in pending),
-                env={**os.environ, "WEFT_CACHE_MB": "0"},
+                env={**os.environ, "WEFT_CACHE_MB": "0", "WEFT_CPU": self.build.cpu},
                 capture_output=True,
                 text=True,
             )

@@ -3,15 +3,19 @@
 
 import argparse
 import sys
+import tempfile
 import textwrap
 from collections import Counter
-from dataclasses import replace
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from pathlib import Path
 
-from builds import Build, all_builds
-from case import RETURNS_ARRIVE, Case
+from builds import Build, CompileError, all_builds
+from case import Case
 from compare import Comparison, Failure
-from generator.kernel import generate
+from generator.kernel import Kernel, generate
+from oracle import find_oracle, write_program
 from reducer import reduce
 
 BUILDS = all_builds()
@@ -30,40 +34,71 @@ def report(failure: Failure, build: Build) -> None:
     print(f"{failure.case.name} on {build.name}: {failure.kind}: {failure.detail}", flush=True)
 
 
-def suited(cases: list[Case], build: Build) -> list[Case]:
-    return [c for c in cases if build.lets_returns_arrive() or RETURNS_ARRIVE not in c.source]
+def generate_for(seed: int, build: Build) -> Kernel:
+    kernel = generate(seed, build.cuda)
+    return replace(kernel, launches=kernel.launches[: build.launch_count()])
+
+
+@dataclass(frozen=True)
+class Batch:
+    build: Build
+    seeds: range
+
+    def cases(self) -> list[Case]:
+        cases = (generate_for(seed, self.build).case() for seed in self.seeds)
+        return list(filter(self.build.accepts, cases))
+
+
+def chosen_builds(args: argparse.Namespace) -> list[Build]:
+    return args.builds or [build for build in BUILDS.values() if build.runs_here()]
+
+
+def batches(args: argparse.Namespace) -> list[Batch]:
+    """The builds take turns by their weights."""
+    turns = sorted(
+        (((turn + 0.5) / b.weight, b) for b in chosen_builds(args) for turn in range(b.weight)),
+        key=lambda turn: turn[0],
+    )
+    end = args.first + args.count
+    return [
+        Batch(turns[start // args.batch % len(turns)][1], range(start, end)[: args.batch])
+        for start in range(args.first, end, args.batch)
+    ]
+
+
+def prepare(args: argparse.Namespace) -> int:
+    for batch in batches(args):
+        if cases := batch.cases():
+            with tempfile.TemporaryDirectory(prefix="weft-fuzz-") as folder:
+                find_oracle(write_program(cases, Path(folder)), args.oracles)
+    return 0
 
 
 def run_seeds(args: argparse.Namespace) -> int:
-    """Gives each batch of seeds to one build. With no --build, they take turns by weight."""
-    turns = args.builds or [
-        build
-        for _, _, build in sorted(
-            ((turn + 0.5) / build.weight, name, build)
-            for name, build in BUILDS.items()
-            for turn in range(build.weight)
-        )
-    ]
-    end, failed = args.first + args.count, 0
+    def test(batch: Batch) -> tuple[Build, int, list[Failure]]:
+        cases, comparison = batch.cases(), Comparison(args.weft, batch.build, args.oracles)
+        return batch.build, len(cases), comparison.failures(cases)
+
     counts: Counter[str] = Counter()
-    for start in range(args.first, end, args.batch):
-        build = turns[start // args.batch % len(turns)]
-        cases = [generate(seed).case() for seed in range(start, min(start + args.batch, end))]
-        cases = [replace(c, launches=c.launches[: build.launch_count()]) for c in cases]
-        cases = suited(cases, build)
-        for failure in Comparison(args.weft, build).failures(cases):
-            report(failure, build)
-            failed += 1
-        counts[build.name] += len(cases)
+    failed = 0
+    with ThreadPoolExecutor(args.jobs) as pool:
+        for build, count, failures in pool.map(test, batches(args)):
+            for failure in failures:
+                report(failure, build)
+            failed += len(failures)
+            counts[build.name] += count
     print(", ".join(f"{name}: {count}" for name, count in sorted(counts.items())))
     print(f"{counts.total()} kernels, {failed} failed")
     return failed
 
 
 def replay(args: argparse.Namespace) -> int:
-    cases, failed = [Case.read(path) for path in args.files], 0
-    for build in args.builds or BUILDS.values():
-        for failure in Comparison(args.weft, build).failures(suited(cases, build)):
+    cases, builds, failed = [Case.read(path) for path in args.files], chosen_builds(args), 0
+    for path, case in zip(args.files, cases):
+        if not any(build.accepts(case) for build in builds):
+            raise ValueError(f"none of the builds can run {path}")
+    for build in builds:
+        for failure in Comparison(args.weft, build).failures(list(filter(build.accepts, cases))):
             report(failure, build)
             failed += 1
     print(f"{len(cases)} kernels, {failed} failed")
@@ -71,8 +106,8 @@ def replay(args: argparse.Namespace) -> int:
 
 
 def reduce_seed(args: argparse.Namespace) -> int:
-    kernel, build = generate(args.seed), (args.builds or [BUILDS["jit"]])[0]
-    kernel.launches = kernel.launches[: build.launch_count()]
+    build = chosen_builds(args)[0]
+    kernel = generate_for(args.seed, build)
     comparison = Comparison(args.weft, build)
     failures = comparison.failures([kernel.case()])
     if not failures:
@@ -85,7 +120,7 @@ def reduce_seed(args: argparse.Namespace) -> int:
 
 
 def show(args: argparse.Namespace) -> int:
-    print(indent(generate(args.seed).case()))
+    print(indent(generate(args.seed, chosen_builds(args)[0].cuda).case()))
     return 0
 
 
@@ -95,25 +130,39 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def matching(pattern: str) -> list[Build]:
+    if builds := [build for name, build in BUILDS.items() if fnmatchcase(name, pattern)]:
+        return builds
+    raise argparse.ArgumentTypeError(f"no build matches '{pattern}'")
+
+
 def main() -> int:
     common = argparse.ArgumentParser(add_help=False)
     common.add_argument("--weft", type=Path, default=Path("build"), help="Weft's build folder")
     common.add_argument(
         "--build",
-        action="append",
-        default=[],
-        choices=BUILDS,
-        metavar="NAME",
-        help=f"how to compile, repeatable: {', '.join(BUILDS)}",
+        action="extend",
+        dest="builds",
+        type=matching,
+        metavar="PATTERN",
+        help=f"how to compile, repeatable, with * for any text: {', '.join(BUILDS)}",
     )
+    seeds = argparse.ArgumentParser(add_help=False, parents=[common])
+    seeds.add_argument("--first", type=int, default=0, help="the first seed")
+    seeds.add_argument("--count", type=positive, default=1000)
+    seeds.add_argument("--batch", type=positive, default=50, help="kernels per program")
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
 
-    command = commands.add_parser("run", parents=[common], help="test a range of seeds")
-    command.add_argument("--first", type=int, default=0, help="the first seed")
-    command.add_argument("--count", type=positive, default=1000)
-    command.add_argument("--batch", type=positive, default=50, help="kernels per program")
+    command = commands.add_parser("run", parents=[seeds], help="test a range of seeds")
+    command.add_argument("--jobs", type=positive, default=1, help="programs to test at a time")
+    command.add_argument("--oracles", type=Path, help="the folder that `prepare` has filled")
     command.set_defaults(action=run_seeds)
+    command = commands.add_parser(
+        "prepare", parents=[seeds], help="compile the oracles of a run on a machine without Clang"
+    )
+    command.add_argument("--oracles", type=Path, required=True, help="the folder to fill")
+    command.set_defaults(action=prepare)
     command = commands.add_parser("replay", parents=[common], help="test kernels in files")
     command.add_argument("files", type=Path, nargs="+")
     command.set_defaults(action=replay)
@@ -125,11 +174,10 @@ def main() -> int:
     command.set_defaults(action=show)
 
     args = parser.parse_args()
-    args.builds = [BUILDS[name] for name in args.build]
     args.weft = args.weft.resolve()
     try:
         return int(args.action(args) > 0)
-    except (OSError, ValueError) as error:
+    except (CompileError, OSError, ValueError) as error:
         parser.exit(2, f"error: {error}\n")
 
 

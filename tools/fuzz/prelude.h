@@ -1,6 +1,13 @@
-// OpenCL C that every generated program starts with.
+// OpenCL C that every generated program starts with. For CUDA it is translated
+// as the kernels are.
 
 #pragma OPENCL FP_CONTRACT OFF
+
+// The oracle has its own of these two.
+#ifndef UNSPECIFIED
+#define UNSPECIFIED(T, x) ((T)(x))
+#define POLL(p) atomic_or(p, 0)
+#endif
 
 // It has no padding, so all of its bytes can be compared.
 typedef struct {
@@ -35,11 +42,54 @@ static void add_by_swapping(global uint *sum, uint x) {
   } while (seen != expected);
 }
 
+static void fence(void) {
+  atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel,
+                         memory_scope_device);
+}
+
 // The word after the lock is the sum. The lock is held while it is 1.
-static void add_under_lock(volatile global uint *lock, uint x) {
+static void add_under_lock(global uint *lock, uint x) {
   uint seen;
   while ((seen = atomic_xchg(lock, 1)) == 1)
     ;
-  lock[1] += x;
+  fence();
+  *(volatile global uint *)(lock + 1) += x;
+  fence();
   atomic_xchg(lock, seen);
+}
+
+static __attribute__((noinline)) void add_in_call(global uint *lock, uint x) {
+  add_under_lock(lock, x);
+}
+
+// A mailbox holds 0 until its one message comes.
+static uint receive(global uint *mailbox) {
+  uint message;
+  while (!(message = POLL(mailbox)))
+    ;
+  return message;
+}
+
+static __attribute__((noinline)) uint receive_in_call(global uint *mailbox) {
+  return receive(mailbox);
+}
+
+// Too large for Weft to leave on the stack of a function that stays a call.
+typedef struct {
+  uint cells[4200];
+} sheet;
+
+static __attribute__((noinline)) uint read_copy(sheet copy, uint at, uint x) {
+  copy.cells[(at + 1) % 4200] = x;
+  return copy.cells[at] + copy.cells[(at + 1) % 4200];
+}
+
+typedef struct {
+  float x, y, z;
+} point;
+
+// It only moves the numbers, so that even a signalling NaN keeps its bits.
+static __attribute__((noinline)) point turn(point p) {
+  point turned = {p.y, p.z, p.x};
+  return turned;
 }

@@ -6,7 +6,7 @@ from dataclasses import replace
 from case import Case, Launch
 from compare import Comparison, Failure
 from generator.kernel import Kernel
-from generator.syntax import CONDITION, FENCED, RECORD, STATEMENT, VECTORS, Node
+from generator.syntax import CONDITION, FENCED, OPAQUE, RECORD, STATEMENT, VECTORS, Node
 
 Parts = list[Node | str]
 # Starting the compilers costs as much as several kernels, so edits are tried together.
@@ -30,18 +30,16 @@ def replacements(target: Node) -> Iterator[Parts]:
         yield ["0"]
     elif target.kind == "subscript":
         yield ["0"]
-    elif target.kind not in ("lvalue", RECORD):
+    elif target.kind not in ("lvalue", RECORD, OPAQUE):
         yield [f"(({target.kind})(1))" if target.kind in VECTORS else f"({target.kind})1"]
-    if target.kind not in (FENCED, "lvalue", "subscript"):
+    if target.kind not in (FENCED, OPAQUE, "lvalue", "subscript"):
         for inner in nearest(target, target.kind):
             yield [inner]
 
 
 def edits(kernel: Kernel, statements: bool) -> Iterator[tuple[Node, Parts]]:
     """Outer edits first. Deleting an initializer's variable is left to Kernel.case."""
-    source = kernel.case().source
-    used = [d for d in kernel.declarations.values() if isinstance(d, Node) and str(d) in source]
-    for root in [kernel.body, *used]:
+    for root in kernel.roots():
         for target in root.walk():
             if target is not root and (target.kind in (STATEMENT, FENCED)) == statements:
                 for parts in replacements(target):

@@ -2,19 +2,17 @@
 
 from . import indices
 from .expressions import condition, integer, value
-from .launches import MAX_GROUP_ITEMS, MAX_ITEMS
+from .launches import MAX_GROUP_ITEMS
 from .idioms import IdiomaticStatements
-from .scope import Place, Scope
+from .scope import Jump, Place, Scope
 from .statements import Rule
+from .storage import BY_GROUP, BY_ITEM, COUNTER, FLAGS, LOCK, MAILBOXES, SWAPPED, TICKETS, TILES
 from .storage import Input, Output, any_type, fixed_place
 from .syntax import FENCED, INTEGERS, STATEMENT, Level, Node, node
 
-# The parts of the buffer `sums`. Each of the first cells sees one commutative operation.
 OPERATIONS = ["add", "xor", "min", "max", "or", "and"]
-SWAPPED, COUNTER, LOCK, FLAGS, TICKETS = 24, 25, 26, 32, 64
-BY_GROUP = 128
-BY_ITEM = BY_GROUP + MAX_ITEMS
-TILES = BY_ITEM + MAX_ITEMS
+# OpenCL promises no progress to an item that waits for one of its own sub-group.
+IN_LOCK_STEP = {"sub_groups", "collectives"}
 
 
 class CooperativeStatements(IdiomaticStatements):
@@ -32,6 +30,7 @@ class CooperativeStatements(IdiomaticStatements):
         self.in_phase = False
         # What the present phase does to slots atomically.
         self.tile_operation = ""
+        self.mailboxes = list(MAILBOXES)
         if scope.features & {"barriers", "sub_groups"} and scope.chance(0.8):
             self.declare_tile()
 
@@ -53,6 +52,7 @@ class CooperativeStatements(IdiomaticStatements):
         features, control = self.scope.features, self.scope.control
         together = control == Level.GROUP and "barriers" in features
         foldable = together and self.tile_type in INTEGERS and not self.in_phase
+        runs_once = self.scope.depth == 0
         return super().simple_rules() + [
             (5 * together, lambda: node(STATEMENT, self.barrier())),
             (2 * foldable, self.fold),
@@ -61,6 +61,7 @@ class CooperativeStatements(IdiomaticStatements):
             (9 * (control <= Level.SUB_GROUP and "sub_groups" in features), self.sub_collective),
             (6 * ("atomics" in features), self.global_atomic),
             (20 * bool(self.tile_operation), self.tile_atomic),
+            (12 * (runs_once and "waits" in features), self.message),
             (1, self.leader_store),
             (0.4, self.raise_flag),
         ]
@@ -83,21 +84,26 @@ class CooperativeStatements(IdiomaticStatements):
     def guarded_region(self) -> Node:
         return node(STATEMENT, f"{self.barrier()}${self.barrier()}", self.guarded())
 
-    def any_slot(self, level: Level) -> Node:
+    def slot_index(self, level: Level) -> str:
         scope = self.scope
         index = f"{indices.natural(scope, level).text} % mates"
         if level == Level.ITEM and scope.chance(0.6):
             row = f"l - lx + {indices.natural(scope, Level.GROUP).text} % sx"
             neighbours = ["l > 0 ? l - 1 : 0", "min((uint)l + 1, (uint)mates - 1)", "l / 2"]
             index = scope.pick("mates - 1 - l", "(lx * sy + ly) * sz + lz", row, *neighbours)
-        return node(self.tile_type, f"tile[{scope.pick(index, index, index, '0')}]")
+        return scope.pick(index, index, index, "0")
+
+    def any_slot(self, level: Level) -> Node:
+        return node(self.tile_type, f"tile[{self.slot_index(level)}]")
+
+    def returns(self) -> list[Jump]:
+        """The only jumps that leave nobody waiting at a barrier that follows."""
+        return [jump for jump in self.scope.jumps if jump.statement == "return"]
 
     def phase(self, barrier: str, shared: list[Place], closed: bool = True) -> Node:
         scope = self.scope
-        # A jump would miss the closing barrier.
-        returns = [jump for jump in scope.jumps if jump.statement == "return"]
         self.in_phase = True
-        with scope.setting(shared=shared, jumps=returns):
+        with scope.setting(shared=shared, jumps=self.returns()):
             body = self.block(scope.control)
         self.in_phase = False
         return node(FENCED, f"{barrier}${barrier * closed}", body)
@@ -160,8 +166,7 @@ class CooperativeStatements(IdiomaticStatements):
         operand = integer(scope, "uint", scope.pick(Level.GROUP, Level.ITEM), 1)
         which = scope.random.randrange(len(OPERATIONS))
         call = f"atomic_{OPERATIONS[which]}"
-        # A sub-group in lock step promises no progress to an item that waits for one of its own.
-        may_wait = not scope.features & {"sub_groups", "collectives"}
+        may_wait = scope.cuda or not scope.features & IN_LOCK_STEP
         form = scope.weighted(
             (4, "common"), (1, "own"), (1, "ticket"), (1, "swap"), (may_wait, "lock")
         )
@@ -174,9 +179,23 @@ class CooperativeStatements(IdiomaticStatements):
         if form == "swap":
             return node(STATEMENT, f"add_by_swapping(&sums[{SWAPPED}], $);\n", operand)
         if form == "lock":
-            return node(STATEMENT, f"add_under_lock(&sums[{LOCK}], $);\n", operand)
+            pointer = "(zero ? add_by_swapping : add_under_lock)"
+            add = scope.pick("add_under_lock", "add_in_call", *[pointer] * scope.cuda)
+            return node(STATEMENT, f"{add}(&sums[{LOCK}], $);\n", operand)
         cell = scope.pick("0", indices.below(scope, Level.ITEM, 4))
         return node(STATEMENT, f"{call}(&sums[{4 * which} + {cell}], $);\n", operand)
+
+    def message(self) -> Node:
+        """Some items wait for one of their group, which may come later in every order."""
+        scope = self.scope
+        mailbox = f"&sums[{self.mailboxes.pop()} + group]"
+        sender = f"l == {scope.pick('mates - 1', 'mates / 2', 'n % mates', '0')}"
+        send = f"if ({sender}) atomic_xchg({mailbox}, $ | 1);\n"
+        receive = f"{self.accumulator()} += {scope.pick('receive', 'receive_in_call')}({mailbox});"
+        test, message = condition(scope, Level.ITEM), integer(scope, "uint", Level.ITEM, 1)
+        if scope.chance(0.6):
+            return node(STATEMENT, f"if (!({sender}) && $) {receive}\n{send}", test, message)
+        return node(STATEMENT, f"{send}{scope.pick('', 'else ')}if ($) {receive}\n", message, test)
 
     def collective(self, prefix: str, level: Level, *more: tuple[Level, str]) -> Node:
         scope = self.scope

@@ -83,11 +83,13 @@ def integer(scope: Scope, type_name: str, level: Level, depth: int) -> Node:
     if depth <= 0 or scope.chance(0.15):
         return cast(type_name, leaf(scope, level))
     wide = "ulong" if size_of(type_name) == 8 else "uint"
+    # OpenCL C takes the low bits of a shift's count by itself.
+    count = f"($ & {63 if wide == 'ulong' else 31})" if scope.cuda else "$"
     kind, pattern = scope.weighted(
         (10, (wide, f"($ {scope.pick('+', '+', '-', '*', '^', '^', '&', '|')} $)")),
         (2, (wide, f"($ * {scope.pick(3, 5, 31)} + $)")),
-        (1, (wide, "($ << $)")),
-        (1, (type_name, f"({type_name})($ >> $)")),
+        (1, (wide, f"($ << {count})")),
+        (1, (type_name, f"({type_name})($ >> {count})")),
         (1, (type_name, f"({type_name})($ {scope.pick('/', '%')} (($ & 63) + 1))")),
         (0.5, ("uint", "quotient($, $)")),
         (2, (type_name, f"{scope.pick('min', 'max')}($, $)")),

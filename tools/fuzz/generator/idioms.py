@@ -13,7 +13,8 @@ class IdiomaticStatements(Statements):
         weight = 4 * ("idioms" in self.scope.features)
         rules = [self.stencil, self.inner_product, self.fill_cells, self.iterate, self.walk]
         aliased = (6 * ("aliases" in self.scope.features), self.fill_cells)
-        return [*super().simple_rules(), aliased, *((weight, rule) for rule in rules)]
+        dispatch = (0.6 * ("switches" in self.scope.features), self.dispatch)
+        return [*super().simple_rules(), aliased, dispatch, *((weight, rule) for rule in rules)]
 
     def accumulator(self) -> str:
         places = [p for p in self.writable() if p.type == "uint" and p.level == Level.ITEM]
@@ -92,6 +93,25 @@ class IdiomaticStatements(Statements):
         )
         first = value(scope, type_name, Level.ITEM, 0)
         return node(STATEMENT, pattern, first, integer(scope, "uint", Level.GROUP, 0))
+
+    def dispatch(self) -> Node:
+        """A switch of many cases, with gaps, shared targets and falls from one into the next."""
+        scope, state = self.scope, self.scope.fresh("x")
+        count, step = scope.pick(65, 70, 90, 130), scope.pick(1, 1, 3, 1000)
+        span, low = count + scope.pick(0, 20), scope.pick(0, -40, -200)
+        labels = [f"case {(low + i) * step}" for i in scope.random.sample(range(span), count)]
+        if scope.chance(0.7):
+            labels.insert(scope.random.randrange(count), "default")
+        cases = ""
+        for number, label in enumerate(labels):
+            change = f"{state} {scope.pick('+=', '^=', '*=')} {2 * number + 3};\n"
+            cases += f"{label}:;\n" + scope.pick("", change, *[f"{change}break;\n"] * 2)
+        pattern = (
+            f"{{\nuint {state} = $;\nswitch (((int)($ % {span + 2}) + {low - 1}) * {step}) {{\n"
+            f"{cases}}}\n{self.accumulator()} += {state};\n}}\n"
+        )
+        first, key = (integer(scope, "uint", level, 1) for level in (Level.ITEM, scope.any_level()))
+        return node(STATEMENT, pattern, first, key)
 
     def walk(self) -> Node:
         """Pointers that step, and are compared and subtracted."""

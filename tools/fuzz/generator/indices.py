@@ -100,7 +100,7 @@ def below(scope: Scope, level: Level, limit: int) -> str:
 
 def unbounded(scope: Scope, level: Level, type_name: str) -> str:
     """A linear expression that may wrap in its type anywhere between two items."""
-    if level == Level.ITEM and scope.chance(0.15):
+    if level == Level.ITEM and scope.has_ids and scope.chance(0.15):
         return f"({type_name})get_global_id({scope.pick(0, 0, 1)})"
     wide = scope.pick("uint", "uint", "ulong")
     text = affine(scope, level, wide, scope.pick(0, 0, 1, 2)).text

@@ -4,14 +4,19 @@ import re
 from dataclasses import dataclass
 from random import Random
 
-from case import RETURNS_ARRIVE, Case, Launch
+from case import LARGE_FRAMES, RETURNS_ARRIVE, WAITS, Case, Launch
 
 from . import indices, storage
-from .cooperation import CooperativeStatements
+from .cooperation import IN_LOCK_STEP
+from .cuda import translate
 from .expressions import bits, members
-from .launches import MAX_ITEMS, choose_shape
+from .helpers import CallStatements
+from .launches import Shape, choose_shape
+from .rewritten import RewrittenStatements, choose_tally
 from .scope import Jump, Place, Scope
-from .syntax import INTEGERS, STATEMENT, Level, Node, node
+from .syntax import INTEGERS, STATEMENT, WORD, Function, Level, Node, needed, node
+from .unspecified import UnspecifiedStatements
+from .warps import WarpStatements
 
 # How often each feature is on. A few at a time meet each other more than all at once would.
 FEATURES = {
@@ -32,30 +37,52 @@ FEATURES = {
     "vectors": 0.15,
     "records": 0.1,
     "aliases": 0.25,
+    "restrict": 0.15,
+    "helpers": 0.12,
+    "waits": 0.06,
+    "unspecified": 0.1,
+    "windows": 0.1,
+    "tallies": 0.08,
+    "components": 0.08,
 }
-SYNCHRONIZING = {"barriers", "collectives", "sub_groups"}
+# CUDA's vectors have no operators. What only CUDA has gets more turns.
+CUDA_FEATURES = FEATURES | {
+    "vectors": 0,
+    "components": 0,
+    "sub_groups": 0.6,
+    "atomics": 0.25,
+    "waits": 0.1,
+    "unspecified": 0.25,
+}
+SYNCHRONIZING = {"barriers", "collectives", "sub_groups", "waits"}
 STATEMENT_COUNTS = [2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 5, 6, 8, 13]
-# Where in `sums` each item leaves a digest of its variables.
-DIGESTS = 4 * MAX_ITEMS
-WORD = re.compile(r"\w+")
+
+
+class OpenCLStatements(CallStatements, RewrittenStatements, UnspecifiedStatements):
+    pass
+
+
+class CUDAStatements(WarpStatements, OpenCLStatements):
+    pass
 
 
 @dataclass
 class Kernel:
     name: str
-    header: str
-    declarations: dict[str, Node | str]
-    body: Node
+    cuda: bool
+    definitions: dict[str, Function | str]
+    function: Function
     launches: tuple[Launch, ...]
 
     def case(self) -> Case:
-        lines = [str(self.body)]
-        used = set(WORD.findall(lines[0]))
-        for name, declaration in reversed(self.declarations.items()):
-            if name in used:
-                lines.append(f"{declaration}\n")
-                used.update(WORD.findall(lines[-1]))
-        return Case(self.name, f"{self.header} {{\n{''.join(lines[::-1])}}}\n", self.launches)
+        source = str(self.function)
+        source = "".join(map(str, needed(self.definitions, source))) + source
+        source = WAITS * ("receive" in source) + LARGE_FRAMES * ("sheet" in source) + source
+        return Case(self.name, translate(source) if self.cuda else source, self.launches)
+
+    def roots(self) -> list[Node]:
+        functions = [self.function, *needed(self.definitions, str(self.function))]
+        return [root for each in functions if isinstance(each, Function) for root in each.roots()]
 
 
 def declare_variables(scope: Scope) -> list[Place]:
@@ -70,7 +97,7 @@ def declare_variables(scope: Scope) -> list[Place]:
     if "barriers" in scope.features:
         variables.append(storage.declare_variable(scope, scope.pick(*INTEGERS), Level.GROUP))
     if "arrays" in scope.features:
-        variables.append(storage.declare_array(scope))
+        variables.append(storage.declare_array(scope, scope.pick(Level.GROUP, *[Level.ITEM] * 4)))
     return variables
 
 
@@ -90,28 +117,62 @@ def digest(scope: Scope, places: list[Place], body: str) -> list[Node | str]:
         return []
     steps = [node(STATEMENT, "digest = digest * 31 + fold($);\n", scalar) for scalar in scalars]
     scope.declarations["digest"] = "uint digest = 0;"
-    return [*steps, node(STATEMENT, f"sums[{DIGESTS} + g] = digest;\n")]
+    return [*steps, node(STATEMENT, f"sums[{storage.DIGESTS} + g] = digest;\n")]
 
 
-def generate(seed: int) -> Kernel:
+def choose_features(random: Random, cuda: bool) -> set[str]:
+    rates = CUDA_FEATURES if cuda else FEATURES
+    features = {name for name, rate in rates.items() if random.random() < rate}
+    if not cuda and features & IN_LOCK_STEP:
+        features.discard("waits")
+    return features
+
+
+def may_desert(scope: Scope) -> bool:
+    """Whether single items may return. Only CUDA lets them leave others at a meeting."""
+    meetings = scope.features & SYNCHRONIZING
+    if not meetings or "returns" not in scope.features:
+        return not meetings
+    if scope.cuda:
+        return meetings <= {"barriers", "sub_groups"}
+    return meetings == {"barriers"} and scope.chance(0.5)
+
+
+def header(scope: Scope, shape: Shape, deserts: bool, a: str, b: str, source: str) -> str:
+    """The last three are the element types of buffers."""
+    notes = ""
+    if not scope.cuda:
+        notes = RETURNS_ARRIVE * (deserts and "barriers" in scope.features)
+        if len({launch.local for launch in shape.launches}) == 1:
+            notes += f"__attribute__((reqd_work_group_size{shape.max_local}))\n"
+    return (
+        f"{notes}kernel void {scope.kernel}(global {a} *a, global {a} *same, global {b} *b, "
+        f"global uint *sums, global const {source} *in, global const uint *words, "
+        "local uint *scratch, uint n, int m, uint zero)"
+    )
+
+
+def generate(seed: int, cuda: bool) -> Kernel:
     random = Random(seed)
-    features = {name for name, rate in FEATURES.items() if random.random() < rate}
-    scope, shape = Scope(random, features), choose_shape(random)
+    features = choose_features(random, cuda)
+    shape = choose_shape(random, cuda, 0.7 if "aliases" in features else 0.1)
+    scope = Scope(random, features, cuda, kernel=f"k{seed}")
+    deserts = may_desert(scope)
+    scope.full_warps = shape.whole_warps and not deserts
 
     storage.declare_ids(scope, shape)
     inputs = storage.declare_inputs(scope)
     variables = declare_variables(scope)
-    a = storage.declare_output(scope, shape, ("a", "same") if "aliases" in features else ("a",))
-    b = storage.declare_output(scope, shape, ("b",))
-    statements = CooperativeStatements(scope, inputs, [a, b])
+    names = ("a", "same") if "aliases" in features else ("a",)
+    outputs = [storage.declare_output(scope, shape, names)]
+    if "tallies" in features:
+        scope.tally = choose_tally(scope)
+    else:
+        outputs.append(storage.declare_output(scope, shape, ("b",)))
+    statements = (CUDAStatements if cuda else OpenCLStatements)(scope, inputs, outputs)
 
-    # Whether single items may return. Past a barrier only CUDA lets them.
-    meetings = features & SYNCHRONIZING
-    as_in_cuda = meetings == {"barriers"} and "returns" in features and scope.chance(0.5)
-    deserts = as_in_cuda or not meetings
     if "returns" in features:
         scope.jumps = [Jump("return", Level.ITEM if deserts else Level.GROUP)]
-
     scope.budget = scope.pick(*STATEMENT_COUNTS)
     body: list[Node | str] = []
     if deserts and scope.chance(0.35):
@@ -122,13 +183,7 @@ def generate(seed: int) -> Kernel:
         body.append(statements.read_phase(closed=False))
     body += digest(scope, variables + scope.shared, "".join(map(str, body)))
 
-    name = f"k{seed}"
-    header = RETURNS_ARRIVE * as_in_cuda
-    if len({launch.local for launch in shape.launches}) == 1:
-        header += f"__attribute__((reqd_work_group_size{shape.max_local}))\n"
-    header += (
-        f"kernel void {name}(global {a.type} *a, global {a.type} *same, global {b.type} *b, "
-        f"global uint *sums, global const {inputs[0].type} *in, global const uint *words, "
-        "local uint *scratch, uint n, int m, uint zero)"
-    )
-    return Kernel(name, header, scope.declarations, Node(STATEMENT, body), shape.launches)
+    types = outputs[0].type, (scope.tally or outputs[1]).type, inputs[0].type
+    signature = header(scope, shape, deserts, *types)
+    function = Function(signature, scope.declarations, Node(STATEMENT, body))
+    return Kernel(scope.kernel, cuda, scope.definitions, function, shape.launches)

@@ -1,6 +1,6 @@
 """Awkward NDRanges, within bounds that the kernel's indices rely on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import prod
 from random import Random
 
@@ -31,30 +31,38 @@ class Shape:
     max_local: Size3
     # Whether no launch has more than 256 items.
     few_items: bool
+    # Whether each group is a multiple of 32 items.
+    whole_warps: bool
 
 
-def choose_launch(random: Random, dims: int, offsets: str) -> Launch:
+def choose_launch(random: Random, dims: int, offsets: str, unit: int, ragged: bool) -> Launch:
     while True:
         local = [random.choice(COLUMN_SIZES if dim else ROW_SIZES) for dim in range(dims)]
         groups = [
             random.choice([1, 2, 3] if dim else [1, 2, 3, 4, 5, 9, 17]) for dim in range(dims)
         ]
-        if prod(local) <= MAX_GROUP_ITEMS and prod(local + groups) <= MAX_ITEMS:
+        fits = prod(local) <= MAX_GROUP_ITEMS and prod(local + groups) <= MAX_ITEMS
+        if fits and prod(local) % unit == 0:
             break
-    ragged = random.random() < 0.3
     size = [count * each - ragged * random.randrange(each) for count, each in zip(groups, local)]
     choices = {"none": [0], "small": list(range(MAX_SMALL_OFFSET)), "huge": HUGE_OFFSETS}[offsets]
     offset = [random.choice(choices) for _ in range(dims)]
     n, m = random.randint(0, MAX_N), random.randint(MIN_M, MAX_M)
-    return Launch(
-        dims, triple(size, 1), triple(local, 1), triple(offset, 0), n, m, random.random() < 0.5
-    )
+    return Launch(dims, triple(size, 1), triple(local, 1), triple(offset, 0), n, m, False)
 
 
-def choose_shape(random: Random) -> Shape:
+def choose_shape(random: Random, cuda: bool, aliasing: float) -> Shape:
+    """`aliasing` is the share of launches that pass one buffer twice."""
     dims = random.choice([1, 1, 1, 2, 2, 2, 3])
-    offsets = random.choice(["none"] * 6 + ["small", "small", "huge"])
-    launches = tuple(choose_launch(random, dims, offsets) for _ in range(3))
+    offsets = "none" if cuda else random.choice(["none"] * 6 + ["small", "small", "huge"])
+    unit = random.choice([1, 32, 32]) if cuda else 1
+    launches = tuple(
+        replace(
+            choose_launch(random, dims, offsets, unit, ragged=not cuda and random.random() < 0.3),
+            aliased=random.random() < aliasing,
+        )
+        for _ in range(3)
+    )
     if random.random() < 0.1:
         launches = launches[:1]
     return Shape(
@@ -64,4 +72,5 @@ def choose_shape(random: Random) -> Shape:
         triple([max(launch.size[dim] for launch in launches) for dim in range(3)], 1),
         triple([max(launch.local[dim] for launch in launches) for dim in range(3)], 1),
         all(prod(launch.size) <= 256 for launch in launches),
+        unit == 32,
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any, TypeVar
 
-from .syntax import Level, Node
+from .syntax import Function, Level, Node
 
 T = TypeVar("T")
 
@@ -35,6 +35,28 @@ class Place:
 
 
 @dataclass(frozen=True)
+class Row:
+    """Cells that no other item touches."""
+
+    type: str
+    cells: int
+    # The address space, or nothing for private memory.
+    space: str
+    # Gives the lvalue for an index.
+    spell: Callable[[str], str]
+    contiguous: bool
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The buffer `b`, if items only update it atomically."""
+
+    type: str
+    # The operations, which commute with each other.
+    operations: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Jump:
     statement: str
     # The most divergent control that may take it.
@@ -45,10 +67,21 @@ class Jump:
 class Scope:
     random: Random
     features: set[str]
+    cuda: bool
+    # A helper has no ids, which would force Weft to inline it.
+    has_ids: bool = True
+    # Whether a warp that runs has all of its 32 lanes.
+    full_warps: bool = False
+    # The name of the kernel, with which its names at program scope start.
+    kernel: str = ""
+    # Its helpers and tables, in order.
+    definitions: dict[str, Function | str] = field(default_factory=dict)
     # Each name's declaration, in order. Those that the kernel does not use are left out.
     declarations: dict[str, Node | str] = field(default_factory=dict)
     atoms: list[Index] = field(default_factory=list)
     places: list[Place] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)
+    tally: Tally | None = None
     # Readable places in memory that items share, which depend on the phase.
     shared: list[Place] = field(default_factory=list)
     jumps: list[Jump] = field(default_factory=list)
@@ -71,6 +104,9 @@ class Scope:
     def fresh(self, prefix: str) -> str:
         self.names += 1
         return f"{prefix}{self.names}"
+
+    def fresh_global(self, prefix: str) -> str:
+        return self.fresh(f"{self.kernel}_{prefix}")
 
     def any_level(self) -> Level:
         """A level for new control flow, which cannot be more uniform than the present."""

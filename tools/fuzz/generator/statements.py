@@ -35,7 +35,7 @@ class Statements:
             (5, self.branch),
             (1, self.guarded),
             (6 * ("loops" in features), self.loop),
-            (2 * ("loops" in features), self.sweep),
+            (2 * ("loops" in features and bool(self.outputs)), self.sweep),
             (4 * ("switches" in features), self.switch),
             (3 * ("gotos" in features), self.forward_goto),
             (3 * ("gotos" in features), self.irreducible_loop),
@@ -78,6 +78,11 @@ class Statements:
         elif scope.chance(0.3):
             target = scope.pick(*members(target))
         source = value(scope, target.kind, place.level, min(depth, scope.pick(0, 1, 1, 2, 2, 3)))
+        return self.store(place, target, source)
+
+    def store(self, place: Place, target: Node, source: Node) -> Node:
+        """Assigns to, or updates, all or part of a place."""
+        scope = self.scope
         if is_float(target.kind):
             pattern = "$ = $ + 0;\n" if place.output else "$ = $;\n"
         elif target.kind.startswith("u"):
@@ -159,7 +164,7 @@ class Statements:
             end = f"{output.cells} * items - min((uint)items, n)"
         elif scope.chance(0.5):
             end = f"min((uint)({end}), n * 20)"
-        i = self.counter(Level.ITEM, 1 << 13)
+        i = self.counter(Level.ITEM, 1 << 15)
         cell = fixed_place(output.type, f"{scope.pick(*output.names)}[{i}]", Level.ITEM, True)
         with scope.setting(places=[*scope.places, cell], control=Level.ITEM):
             body = [self.assignment(cell), self.breakable_block(Level.ITEM, "break", "continue")]

@@ -5,8 +5,26 @@ from dataclasses import dataclass
 from . import indices
 from .expressions import INPUT_BYTES, WORD_COUNT, integer, value
 from .launches import MAX_GROUP_ITEMS, MAX_ITEMS, MAX_M, MAX_N, MAX_SMALL_OFFSET, MIN_M, Shape
-from .scope import Index, Place, Scope
+from .scope import Index, Place, Row, Scope
 from .syntax import FENCED, FLOATS, INTEGERS, RECORD, VECTORS, Level, Node, node, size_of
+
+# The size of the buffers `a`, `same` and `b`, as in the runner.
+OUTPUT_BYTES = 1 << 16
+
+# The parts of the buffer `sums`, in words. Each of the first cells sees one commutative operation.
+SWAPPED, COUNTER, LOCK, FLAGS, TICKETS = 24, 25, 26, 32, 64
+BY_GROUP = 128
+BY_ITEM = BY_GROUP + MAX_ITEMS
+TILES = BY_ITEM + MAX_ITEMS
+# Where each item leaves a digest of its variables.
+DIGESTS = 4 * MAX_ITEMS
+# Twice 16 bytes for each item, in the order of the items.
+BUNDLES = [5 * MAX_ITEMS, 9 * MAX_ITEMS]
+# A word for each group, which starts as 0.
+MAILBOXES = range(16 * MAX_ITEMS, 32 * MAX_ITEMS, MAX_ITEMS)
+
+SUB_GROUP_IDS = "get_sub_group_local_id()", "get_sub_group_size()", "get_sub_group_id()"
+WARP_IDS = "l % 32", "min(32, (int)mates - (int)warp * 32)", "l / 32"
 
 
 @dataclass(frozen=True)
@@ -65,7 +83,7 @@ def declare_ids(scope: Scope, shape: Shape) -> None:
         if used and shape.offsets == "small":
             declare(f"r{axis}", f"get_global_id({dim})", size + MAX_SMALL_OFFSET, Level.ITEM, 2)
 
-    by_hand = shape.dims - 1 if scope.chance(0.8) else -1
+    by_hand = shape.dims - 1 if scope.cuda or scope.chance(0.8) else -1
     linear = ["gx", "gy * nx + gx", "(gz * ny + gy) * nx + gx", "get_global_linear_id()"]
     declare("g", linear[by_hand], MAX_ITEMS, Level.ITEM, 2)
     linear = ["lx", "ly * sx + lx", "(lz * sy + ly) * sx + lx", "get_local_linear_id()"]
@@ -77,9 +95,10 @@ def declare_ids(scope: Scope, shape: Shape) -> None:
     whole = " * ".join(f"get_enqueued_local_size({dim})" for dim in range(shape.dims))
     declare("base", f"group * {whole}", MAX_ITEMS, Level.GROUP, 0)
     if "sub_groups" in scope.features:
-        declare("lane", "get_sub_group_local_id()", 64, Level.ITEM, 2)
-        declare("lanes", "get_sub_group_size()", 64, Level.SUB_GROUP)
-        declare("warp", "get_sub_group_id()", MAX_GROUP_ITEMS, Level.SUB_GROUP, 3)
+        lane, lanes, warp = WARP_IDS if scope.cuda else SUB_GROUP_IDS
+        declare("lane", lane, 64, Level.ITEM, 2)
+        declare("warp", warp, MAX_GROUP_ITEMS, Level.SUB_GROUP, 3)
+        declare("lanes", lanes, 64, Level.SUB_GROUP)
 
 
 def subscript(scope: Scope, level: Level, limit: int, indirect: float = 0.2) -> Node:
@@ -92,7 +111,7 @@ def subscript(scope: Scope, level: Level, limit: int, indirect: float = 0.2) -> 
 
 def declare_input(scope: Scope, name: str, type_name: str, count: int) -> Input:
     def spell(level: Level) -> Node:
-        if level == Level.ITEM and count > 4 * MAX_ITEMS and scope.chance(0.1):
+        if level == Level.ITEM and scope.has_ids and count > 4 * MAX_ITEMS and scope.chance(0.1):
             # The last item reads the last element, so a load that is too wide traps.
             stride = scope.pick(1, 2, 3, 4)
             return node(type_name, f"{name}[{count - 1} - (items - 1 - g) * {stride}]")
@@ -125,9 +144,9 @@ def declare_variable(scope: Scope, type_name: str, level: Level) -> Place:
     return scope.places[-1]
 
 
-def declare_array(scope: Scope) -> Place:
+def declare_array(scope: Scope, level: Level) -> Place:
     name, type_name = scope.fresh("array"), any_type(scope)
-    length, level = scope.pick(2, 3, 4, 8, 9, 33), scope.pick(Level.GROUP, *[Level.ITEM] * 4)
+    length = scope.pick(2, 3, 4, 8, 9, 33)
     declaration = f"{type_name} {name}[{length}]"
     if scope.chance(0.5):
         scope.declarations[name] = f"{declaration} = {{}};"
@@ -141,12 +160,16 @@ def declare_array(scope: Scope) -> Place:
         index = subscript(scope, scope.pick(Level.GROUP, at), length)
         return node(type_name, f"{name}[$]", index)
 
+    if level == Level.ITEM:
+        scope.rows.append(Row(type_name, length, "", lambda index: f"{name}[{index}]", True))
     scope.places += [Place(type_name, level, spell)] * 2
     return scope.places[-1]
 
 
 def declare_output(scope: Scope, shape: Shape, names: tuple[str, ...]) -> Output:
     type_name, cells = any_type(scope, in_memory=True), scope.pick(1, 1, 2, 3, 4)
+    if "restrict" in scope.features:
+        cells = min(scope.pick(3, 4, 8, 16), OUTPUT_BYTES // MAX_ITEMS // size_of(type_name))
     owner = scope.weighted(
         (8, "g"),
         (1, "(items - 1 - g)"),
@@ -155,7 +178,7 @@ def declare_output(scope: Scope, shape: Shape, names: tuple[str, ...]) -> Output
         (0.5, "(g ^ 5)"),
         (2 * shape.few_items, "(uchar)(g + 230)"),
     )
-    if scope.chance(0.5):
+    if scope.chance(0.2 if "restrict" in scope.features else 0.5):
         step = "items" if owner == "g" else str(MAX_ITEMS)
         output = Output(names, type_name, owner, step, cells)
     else:
@@ -166,5 +189,9 @@ def declare_output(scope: Scope, shape: Shape, names: tuple[str, ...]) -> Output
         cell = subscript(scope, level, cells) if cells > 1 and scope.chance(0.25) else fixed
         return node(type_name, f"{scope.pick(*names)}[{output.first} + $ * {output.step}]", cell)
 
+    def spell_cell(index: str) -> str:
+        return f"{scope.pick(*names)}[{output.first} + ({index}) * {output.step}]"
+
+    scope.rows.append(Row(type_name, cells, "global ", spell_cell, output.step == "1"))
     scope.places += [Place(type_name, Level.ITEM, spell, output=True)] * len(names)
     return output

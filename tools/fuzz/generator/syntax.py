@@ -1,8 +1,10 @@
 """Types, and the tree of text from which the reducer can drop parts."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import TypeVar
 
 
 class Level(IntEnum):
@@ -35,6 +37,11 @@ STATEMENT = "statement"
 # A statement that is valid only where it stands, or inside the statement that holds it.
 FENCED = "fenced"
 CONDITION = "condition"
+# An expression that is valid only where it stands, and that nothing may replace.
+OPAQUE = "opaque"
+
+WORD = re.compile(r"\w+")
+T = TypeVar("T")
 
 
 def is_float(type_name: str) -> bool:
@@ -52,9 +59,9 @@ def size_of(type_name: str) -> int:
 class Node:
     """A piece of a kernel.
 
-    `kind` is STATEMENT, FENCED, CONDITION or a type. The kernel stays valid if a statement is
-    deleted, or if a node is replaced by one of its kind from within it, but not from within
-    a FENCED one.
+    `kind` is STATEMENT, FENCED, CONDITION, OPAQUE or a type. The kernel stays valid if a statement
+    is deleted, or if a node is replaced by one of its kind from within it, but not from within a
+    FENCED one.
     """
 
     kind: str
@@ -79,3 +86,30 @@ def node(kind: str, pattern: str, *holes: "Node | str | int") -> Node:
     for hole, text in zip(holes, rest, strict=True):
         parts += [hole if isinstance(hole, Node) else str(hole), text]
     return Node(kind, parts)
+
+
+def needed(named: dict[str, T], user: str) -> list[T]:
+    """Those that the text uses, directly or through later ones, in order."""
+    found, used = [], set(WORD.findall(user))
+    for name, each in reversed(named.items()):
+        if name in used:
+            found.append(each)
+            used.update(WORD.findall(str(each)))
+    return found[::-1]
+
+
+@dataclass
+class Function:
+    header: str
+    # Those that the body does not use are left out.
+    declarations: dict[str, Node | str]
+    body: Node
+
+    def __str__(self) -> str:
+        body = str(self.body)
+        declarations = "".join(f"{each}\n" for each in needed(self.declarations, body))
+        return f"{self.header} {{\n{declarations}{body}}}\n"
+
+    def roots(self) -> list[Node]:
+        declarations = needed(self.declarations, str(self.body))
+        return [self.body, *(each for each in declarations if isinstance(each, Node))]

@@ -1,9 +1,16 @@
+// The subjects of weft-fuzz-run. Its modes are:
+//
+//   load KERNELS.so
+//   build KERNELS.cl|KERNELS.cu BUILD-OPTION...
+//   map|map-known KERNELS.cl PARAMETERS
+//
 // The runtime would run so small a launch as one range of groups, in a fresh
 // arena. So the kernel is wrapped in one that cuts the range as many threads or
 // a schedule might, and soils the arena.
 
-#include "Subject.h"
-#include "weft/Driver/BuildOptions.h"
+#include "CPUSubject.h"
+#include "weft/Driver/Backend.h"
+#include "weft/Driver/CUDAFrontend.h"
 #include "weft/Driver/Program.h"
 
 #include <dlfcn.h>
@@ -12,6 +19,9 @@
 using namespace llvm;
 using namespace weft;
 using namespace weft::fuzz;
+
+/// A launch takes some milliseconds.
+static constexpr int RunSeconds = 3;
 
 /// The running launch's kernel, before and after specialization.
 static const weft_kernel *Generic, *Compiled;
@@ -41,21 +51,19 @@ static const weft_kernel *specialize(const weft_kernel *,
                  : Generic;
   if (!Compiled)
     return nullptr;
+  limitTime(RunSeconds);
   Wrapper = *Compiled;
   Wrapper.entry = runInPieces;
   return &Wrapper;
 }
 
-Error fuzz::launch(const weft_kernel &Kernel, const weft_range &Range,
-                   ArrayRef<weft_arg> Args) {
-  weft_launch Launch = {&Kernel, Args.data(), Args.size(), Range};
+std::string fuzz::launchOnCPU(const weft_launch &Launch) {
   weft_queue *Queue = nullptr;
   bool Failed = weft_queue_create(weft_cpu_device(), 0, &Queue) ||
                 weft_enqueue_launch(Queue, &Launch, nullptr, nullptr) ||
                 weft_queue_finish(Queue);
   weft_queue_release(Queue);
-  return Failed ? createStringError(Twine(weft_last_error()))
-                : Error::success();
+  return Failed ? weft_last_error() : "";
 }
 
 namespace {
@@ -69,14 +77,15 @@ public:
     return Kernel ? Kernel->sub_group_size : 1;
   }
 
-  Error run(const Request &R, ArrayRef<weft_arg> Args) override {
+  std::string run(const Request &R, weft_launch Launch) override {
     if (Generic = Find(R.Kernel); !Generic)
-      return createStringError("the kernel has no descriptor");
+      return "the kernel has no descriptor";
     Random.seed(R.N + 1);
     weft_kernel Wrapper = *Generic;
     Wrapper.entry = nullptr;
     Wrapper.specialize = specialize;
-    return launch(Wrapper, R.Range, Args);
+    Launch.kernel = &Wrapper;
+    return launchOnCPU(Launch);
   }
 
 private:
@@ -84,17 +93,49 @@ private:
 };
 } // namespace
 
-std::unique_ptr<Subject> fuzz::loadSubject(void *Library) {
+template <typename T> static T require(Expected<T> Result) {
+  if (!Result)
+    fail(toString(Result.takeError()));
+  return std::move(*Result);
+}
+
+static std::unique_ptr<Subject> loadSubject(const std::string &Path) {
+  void *Library = dlopen(Path.c_str(), RTLD_NOW);
+  if (!Library)
+    fail(dlerror());
   return std::make_unique<CPUSubject>([=](const std::string &Name) {
     return static_cast<const weft_kernel *>(
         dlsym(Library, ("weft_kernel_" + Name).c_str()));
   });
 }
 
-SubjectOrError fuzz::buildSubject(const Source &File, StringRef BuildOptions) {
-  Program Built = Program::build(File, splitBuildOptions(BuildOptions), 0);
+static Program buildCUDA(StringRef Path, Program::Arguments Args) {
+  LLVMContext Context;
+  std::unique_ptr<Module> Kernels = require(
+      compileCUDA(Path, require(parseBuildOptions(Args)), Context, errs()));
+  return Program::loadIR({Path, writeBitcode(*Kernels)}, Args, 0);
+}
+
+static std::unique_ptr<Subject> buildSubject(const Source &File,
+                                             Program::Arguments Args) {
+  Program Built = File.Name.ends_with(".cu") ? buildCUDA(File.Name, Args)
+                                             : Program::build(File, Args, 0);
   if (Built.getStatus() != WEFT_PROGRAM_OK)
-    return createStringError(Built.getLog());
+    fail(Built.getLog());
   return std::make_unique<CPUSubject>(
       [=](const std::string &Name) { return Built.findKernel(Name); });
+}
+
+std::unique_ptr<Subject>
+fuzz::createSubject(const std::string &Mode, const std::string &Path,
+                    const std::vector<std::string> &Options) {
+  if (Mode == "load")
+    return loadSubject(Path);
+  auto File = require(errorOrToExpected(MemoryBuffer::getFile(Path)));
+  Source Text = {Path, File->getBuffer()};
+  if (Mode == "build")
+    return buildSubject(Text, Options);
+  if (Mode != "map" && Mode != "map-known")
+    fail("there is no mode '" + Mode + "'");
+  return require(mapSubject(Text, Options.at(0), Mode == "map-known"));
 }

@@ -1,82 +1,97 @@
-// Only a real GPU tests the lowering to NVVM and the code generators behind it.
+// The subject of weft-fuzz-gpu. Only a real GPU tests the lowering to NVVM and
+// the code generators behind it. Its mode is:
+//
+//   build KERNELS.cl BUILD-OPTION...
 
 #include "Subject.h"
-#include "weft/Driver/BuildOptions.h"
-#include "weft/Driver/Program.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "weft/compiler.h"
 
+#include <fstream>
 #include <map>
+#include <sstream>
 
-using namespace llvm;
-using namespace weft;
 using namespace weft::fuzz;
-
-static Error lastError() { return createStringError(Twine(weft_last_error())); }
 
 namespace {
 class GPUSubject : public Subject {
 public:
-  GPUSubject(Program Built, weft_queue *Queue)
-      : Built(std::move(Built)), Queue(Queue) {}
-  ~GPUSubject() override { weft_queue_release(Queue); }
-
-  unsigned getSubGroupSize(const Request &R) override {
-    return Built.findKernel(R.Kernel)->sub_group_size;
+  GPUSubject(weft_program *Built, weft_queue *Queue)
+      : Built(Built), Queue(Queue) {}
+  ~GPUSubject() override {
+    weft_queue_release(Queue);
+    weft_program_release(Built);
   }
 
-  Error run(const Request &R, ArrayRef<weft_arg> HostArgs) override {
-    // By the host's address, so that arguments which overlap still do.
-    std::map<void *, weft_buffer *> Copies;
-    scope_exit Release(
-        [&] { for_each(make_second_range(Copies), weft_buffer_release); });
-    std::vector<weft_arg> Args = HostArgs.vec();
-    for (weft_arg &Arg : Args) {
-      if (Arg.kind != WEFT_ARG_BUFFER)
-        continue;
-      const auto *Host = static_cast<const weft_buffer *>(Arg.data);
-      weft_buffer *&Copy = Copies[weft_buffer_address(Host)];
-      if (!Copy &&
-          weft_buffer_wrap(weft_queue_device(Queue), weft_buffer_address(Host),
-                           weft_buffer_size(Host), &Copy))
-        return lastError();
-      Arg.data = Copy;
-    }
+  unsigned getSubGroupSize(const Request &R) override {
+    return weft_program_find_kernel(Built, R.Kernel.c_str())->sub_group_size;
+  }
 
-    weft_launch Launch = {Built.findKernel(R.Kernel), Args.data(), Args.size(),
-                          R.Range};
-    if (weft_enqueue_launch(Queue, &Launch, nullptr, nullptr))
-      return lastError();
-    for (auto [Arg, Param] :
-         zip(HostArgs, ArrayRef(Launch.kernel->params, Args.size()))) {
-      if (Param.kind != WEFT_PARAM_GLOBAL || Param.flags & WEFT_PARAM_CONST)
-        continue;
-      void *Host =
-          weft_buffer_address(static_cast<const weft_buffer *>(Arg.data));
-      if (weft_enqueue_copy(Queue, weft_at_pointer(Host),
-                            weft_in_buffer(Copies[Host], 0),
-                            weft_buffer_size(Copies[Host]), nullptr, nullptr))
-        return lastError();
-    }
-    return weft_queue_finish(Queue) ? lastError() : Error::success();
+  std::string run(const Request &R, weft_launch Launch) override {
+    Launch.kernel = weft_program_find_kernel(Built, R.Kernel.c_str());
+    Buffers Copies;
+    std::string Failure = runOnCopies(Launch, Copies) ? "" : weft_last_error();
+    for (auto [Host, Copy] : Copies)
+      weft_buffer_release(Copy);
+    return Failure;
   }
 
 private:
-  Program Built;
+  /// By the host's address, so that arguments which overlap still do.
+  using Buffers = std::map<void *, weft_buffer *>;
+  bool runOnCopies(weft_launch Launch, Buffers &Copies);
+
+  weft_program *Built;
   weft_queue *Queue;
 };
 } // namespace
 
-SubjectOrError fuzz::buildGPUSubject(const Source &File,
-                                     StringRef BuildOptions) {
+bool GPUSubject::runOnCopies(weft_launch Launch, Buffers &Copies) {
+  std::vector<weft_arg> Args(Launch.args, Launch.args + Launch.arg_count);
+  Buffers Written;
+  for (size_t I = 0; I < Args.size(); ++I) {
+    if (Args[I].kind != WEFT_ARG_BUFFER)
+      continue;
+    const auto *Buffer = static_cast<const weft_buffer *>(Args[I].data);
+    void *Host = weft_buffer_address(Buffer);
+    weft_buffer *&Copy = Copies[Host];
+    if (!Copy && weft_buffer_wrap(weft_queue_device(Queue), Host,
+                                  weft_buffer_size(Buffer), &Copy))
+      return false;
+    Args[I].data = Copy;
+    if (!(Launch.kernel->params[I].flags & WEFT_PARAM_CONST))
+      Written[Host] = Copy;
+  }
+
+  Launch.args = Args.data();
+  if (weft_enqueue_launch(Queue, &Launch, nullptr, nullptr))
+    return false;
+  for (auto [Host, Copy] : Written)
+    if (weft_enqueue_copy(Queue, weft_at_pointer(Host), weft_in_buffer(Copy, 0),
+                          weft_buffer_size(Copy), nullptr, nullptr))
+      return false;
+  return !weft_queue_finish(Queue);
+}
+
+std::unique_ptr<Subject>
+weft::fuzz::createSubject(const std::string &Mode, const std::string &Path,
+                          const std::vector<std::string> &Options) {
+  if (Mode != "build")
+    fail("there is no mode '" + Mode + "'");
+  std::ostringstream File;
+  if (!(File << std::ifstream(Path).rdbuf()))
+    fail("cannot read " + Path);
   weft_device *Device;
-  if (weft_device_get(1, &Device))
-    return lastError();
-  Program Built = Program::build(File, splitBuildOptions(BuildOptions),
-                                 weft_device_get_info(Device)->gpu_arch);
-  if (Built.getStatus() != WEFT_PROGRAM_OK)
-    return createStringError(Built.getLog());
   weft_queue *Queue;
-  if (weft_queue_create(Device, 0, &Queue))
-    return lastError();
-  return std::make_unique<GPUSubject>(std::move(Built), Queue);
+  if (weft_device_get(1, &Device) || weft_queue_create(Device, 0, &Queue))
+    fail(weft_last_error());
+
+  std::string Text = File.str(), Joined;
+  for (const std::string &Option : Options)
+    Joined += Option + ' ';
+  weft_source Source = {Path.c_str(), Text.data(), Text.size()};
+  weft_program *Built = weft_program_build(
+      &Source, Joined.c_str(), weft_device_get_info(Device)->gpu_arch);
+  if (weft_program_get_status(Built) != WEFT_PROGRAM_OK)
+    fail(weft_program_log(Built));
+  return std::make_unique<GPUSubject>(Built, Queue);
 }

@@ -1,7 +1,7 @@
 // A mapped kernel is still in the kernel form, so the CPU pipeline can run it
 // on the grid that the CUDA back end would choose for a small device.
 
-#include "Subject.h"
+#include "CPUSubject.h"
 #include "cuda/Grid.h"
 #include "weft/Driver/Backend.h"
 #include "weft/Driver/Diagnostics.h"
@@ -39,7 +39,7 @@ struct MappedSubject : Subject {
   unsigned getSubGroupSize(const Request &) override {
     return WEFT_GPU_WARP_SIZE;
   }
-  Error run(const Request &R, ArrayRef<weft_arg> Args) override;
+  std::string run(const Request &R, weft_launch Launch) override;
   std::unique_ptr<Module> copyKernel(StringRef Name) const;
 
   LLVMContext Context;
@@ -57,22 +57,22 @@ std::unique_ptr<Module> MappedSubject::copyKernel(StringRef Name) const {
   });
 }
 
-Error MappedSubject::run(const Request &R, ArrayRef<weft_arg> Args) {
+std::string MappedSubject::run(const Request &R, weft_launch Launch) {
   weft_kernel AnyKernel = {WEFT_KERNEL_VERSION, 0, R.Kernel.c_str()};
   weft_geometry Geometry;
   if (weft_get_geometry(weft_cpu_device(), &AnyKernel, &R.Range, &Geometry))
-    return createStringError(Twine(weft_last_error()));
+    return weft_last_error();
   if (Known)
     Options.Launch = describe(R, Geometry);
 
   std::unique_ptr<Module> M = copyKernel(R.Kernel);
   if (Error Err = mapWork(*M, Options))
-    return Err;
+    return toString(std::move(Err));
   Launcher Mapped = *getLauncher(*M->getFunction(R.Kernel));
   Program Built =
       Program::loadIR({R.Kernel, writeBitcode(*M)}, {"-cl-opt-disable"}, 0);
   if (Built.getStatus() != WEFT_PROGRAM_OK)
-    return createStringError(Built.getLog());
+    return Built.getLog();
 
   weft_group_range Groups = {};
   copy(Geometry.num_groups, Groups.end);
@@ -86,14 +86,15 @@ Error MappedSubject::run(const Request &R, ArrayRef<weft_arg> Args) {
   for (auto [Size, Blocks, Threads] : zip(Physical.global, Grid, Block))
     Size = uint64_t(Blocks) * Threads;
 
-  SmallVector<weft_arg, 12> All(Args);
+  SmallVector<weft_arg, 12> All(ArrayRef(Launch.args, Launch.arg_count));
   All.append({weft_value_arg(&Geometry, sizeof Geometry),
               weft_value_arg(&Groups, sizeof Groups)});
-  return launch(*Built.findKernel(R.Kernel), Physical, All);
+  return launchOnCPU(
+      {Built.findKernel(R.Kernel), All.data(), All.size(), Physical});
 }
 
-SubjectOrError fuzz::mapSubject(const Source &File, StringRef Params,
-                                bool Known) {
+Expected<std::unique_ptr<Subject>>
+fuzz::mapSubject(const Source &File, StringRef Params, bool Known) {
   auto Result = std::make_unique<MappedSubject>();
   Result->Known = Known;
   logDiagnostics(Result->Context, errs());

@@ -1,6 +1,6 @@
 #include "Memory.h"
+#include "Subject.h"
 
-#include "llvm/Support/ErrorHandling.h"
 #include <sys/mman.h>
 
 using namespace weft::fuzz;
@@ -10,10 +10,10 @@ Buffer weft::fuzz::createBuffer(size_t Bytes, Contents Kind, uint32_t Seed) {
   void *Mapping = mmap(nullptr, Bytes + 2 * Guard, PROT_NONE,
                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (Mapping == MAP_FAILED)
-    llvm::report_bad_alloc_error("cannot map a buffer");
+    fail("cannot map a buffer");
   Buffer Words(static_cast<uint32_t *>(Mapping) + Guard / 4, Bytes / 4);
   if (mprotect(Words.data(), Bytes, PROT_READ | PROT_WRITE))
-    llvm::report_bad_alloc_error("cannot map a buffer");
+    fail("cannot map a buffer");
 
   uint64_t State = Seed;
   for (uint32_t &Word : Words) {

@@ -18,16 +18,18 @@ using Size3 = std::array<uint64_t, 3>;
 namespace {
 
 struct Fiber {
-  enum { Ready, AwaitsGroup, AwaitsSubGroup, Done } State;
+  enum { Ready, AwaitsGroup, AwaitsSubGroup, AwaitsMask, Done } State;
   Size3 Id;
   /// The call of oracle_meet that it waits in.
   const void *Caller;
   int Operation;
   int64_t Value, Argument, Result;
+  /// Where oracle_convene puts the values of a warp.
+  int64_t *Values;
 
   bool Started;
   jmp_buf Resume;
-  alignas(64) char Stack[64 << 10];
+  alignas(64) char Stack[256 << 10];
 };
 
 } // namespace
@@ -68,8 +70,7 @@ static void resume(Fiber &F) {
   setcontext(&Context);
 }
 
-extern "C" [[gnu::visibility("default")]] uint64_t oracle_query(int What,
-                                                                uint32_t Dim) {
+uint64_t oracle_query(int What, uint32_t Dim) {
   if (What == SubGroupSize)
     return Lanes;
   // In the order of Query.
@@ -79,8 +80,8 @@ extern "C" [[gnu::visibility("default")]] uint64_t oracle_query(int What,
   return Tables[What][Dim];
 }
 
-extern "C" [[gnu::visibility("default")]] int64_t
-oracle_meet(int SubGroup, int Operation, int64_t Value, int64_t Argument) {
+int64_t oracle_meet(int SubGroup, int Operation, int64_t Value,
+                    int64_t Argument) {
   Current->State = SubGroup ? Fiber::AwaitsSubGroup : Fiber::AwaitsGroup;
   Current->Caller = __builtin_return_address(0);
   Current->Operation = Operation;
@@ -89,6 +90,19 @@ oracle_meet(int SubGroup, int Operation, int64_t Value, int64_t Argument) {
   yield();
   return Current->Result;
 }
+
+uint32_t oracle_convene(uint32_t Mask, int Kind, int64_t Value,
+                        int64_t *Values) {
+  Current->State = Fiber::AwaitsMask;
+  Current->Operation = Kind;
+  Current->Value = Value;
+  Current->Argument = Mask;
+  Current->Values = Values;
+  yield();
+  return Current->Result;
+}
+
+void oracle_pause() { yield(); }
 
 static void combine(std::span<Fiber> Items) {
   int Operation = Items[0].Operation;
@@ -105,28 +119,63 @@ static void combine(std::span<Fiber> Items) {
       F.Result = Total;
 }
 
+static bool isDone(const Fiber &F) { return F.State == Fiber::Done; }
+static bool isReady(const Fiber &F) { return F.State == Fiber::Ready; }
+
+static std::span<Fiber> getSubGroup(std::span<Fiber> Items, size_t Member) {
+  size_t Start = Member / Lanes * Lanes;
+  return Items.subspan(Start, std::min<size_t>(Lanes, Items.size() - Start));
+}
+
 /// Lets the items go on if all that have not returned wait in one place.
-static bool release(std::span<Fiber> Items, int State) {
-  auto IsDone = [](const Fiber &F) { return F.State == Fiber::Done; };
-  auto First = std::ranges::find_if_not(Items, IsDone);
+static void release(std::span<Fiber> Items, int State) {
+  auto First = std::ranges::find_if_not(Items, isDone);
   if (First == Items.end())
-    return false;
-  // Only a plain barrier counts a returned item as arrived.
-  if (!std::ranges::all_of(Items, [&](const Fiber &F) {
-        return IsDone(F) ? First->Operation == Wait
-                         : F.State == State && F.Caller == First->Caller;
-      }))
-    return false;
+    return;
+  bool IsPlain = First->Operation == Wait || First->Operation == WaitAnywhere;
+  for (Fiber &F : Items) {
+    // Only a plain barrier counts a returned item as arrived.
+    if (isDone(F) && IsPlain)
+      continue;
+    if (F.State != State || F.Operation != First->Operation)
+      return;
+    std::span<Fiber> Peers = F.Operation == WaitAnywhere
+                                 ? getSubGroup(Items, &F - Items.data())
+                                 : Items;
+    if (F.Caller != std::ranges::find_if_not(Peers, isDone)->Caller)
+      return;
+  }
 
   if (First->Operation == Fetch)
     for (Fiber &F : Items)
       F.Result = Items[F.Argument].Value;
-  else if (First->Operation != Wait)
+  else if (!IsPlain)
     combine(Items);
   for (Fiber &F : Items)
-    if (!IsDone(F))
+    if (!isDone(F))
       F.State = Fiber::Ready;
-  return true;
+}
+
+/// Lets the lanes of \p Member's mask go on, if all of them have come.
+static void convene(std::span<Fiber> Warp, const Fiber &Member) {
+  uint32_t Present = 0;
+  int64_t Values[32] = {};
+  for (size_t Lane = 0; Lane < Warp.size(); ++Lane) {
+    const Fiber &F = Warp[Lane];
+    if (!(Member.Argument >> Lane & 1) || isDone(F))
+      continue;
+    if (F.State != Fiber::AwaitsMask || F.Operation != Member.Operation ||
+        F.Argument != Member.Argument)
+      return;
+    Present |= 1u << Lane;
+    Values[Lane] = F.Value;
+  }
+  for (size_t Lane = 0; Lane < Warp.size(); ++Lane)
+    if (Fiber &F = Warp[Lane]; Present >> Lane & 1) {
+      std::ranges::copy(Values, F.Values);
+      F.Result = Present;
+      F.State = Fiber::Ready;
+    }
 }
 
 static Size3 unflatten(uint64_t Index, const Size3 &Size) {
@@ -145,19 +194,20 @@ static bool runGroup(bool Backwards) {
     Fibers.at(I).State = Fiber::Ready;
     Fibers[I].Id = unflatten(I, GroupSize);
   }
-  for (bool Progress = true; Progress;) {
+  while (std::ranges::any_of(Items, isReady)) {
     for (size_t I = 0; I < Count; ++I)
-      if (Fiber &F = Items[Backwards ? Count - 1 - I : I];
-          F.State == Fiber::Ready)
+      if (Fiber &F = Items[Backwards ? Count - 1 - I : I]; isReady(F))
         resume(F);
-    Progress = release(Items, Fiber::AwaitsGroup);
+    release(Items, Fiber::AwaitsGroup);
     for (size_t I = 0; I < Count; I += Lanes)
-      Progress |= release(Items.subspan(I, std::min<size_t>(Lanes, Count - I)),
-                          Fiber::AwaitsSubGroup);
+      release(getSubGroup(Items, I), Fiber::AwaitsSubGroup);
+    for (size_t I = 0; I < Count; ++I)
+      if (Items[I].State == Fiber::AwaitsMask)
+        convene(getSubGroup(Items, I), Items[I]);
   }
   // A fiber that is stuck starts afresh next time.
   for (Fiber &F : Items)
-    F.Started = F.State == Fiber::Done;
+    F.Started = isDone(F);
   return std::ranges::all_of(Items, &Fiber::Started);
 }
 

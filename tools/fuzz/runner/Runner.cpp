@@ -1,6 +1,4 @@
-// weft-fuzz-run ORACLE.so load KERNELS.so
-// weft-fuzz-run ORACLE.so build|cuda KERNELS.cl BUILD-OPTIONS
-// weft-fuzz-run ORACLE.so map|map-known KERNELS.cl PARAMETERS
+// weft-fuzz-run|weft-fuzz-gpu ORACLE.so MODE KERNELS OPTION...
 //
 // Reads one launch per line, runs it on the oracle and on Weft, and answers
 // with a line that starts with "ok", "invalid" (the kernel is at fault),
@@ -10,14 +8,15 @@
 #include "Memory.h"
 #include "Oracle.h"
 #include "Subject.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 
+#include <algorithm>
+#include <array>
+#include <cstring>
 #include <dlfcn.h>
 #include <iostream>
+#include <sstream>
 #include <sys/time.h>
 
-using namespace llvm;
 using namespace weft::fuzz;
 
 namespace {
@@ -28,7 +27,10 @@ struct Outputs {
   std::array<Buffer, 4> Buffers = {createBuffer(1 << 16, Contents::Floats, 1),
                                    createBuffer(1 << 16, Contents::Floats, 2),
                                    createBuffer(1 << 16, Contents::Floats, 3),
-                                   createBuffer(1 << 16, Contents::Words, 4)};
+                                   createBuffer(1 << 17, Contents::Words, 4)};
+
+  /// The second half of `sums` has the mailboxes, which start empty.
+  Outputs() { std::ranges::fill(Buffers[3].last(Buffers[3].size() / 2), 0); }
 
   void assign(const Outputs &Other) {
     for (size_t I = 0; I < Buffers.size(); ++I)
@@ -36,9 +38,21 @@ struct Outputs {
   }
 };
 
+/// The function that does the work of one item on the oracle.
+struct Reference {
+  void *Function;
+  /// Then `scratch` is dynamic shared memory, and not a parameter.
+  bool IsCUDA;
+};
+
 } // namespace
 
-static ExitOnError Check("weft-fuzz-run: ", 2);
+void weft::fuzz::fail(const std::string &Message) {
+  std::cerr << Message << "\n";
+  std::exit(2);
+}
+
+static constexpr int CompileSeconds = 30;
 static constexpr size_t ScratchBytes = 1024;
 static const Buffer Input =
     makeReadOnly(createBuffer(1 << 21, Contents::Floats, 5));
@@ -66,97 +80,97 @@ static std::string compare(const Outputs &Expected, const Outputs &Actual) {
     if (!std::memcmp(Want.data(), Have.data(), Want.size_bytes()))
       continue;
     auto [Wanted, Had] = std::ranges::mismatch(Want, Have);
-    return formatv("word {0} of {1} is {2:x}, not {3:x}", Wanted - Want.begin(),
-                   Outputs::Names[I], *Had, *Wanted);
+    std::ostringstream Text;
+    Text << "word " << Wanted - Want.begin() << " of " << Outputs::Names[I]
+         << std::hex << " is 0x" << *Had << ", not 0x" << *Wanted;
+    return Text.str();
   }
   return "";
 }
 
-static bool runOnOracle(void *Function, const Request &R, unsigned SubGroupSize,
+static bool runOnOracle(Reference Item, const Request &R, unsigned SubGroupSize,
                         bool Backwards, Outputs &Out) {
-  using Pointer = uint32_t *;
-  auto *Item =
-      reinterpret_cast<void (*)(Pointer, Pointer, Pointer, Pointer, Pointer,
-                                Pointer, Pointer, uint32_t, int32_t, uint32_t)>(
-          Function);
   std::array<Buffer, 6> B = getBuffers(R, Out);
   uint32_t Scratch[ScratchBytes / 4] = {};
-  return runOracle(
-      [&] {
-        Item(B[0].data(), B[1].data(), B[2].data(), B[3].data(), B[4].data(),
-             B[5].data(), Scratch, R.N, R.M, 0);
-      },
-      R.Range, SubGroupSize, Backwards);
+  auto Call = [&](auto... Args) {
+    reinterpret_cast<void (*)(decltype(Args)...)>(Item.Function)(Args...);
+  };
+  auto CallWith = [&](auto... Local) {
+    Call(B[0].data(), B[1].data(), B[2].data(), B[3].data(), B[4].data(),
+         B[5].data(), Local..., R.N, R.M, 0u);
+  };
+  return runOracle([&] { Item.IsCUDA ? CallWith() : CallWith(Scratch); },
+                   R.Range, SubGroupSize, Backwards);
 }
 
-static Error runOnWeft(Subject &Program, const Request &R, Outputs &Out) {
-  std::array<weft_buffer *, 6> Wrapped;
+static std::string runOnWeft(Subject &Program, const Request &R, bool IsCUDA,
+                             Outputs &Out) {
+  std::vector<weft_buffer *> Wrapped;
   std::vector<weft_arg> Args;
-  for (auto [B, Handle] : zip(getBuffers(R, Out), Wrapped)) {
-    if (weft_buffer_wrap(weft_cpu_device(), B.data(), B.size_bytes(), &Handle))
-      Check(createStringError(Twine(weft_last_error())));
-    Args.push_back(weft_buffer_arg(Handle));
+  for (Buffer B : getBuffers(R, Out)) {
+    if (weft_buffer_wrap(weft_cpu_device(), B.data(), B.size_bytes(),
+                         &Wrapped.emplace_back()))
+      fail(weft_last_error());
+    Args.push_back(weft_buffer_arg(Wrapped.back()));
   }
+  if (!IsCUDA)
+    Args.push_back(weft_local_arg(ScratchBytes));
   uint32_t Zero = 0;
-  Args.insert(Args.end(),
-              {weft_local_arg(ScratchBytes), weft_value_arg(&R.N, 4),
-               weft_value_arg(&R.M, 4), weft_value_arg(&Zero, 4)});
-  Error Result = Program.run(R, Args);
-  for_each(Wrapped, weft_buffer_release);
-  return Result;
+  Args.insert(Args.end(), {weft_value_arg(&R.N, 4), weft_value_arg(&R.M, 4),
+                           weft_value_arg(&Zero, 4)});
+  std::string Failure = Program.run(R, {nullptr, Args.data(), Args.size(),
+                                        R.Range, IsCUDA ? ScratchBytes : 0});
+  std::ranges::for_each(Wrapped, weft_buffer_release);
+  return Failure;
 }
 
-static std::string judge(void *Function, Subject &Program, const Request &R) {
+static std::string judge(Reference Item, Subject &Program, const Request &R) {
   static Outputs Expected, Actual;
-  unsigned SubGroupSize = Program.getSubGroupSize(R);
-  if (!runOnOracle(Function, R, SubGroupSize, /*Backwards=*/false, Expected))
+  unsigned SubGroupSize = Item.IsCUDA ? 32 : Program.getSubGroupSize(R);
+  if (!runOnOracle(Item, R, SubGroupSize, /*Backwards=*/false, Expected))
     return "invalid: a divergent barrier";
   std::cout << "+" << std::flush;
-  if (Error Err = runOnWeft(Program, R, Actual))
-    return "refused: " + toString(std::move(Err));
+  if (std::string Failure = runOnWeft(Program, R, Item.IsCUDA, Actual);
+      !Failure.empty())
+    return "refused: " + Failure;
   std::string Difference = compare(Expected, Actual);
   if (Difference.empty())
     return "ok";
-  runOnOracle(Function, R, SubGroupSize, /*Backwards=*/true, Actual);
+  runOnOracle(Item, R, SubGroupSize, /*Backwards=*/true, Actual);
   if (!compare(Expected, Actual).empty())
     return "invalid: a race";
   return "mismatch: " + Difference;
 }
 
-static void *require(void *Found) {
-  if (!Found)
-    Check(createStringError(Twine(dlerror())));
-  return Found;
+static Reference findReference(void *Oracle, const std::string &Kernel) {
+  // Clang gives each OpenCL kernel a twin with C's calling convention.
+  if (void *Twin = dlsym(Oracle, ("__clang_ocl_kern_imp_" + Kernel).c_str()))
+    return {Twin, /*IsCUDA=*/false};
+  void *Function = dlsym(Oracle, Kernel.c_str());
+  if (!Function)
+    fail(dlerror());
+  return {Function, /*IsCUDA=*/true};
 }
 
-/// Counts processor time, so that a busy machine is not taken for a hang.
-static void limitTime() {
-  itimerval Limit = {{0, 0}, {30, 0}};
+void weft::fuzz::limitTime(int Seconds) {
+  itimerval Limit = {{0, 0}, {Seconds, 0}};
   setitimer(ITIMER_PROF, &Limit, nullptr);
 }
 
 int main(int Argc, char **Argv) {
-  StringRef Mode = Argc > 2 ? Argv[2] : "";
-  if (!is_contained({"load", "build", "cuda", "map", "map-known"}, Mode) ||
-      Argc != (Mode == "load" ? 4 : 5))
-    Check(createStringError("this program is for fuzz.py to call"));
+  if (Argc < 4)
+    fail("this program is for fuzz.py to call");
   setenv("WEFT_THREADS", "1", /*replace=*/1);
-  limitTime();
-  void *Oracle = require(dlopen(Argv[1], RTLD_NOW));
-  auto File = Check(errorOrToExpected(MemoryBuffer::getFile(Argv[3])));
-  weft::Source Text = {Argv[3], File->getBuffer()};
+  limitTime(CompileSeconds);
+  void *Oracle = dlopen(Argv[1], RTLD_NOW);
+  if (!Oracle)
+    fail(dlerror());
   std::unique_ptr<Subject> Program =
-      Mode == "load"    ? loadSubject(require(dlopen(Argv[3], RTLD_NOW)))
-      : Mode == "build" ? Check(buildSubject(Text, Argv[4]))
-      : Mode == "cuda"  ? Check(buildGPUSubject(Text, Argv[4]))
-                        : Check(mapSubject(Text, Argv[4], Mode == "map-known"));
+      createSubject(Argv[2], Argv[3], {Argv + 4, Argv + Argc});
 
   for (Request R; std::cin >> R;) {
-    limitTime();
-    // Clang gives each kernel a twin with C's calling convention.
-    std::string Twin = "__clang_ocl_kern_imp_" + R.Kernel;
-    std::string Verdict =
-        judge(require(dlsym(Oracle, Twin.c_str())), *Program, R);
+    limitTime(CompileSeconds);
+    std::string Verdict = judge(findReference(Oracle, R.Kernel), *Program, R);
     std::ranges::replace(Verdict, '\n', ' ');
     std::cout << Verdict << std::endl;
   }

@@ -1,10 +1,14 @@
-// A program as one of Weft's builds compiles it.
+// A program as one of Weft's builds compiles it. This includes nothing of LLVM,
+// so that the runner for GPUs works on a machine that has none.
 
 #ifndef WEFT_FUZZ_SUBJECT_H
 #define WEFT_FUZZ_SUBJECT_H
 
-#include "weft/Driver/Frontend.h"
 #include "weft/weft.h"
+
+#include <memory>
+#include <string>
+#include <vector>
 
 namespace weft::fuzz {
 
@@ -21,24 +25,22 @@ class Subject {
 public:
   virtual ~Subject() = default;
   virtual unsigned getSubGroupSize(const Request &R) = 0;
-  /// Runs the kernel to its end, on the calling thread.
-  virtual llvm::Error run(const Request &R, llvm::ArrayRef<weft_arg> Args) = 0;
+  /// Runs \p Launch, which lacks its kernel, to its end. Returns why it could
+  /// not, or nothing.
+  virtual std::string run(const Request &R, weft_launch Launch) = 0;
 };
 
-using SubjectOrError = llvm::Expected<std::unique_ptr<Subject>>;
+/// Each runner has its own modes, and defines this for them.
+std::unique_ptr<Subject> createSubject(const std::string &Mode,
+                                       const std::string &Path,
+                                       const std::vector<std::string> &Options);
 
-/// Kernels that were compiled ahead of time, into the open \p Library.
-std::unique_ptr<Subject> loadSubject(void *Library);
-SubjectOrError buildSubject(const Source &File, llvm::StringRef BuildOptions);
-SubjectOrError buildGPUSubject(const Source &File,
-                               llvm::StringRef BuildOptions);
-/// Kernels that are mapped for a GPU and run on the CPU. \p Params are those of
-/// `weft-map`. If \p Known, the mapping knows each launch, as in the JIT.
-SubjectOrError mapSubject(const Source &File, llvm::StringRef Params,
-                          bool Known);
+/// Ends the runner as hung once it has used this much more processor time. A
+/// busy machine is thus not taken for a hang.
+void limitTime(int Seconds);
 
-llvm::Error launch(const weft_kernel &Kernel, const weft_range &Range,
-                   llvm::ArrayRef<weft_arg> Args);
+/// Ends the runner.
+[[noreturn]] void fail(const std::string &Message);
 
 } // namespace weft::fuzz
 

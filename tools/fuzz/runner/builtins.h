@@ -8,8 +8,9 @@
 
 #define BUILTIN static __attribute__((overloadable))
 
-ulong oracle_query(int what, uint dim);
-long oracle_meet(int sub_group, int operation, long value, long argument);
+// A result of which only the type is specified. The kernel must not depend on
+// which value it is.
+#define UNSPECIFIED(T, x) ((T)0x5a5a5a5a5a5a5a5a)
 
 #define QUERY(name, what)                                                      \
   static size_t name(uint dim) { return oracle_query(what, dim); }
@@ -84,20 +85,28 @@ static uint sub_group_shuffle(uint value, uint lane) {
 }
 #define sub_group_broadcast sub_group_shuffle
 
-// Fibers switch only when they meet, so plain code is atomic.
-#define ATOMIC(name, result)                                                   \
-  static uint atomic_##name(volatile uint *p, uint x) {                        \
-    uint old = *p;                                                             \
+// Fibers switch only when they meet or poll, so plain code is atomic.
+#define atomic_work_item_fence(fence, order, scope)
+#define ATOMIC(T, name, result)                                                \
+  BUILTIN T name(volatile T *p, T x) {                                         \
+    T old = *p;                                                                \
     *p = result;                                                               \
     return old;                                                                \
   }
-ATOMIC(xchg, x)
-ATOMIC(add, old + x)
-ATOMIC(xor, old ^ x)
-ATOMIC(or, old | x)
-ATOMIC(and, old &x)
-ATOMIC(min, x < old ? x : old)
-ATOMIC(max, x > old ? x : old)
+#define ATOMICS(T, prefix)                                                     \
+  ATOMIC(T, prefix##_xchg, x)                                                  \
+  ATOMIC(T, prefix##_add, (ulong)old + x)                                      \
+  ATOMIC(T, prefix##_sub, (ulong)old - x)                                      \
+  ATOMIC(T, prefix##_xor, old ^ x)                                             \
+  ATOMIC(T, prefix##_or, old | x)                                              \
+  ATOMIC(T, prefix##_and, old &x)                                              \
+  ATOMIC(T, prefix##_min, x < old ? x : old)                                   \
+  ATOMIC(T, prefix##_max, x > old ? x : old)
+ATOMICS(uint, atomic)
+ATOMICS(int, atomic)
+ATOMICS(ulong, atom)
+ATOMICS(long, atom)
+#define POLL(p) (oracle_pause(), *(p))
 static uint atomic_inc(uint *p) { return atomic_add(p, 1); }
 static uint atomic_cmpxchg(uint *p, uint expected, uint x) {
   return atomic_add(p, *p == expected ? x - expected : 0);
@@ -131,13 +140,17 @@ static uint abs_diff(uint x, uint y) { return x < y ? y - x : x - y; }
 static uint popcount(uint x) { return __builtin_popcount(x); }
 static uint clz(uint x) { return x ? __builtin_clz(x) : 32; }
 
-#define VLOAD(n)                                                               \
+#define VECTOR_ACCESS(n)                                                       \
   static uint##n vload##n(size_t index, const uint *p) {                       \
     uint##n result = 0;                                                        \
     for (int i = 0; i < n; i++)                                                \
       result[i] = p[index * n + i];                                            \
     return result;                                                             \
+  }                                                                            \
+  static void vstore##n(uint##n x, size_t index, uint *p) {                    \
+    for (int i = 0; i < n; i++)                                                \
+      p[index * n + i] = x[i];                                                 \
   }
-VLOAD(2)
-VLOAD(3)
-VLOAD(4)
+VECTOR_ACCESS(2)
+VECTOR_ACCESS(3)
+VECTOR_ACCESS(4)

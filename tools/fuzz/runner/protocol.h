@@ -1,4 +1,4 @@
-// What the oracle's builtins, in OpenCL C, ask of its scheduler, in C++.
+// What the oracle's builtins ask of its scheduler. It is OpenCL C and C++.
 
 #ifndef WEFT_FUZZ_PROTOCOL_H
 #define WEFT_FUZZ_PROTOCOL_H
@@ -23,7 +23,30 @@ enum Meeting {
   Max = 8,
   Reduce = 16,
   Inclusive = 32,
-  Exclusive = 64
+  Exclusive = 64,
+  // CUDA's barrier, at which each warp may be in a different place.
+  WaitAnywhere = 128
 };
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+unsigned long oracle_query(int what, unsigned dim);
+long oracle_meet(int sub_group, int operation, long value, long argument);
+
+// Waits until each lane of `mask` has returned, or waits too with the same mask
+// and `kind`, wherever that is. Returns those that wait, and sets their places
+// in `values` to what they brought.
+unsigned oracle_convene(unsigned mask, int kind, long value, long *values);
+
+// Lets the group's other items run.
+void oracle_pause(void);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 
 #endif // WEFT_FUZZ_PROTOCOL_H
