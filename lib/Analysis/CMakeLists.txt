@@ -1,21 +1,17 @@
 weft_add_library(WeftAnalysis
-  Accesses.cpp
   Addresses.cpp
   CallTree.cpp
   Context.cpp
-  Costs.cpp
   Frontiers.cpp
   Guards.cpp
   KernelEffects.cpp
-  LoopOrder.cpp
   LoopWalks.cpp
   Objects.cpp
   Partings.cpp
   Regions.cpp
-  Schedule.cpp
   Shapes.cpp
   Strides.cpp
   Summary.cpp
+  Variance.cpp
   Waiting.cpp
-  Windows.cpp
-  LINK WeftIR)
+  LINK WeftTarget)

@@ -1,6 +1,6 @@
 //===- LoopWalks.cpp - How one item's loop moves through memory -----------===//
 
-#include "LoopWalks.h"
+#include "weft/Analysis/LoopWalks.h"
 #include "Strides.h"
 #include "llvm/Analysis/LoopIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

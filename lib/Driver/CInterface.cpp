@@ -1,7 +1,7 @@
 //===- CInterface.cpp - The functions of weft/compiler.h ------------------===//
 
-#include "weft/Driver/Isolation.h"
 #include "weft/Driver/Program.h"
+#include "weft/JIT/Isolation.h"
 #include "weft/Process/Fork.h"
 #include "weft/Process/Headroom.h"
 #include "llvm/ADT/SmallVectorExtras.h"

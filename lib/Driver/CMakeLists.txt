@@ -1,25 +1,7 @@
-file(READ ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include/opencl-c-base.h
-     opencl_base)
-file(CONFIGURE OUTPUT OpenCLBase.inc @ONLY CONTENT
-     "R\"header(#pragma clang system_header\n#line 1\n@opencl_base@)header\"\n")
-
 weft_add_library(WeftDriver
-  Backend.cpp BuildOptions.cpp CUDAFrontend.cpp
-  CUDARepairs.cpp CUDARewrites.cpp RawTokens.cpp
-  Diagnostics.cpp DiskCache.cpp Embedding.cpp
-  Envelope.cpp Executable.cpp Extraction.cpp Frontend.cpp GPUVariants.cpp
-  IncludedFiles.cpp Isolation.cpp KernelLimits.cpp LoadedObject.cpp
-  ObjectMemory.cpp Program.cpp
-  ProgramBinary.cpp SourceLimits.cpp Variants.cpp
-  LINK WeftPipelines WeftClang ${CMAKE_DL_LIBS})
-target_include_directories(WeftDriver PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-set_source_files_properties(CUDAFrontend.cpp PROPERTIES
-  COMPILE_DEFINITIONS WEFT_CLANG_PROGRAM="${LLVM_TOOLS_BINARY_DIR}/clang")
-# The disk cache tells builds of Weft apart by this id.
-target_link_options(WeftDriver INTERFACE LINKER:--build-id)
-# The last two must release their locks when std::bad_alloc passes through.
-set_source_files_properties(Isolation.cpp Variants.cpp GPUVariants.cpp PROPERTIES
-  COMPILE_OPTIONS -fexceptions SKIP_PRECOMPILE_HEADERS ON)
+  Program.cpp
+  ProgramBinary.cpp
+  LINK WeftJIT)
 
 add_library(WeftCompiler SHARED CInterface.cpp StaticObjects.cpp)
 add_library(Weft::compiler ALIAS WeftCompiler)

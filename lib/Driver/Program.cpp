@@ -1,14 +1,14 @@
 //===- Program.cpp - Building, linking and loading programs ---------------===//
 
 #include "weft/Driver/Program.h"
-#include "DiskCache.h"
-#include "Executable.h"
-#include "Extraction.h"
-#include "weft/Driver/Backend.h"
-#include "weft/Driver/Diagnostics.h"
-#include "weft/Driver/IncludedFiles.h"
-#include "weft/Driver/Isolation.h"
+#include "weft/Cache/DiskCache.h"
+#include "weft/Codegen/Backend.h"
+#include "weft/Codegen/Extraction.h"
 #include "weft/Driver/ProgramBinary.h"
+#include "weft/Frontend/Diagnostics.h"
+#include "weft/Frontend/IncludedFiles.h"
+#include "weft/JIT/Executable.h"
+#include "weft/JIT/Isolation.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Linker/Linker.h"
 

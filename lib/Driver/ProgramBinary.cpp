@@ -1,8 +1,8 @@
 //===- ProgramBinary.cpp - The portable form of a program -----------------===//
 
 #include "weft/Driver/ProgramBinary.h"
-#include "weft/Driver/BuildOptions.h"
-#include "weft/Driver/Envelope.h"
+#include "weft/Cache/Envelope.h"
+#include "weft/Frontend/BuildOptions.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

@@ -1,7 +1,7 @@
 //===- BlockSizes.cpp - The block sizes that a program launches -----------===//
 
 #include "BlockSizes.h"
-#include "weft/WorkGroup/Optimizer.h"
+#include "weft/Target/Optimizer.h"
 #include "llvm/ADT/BreadthFirstIterator.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

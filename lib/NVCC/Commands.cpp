@@ -1,7 +1,7 @@
 //===- Commands.cpp - The other programs that a build runs ----------------===//
 
 #include "Commands.h"
-#include "weft/Driver/Diagnostics.h"
+#include "weft/Frontend/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"

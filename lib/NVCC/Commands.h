@@ -3,7 +3,7 @@
 #ifndef WEFT_LIB_NVCC_COMMANDS_H
 #define WEFT_LIB_NVCC_COMMANDS_H
 
-#include "weft/Driver/CUDAFrontend.h"
+#include "weft/Frontend/CUDAFrontend.h"
 #include "weft/NVCC/Build.h"
 
 namespace weft::nvcc {

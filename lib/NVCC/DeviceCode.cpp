@@ -4,7 +4,7 @@
 #include "AccessTypes.h"
 #include "Registration.h"
 #include "Supervision.h"
-#include "weft/Driver/Backend.h"
+#include "weft/Codegen/Backend.h"
 #include "weft/IR/Descriptor.h"
 #include "weft/Normalize/Stages.h"
 #include "llvm/IR/Constants.h"

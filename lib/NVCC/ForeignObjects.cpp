@@ -1,7 +1,7 @@
 //===- ForeignObjects.cpp - Objects made with a toolkit's headers ---------===//
 
 #include "ForeignObjects.h"
-#include "weft/Driver/CUDAFrontend.h"
+#include "weft/Frontend/CUDAFrontend.h"
 #include "llvm/Object/ObjectFile.h"
 
 using namespace llvm;

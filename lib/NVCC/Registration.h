@@ -13,7 +13,7 @@ class Registration {
 public:
   explicit Registration(llvm::Module &M) : M(M), B(M.getContext()) {}
 
-  /// Has the constructor call a `weft_cuda_add` function of lib/CUDA/Api.h.
+  /// Has the constructor call a `weft_cuda_add` function of lib/CUDART/Api.h.
   void add(llvm::StringRef Function, llvm::ArrayRef<llvm::Value *> Pointers,
            llvm::ArrayRef<uint64_t> Numbers);
 

@@ -1,6 +1,6 @@
 //===- Supervision.cpp - Puts kernels under the runtime's control ---------===//
 //
-// The calls are those of lib/CUDA/Api.h. They go in last, so that they
+// The calls are those of lib/CUDART/Api.h. They go in last, so that they
 // change no decision of the pipeline.
 //
 //===----------------------------------------------------------------------===//

@@ -1,29 +1,30 @@
 weft_add_library(WeftNormalize
   AddressSpaces.cpp
-  CacheHints.cpp
+  CUDA/CacheHints.cpp
+  CUDA/Conversions.cpp
+  CUDA/Flushing.cpp
+  CUDA/GlobalSums.cpp
+  CUDA/NVVM.cpp
+  CUDA/SharedConstants.cpp
+  CUDA/SharedIndices.cpp
+  CUDA/ThreadIdioms.cpp
+  CUDA/Warps.cpp
   Calls.cpp
-  Conversions.cpp
   Divisions.cpp
-  Flushing.cpp
   FormCheck.cpp
-  GlobalSums.cpp
   Import.cpp
   IndirectCalls.cpp
   Inlining.cpp
   MathCalls.cpp
-  NVVM.cpp
   NoAlias.cpp
   Normalize.cpp
+  OpenCL/WorkItemFunctions.cpp
   Poison.cpp
   Printf.cpp
   ReadOnly.cpp
   Scalars.cpp
-  SharedConstants.cpp
-  SharedIndices.cpp
   Signatures.cpp
   StructCopies.cpp
   StructParameters.cpp
-  ThreadIdioms.cpp
-  Warps.cpp
-  WorkItemFunctions.cpp
-  LINK WeftAnalysis WeftBuiltins)
+  LINK WeftBuiltins WeftTransforms)
+target_include_directories(WeftNormalize PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,7 +1,7 @@
 //===- Signatures.cpp - What the source says of a kernel ------------------===//
 
 #include "Signatures.h"
-#include "Warps.h"
+#include "CUDA/Warps.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Dwarf.h"

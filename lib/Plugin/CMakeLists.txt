@@ -1,9 +1,3 @@
-weft_add_library(WeftPipelines
-  PTXPipeline.cpp
-  Pipelines.cpp
-  Printers.cpp
-  LINK WeftCheck WeftNormalize WeftPTX WeftWorkGroup)
-
 add_library(WeftPlugin MODULE Plugin.cpp Shield.cpp)
 target_link_libraries(WeftPlugin PRIVATE WeftPipelines)
 target_compile_definitions(WeftPlugin PRIVATE WEFT_VERSION="${PROJECT_VERSION}")

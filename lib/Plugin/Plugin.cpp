@@ -2,8 +2,8 @@
 
 #include "Shield.h"
 #include "weft/Normalize/Stages.h"
-#include "weft/Plugin/PTXPipeline.h"
-#include "weft/Plugin/Pipelines.h"
+#include "weft/Pipelines/PTXPipeline.h"
+#include "weft/Pipelines/Pipelines.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"

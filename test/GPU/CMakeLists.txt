@@ -2,7 +2,7 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/Unit)
 weft_add_unit_test(gpu-host-tests
   Unit/Claims.cpp Unit/Forms.cpp Unit/Grid.cpp Unit/Printing.cpp
-  ${PROJECT_SOURCE_DIR}/lib/PTX/Library/Print.c
+  ${PROJECT_SOURCE_DIR}/lib/GPU/NVVM/Library/Print.c
   LINK Weft::runtime Weft::compiler)
 weft_add_unit_test(gpu-device-tests
   Unit/Commands.cpp Unit/Kernels.cpp Unit/MemoryOrder.cpp Unit/Occupancy.cpp

@@ -10,10 +10,10 @@
 
 #include "../Semantics/KernelFile.h"
 #include "cuda/Grid.h"
-#include "weft/Driver/Backend.h"
-#include "weft/Driver/Diagnostics.h"
+#include "weft/Codegen/Backend.h"
 #include "weft/Driver/Program.h"
-#include "weft/PTX/Launcher.h"
+#include "weft/Frontend/Diagnostics.h"
+#include "weft/GPU/Map/Launcher.h"
 #include "weft/weft.h"
 #include "llvm/Support/CRC.h"
 #include "llvm/Support/VirtualFileSystem.h"

@@ -7,13 +7,13 @@ endif()
 add_library(WeftFuzzedReaders STATIC
   ../../lib/Data/Array.cpp
   ../../lib/Data/Npy.cpp
-  ../../lib/Driver/BuildOptions.cpp
-  ../../lib/Driver/Envelope.cpp
+  ../../lib/Frontend/BuildOptions.cpp
+  ../../lib/Cache/Envelope.cpp
   ../../lib/Driver/ProgramBinary.cpp)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(WeftFuzzedReaders PUBLIC ${sanitizers} -O1)
 target_link_options(WeftFuzzedReaders PUBLIC ${sanitizers})
-target_link_libraries(WeftFuzzedReaders PUBLIC WeftPTX)
+target_link_libraries(WeftFuzzedReaders PUBLIC WeftTarget)
 set_target_properties(WeftFuzzedReaders PROPERTIES EXPORT_COMPILE_COMMANDS OFF
                       ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 

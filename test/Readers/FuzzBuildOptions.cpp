@@ -1,6 +1,6 @@
 // The options that a binary keeps must mean the same when parsed alone.
 
-#include "weft/Driver/BuildOptions.h"
+#include "weft/Frontend/BuildOptions.h"
 
 using namespace llvm;
 using namespace weft;

@@ -1,8 +1,8 @@
 //===- Main.cpp - The weft-nvcc command -----------------------------------===//
 
 #include "CommandLine.h"
-#include "weft/Driver/Diagnostics.h"
-#include "weft/Driver/Isolation.h"
+#include "weft/Frontend/Diagnostics.h"
+#include "weft/JIT/Isolation.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Program.h"
 

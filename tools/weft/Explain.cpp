@@ -6,9 +6,9 @@
 #include "SourceOptions.h"
 #include "TargetOptions.h"
 #include "weft/Analysis/Summary.h"
-#include "weft/Driver/Backend.h"
-#include "weft/Driver/Diagnostics.h"
-#include "weft/Driver/Isolation.h"
+#include "weft/Codegen/Backend.h"
+#include "weft/Frontend/Diagnostics.h"
+#include "weft/JIT/Isolation.h"
 #include "weft/Report/Explanation.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 

@@ -1,7 +1,7 @@
 //===- GPUOptions.cpp - The options that say how to make PTX --------------===//
 
 #include "GPUOptions.h"
-#include "weft/Driver/Backend.h"
+#include "weft/Codegen/Backend.h"
 
 using namespace llvm;
 using namespace weft;

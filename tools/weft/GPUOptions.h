@@ -4,8 +4,8 @@
 #define WEFT_TOOLS_WEFT_GPUOPTIONS_H
 
 #include "TargetOptions.h"
-#include "weft/Driver/BuildOptions.h"
-#include "weft/PTX/Options.h"
+#include "weft/Frontend/BuildOptions.h"
+#include "weft/Target/PTXOptions.h"
 #include "llvm/Support/CommandLine.h"
 
 namespace weft {

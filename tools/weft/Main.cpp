@@ -2,7 +2,7 @@
 
 #include "Command.h"
 #include "OutputFiles.h"
-#include "weft/Driver/Diagnostics.h"
+#include "weft/Frontend/Diagnostics.h"
 #include "weft/weft.h"
 #include "llvm/Config/llvm-config.h"
 

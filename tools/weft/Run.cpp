@@ -7,7 +7,7 @@
 #include "RangeOptions.h"
 #include "SourceOptions.h"
 #include "weft/Data/Npy.h"
-#include "weft/Driver/Isolation.h"
+#include "weft/JIT/Isolation.h"
 #include "llvm/Support/CRC.h"
 #include "llvm/Support/Format.h"
 #include <csignal>

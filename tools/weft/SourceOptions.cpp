@@ -1,12 +1,12 @@
 //===- SourceOptions.cpp - The options that say what to compile -----------===//
 
 #include "SourceOptions.h"
-#include "weft/Driver/Backend.h"
-#include "weft/Driver/CUDAFrontend.h"
-#include "weft/Driver/Diagnostics.h"
-#include "weft/Driver/IncludedFiles.h"
-#include "weft/Driver/Isolation.h"
-#include "weft/Driver/Limits.h"
+#include "weft/Codegen/Backend.h"
+#include "weft/Frontend/CUDAFrontend.h"
+#include "weft/Frontend/Diagnostics.h"
+#include "weft/Frontend/IncludedFiles.h"
+#include "weft/Frontend/Limits.h"
+#include "weft/JIT/Isolation.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileUtilities.h"

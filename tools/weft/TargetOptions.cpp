@@ -1,8 +1,8 @@
 //===- TargetOptions.cpp - The options that say what to compile for -------===//
 
 #include "TargetOptions.h"
+#include "weft/Codegen/Backend.h"
 #include "weft/Data/Arguments.h"
-#include "weft/Driver/Backend.h"
 
 using namespace llvm;
 using namespace weft;

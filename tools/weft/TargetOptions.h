@@ -3,8 +3,8 @@
 #ifndef WEFT_TOOLS_WEFT_TARGETOPTIONS_H
 #define WEFT_TOOLS_WEFT_TARGETOPTIONS_H
 
-#include "weft/Driver/BuildOptions.h"
-#include "weft/WorkGroup/Options.h"
+#include "weft/Frontend/BuildOptions.h"
+#include "weft/Target/CPUOptions.h"
 #include "llvm/Support/CommandLine.h"
 
 namespace weft {

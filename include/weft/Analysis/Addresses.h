@@ -9,7 +9,7 @@
 #ifndef WEFT_ANALYSIS_ADDRESSES_H
 #define WEFT_ANALYSIS_ADDRESSES_H
 
-#include "weft/Analysis/Accesses.h"
+#include "weft/CPU/Plan/Accesses.h"
 
 namespace weft {
 

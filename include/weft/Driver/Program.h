@@ -7,7 +7,7 @@
 #ifndef WEFT_DRIVER_PROGRAM_H
 #define WEFT_DRIVER_PROGRAM_H
 
-#include "weft/Driver/Frontend.h"
+#include "weft/Frontend/Frontend.h"
 #include "weft/compiler.h"
 
 namespace weft {

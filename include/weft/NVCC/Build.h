@@ -9,7 +9,7 @@
 #ifndef WEFT_NVCC_BUILD_H
 #define WEFT_NVCC_BUILD_H
 
-#include "weft/Driver/BuildOptions.h"
+#include "weft/Frontend/BuildOptions.h"
 
 namespace weft::nvcc {
 

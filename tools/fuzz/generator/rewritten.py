@@ -1,7 +1,7 @@
 """Accesses that Weft replaces with others, and near misses that it has to leave alone.
 
-They are windows (lib/Analysis/Windows.cpp), collected atomics (lib/WorkGroup/Tallies.cpp) and
-short vectors that stay in memory's order (lib/Vectorize/MemoryOrder.cpp).
+They are windows (lib/CPU/Plan/Windows.cpp), collected atomics (lib/CPU/Prepare/Tallies.cpp) and
+short vectors that stay in memory's order (lib/CPU/Vectorize/MemoryOrder.cpp).
 """
 
 from . import indices

@@ -9,9 +9,9 @@
 // a schedule might, and soils the arena.
 
 #include "CPUSubject.h"
-#include "weft/Driver/Backend.h"
-#include "weft/Driver/CUDAFrontend.h"
+#include "weft/Codegen/Backend.h"
 #include "weft/Driver/Program.h"
+#include "weft/Frontend/CUDAFrontend.h"
 
 #include <dlfcn.h>
 #include <random>

@@ -4,7 +4,7 @@
 #define WEFT_FUZZ_CPUSUBJECT_H
 
 #include "Subject.h"
-#include "weft/Driver/Frontend.h"
+#include "weft/Frontend/Frontend.h"
 
 namespace weft::fuzz {
 

@@ -1,0 +1,35 @@
+//===- Frontend.h - OpenCL C to LLVM IR -------------------------*- C++ -*-===//
+
+#ifndef WEFT_FRONTEND_FRONTEND_H
+#define WEFT_FRONTEND_FRONTEND_H
+
+#include "weft/Frontend/BuildOptions.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace llvm::vfs {
+class FileSystem;
+} // namespace llvm::vfs
+
+namespace weft {
+
+struct Source {
+  llvm::StringRef Name;
+  llvm::StringRef Text;
+};
+
+/// The text of \p File in UTF-8, as Clang's lexer needs it.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+decodeSource(const Source &File);
+
+/// Runs Clang on \p Main, and returns unoptimized IR for spir64 that knows its
+/// source lines. #include looks among \p Headers first, and then in \p Files.
+/// Diagnostics go to \p Log. Call it within runIsolated.
+llvm::Expected<std::unique_ptr<llvm::Module>>
+compileOpenCL(const Source &Main, llvm::ArrayRef<Source> Headers,
+              const BuildOptions &Options, llvm::vfs::FileSystem &Files,
+              llvm::LLVMContext &Context, llvm::raw_ostream &Log);
+
+} // namespace weft
+
+#endif // WEFT_FRONTEND_FRONTEND_H

@@ -1,0 +1,70 @@
+//===- Passes.h - The steps of the PTX pipeline, in order -------*- C++ -*-===//
+
+#ifndef WEFT_GPU_PASSES_H
+#define WEFT_GPU_PASSES_H
+
+#include "weft/Target/PTXOptions.h"
+#include "llvm/IR/PassManager.h"
+
+namespace weft {
+
+/// Makes the module the GPU's, and writes what is known of the launch into each
+/// kernel for the optimizer: integer arguments, sizes, and how buffers are
+/// aligned.
+void assumeLaunch(llvm::Module &M, const PTXOptions &Options);
+
+/// Tells the optimizer that buffers do not overlap, if the launch says so of
+/// the arguments and the kernel reaches no memory by any other way. Gains from
+/// SROA, since a pointer that is kept in a private variable counts as another
+/// way.
+void assumeDisjointBuffers(llvm::Module &M, const PTXOptions &Options);
+
+/// Rewrites markers into markers. Each kernel gains a weft_geometry and a
+/// weft_group_range as parameters, and runs those groups of that NDRange on
+/// whatever grid it is itself launched on. It is still in the kernel form, and
+/// has a Launcher that says which grids will do.
+void mapKernels(llvm::Module &M, const PTXOptions &Options,
+                llvm::FunctionAnalysisManager &FAM);
+
+/// Turns a module of mapped kernels into NVVM IR, with no markers left.
+void lowerToNVVM(llvm::Module &M);
+
+enum class Unrolling { Full, FullOrPartial };
+
+/// Asks for innermost loops to be unrolled further than LLVM would. A thread
+/// then has more loads in flight, and adjacent ones can merge.
+void hintUnrolling(llvm::Function &F, Unrolling How,
+                   llvm::FunctionAnalysisManager &FAM);
+
+/// Computes an address that lies a constant away from an earlier one from that
+/// one. The copies in a jammed or unrolled body then visibly access the same or
+/// adjacent memory, which LLVM cannot tell through 32-bit index arithmetic.
+void shareAddresses(llvm::Function &F);
+
+/// Rewrites the forms that LLVM's code generator, or its load and store
+/// vectorizer, would miscompile. No other optimization may follow it.
+void avoidBackendFaults(llvm::Module &M);
+
+/// Keeps the code generator from widening index arithmetic that may wrap. Even
+/// EarlyCSE would undo it.
+void hideWrappingIndices(llvm::Function &F);
+
+/// Gives every register a value on every path. Where a load is a register's
+/// only definition, NVIDIA's assembler takes the register to follow later
+/// stores to that memory.
+void defineAllPhiInputs(llvm::Function &F);
+
+/// Must precede each inference of address spaces, the code generator's too.
+void keepMixedPointersGeneric(llvm::Function &F);
+
+/// Keeps NVIDIA's assembler from converting a float whose bits are stored in
+/// part. Needs the stores that the code generator will see.
+void separateStoresFromFloats(llvm::Function &F);
+
+/// Has each PTX entry fail an assertion on a launch that is not as \p Known
+/// says. Needs optimization to be over, which would take the tests to hold.
+void guardEntries(llvm::Module &M, const LaunchKnowledge &Known);
+
+} // namespace weft
+
+#endif // WEFT_GPU_PASSES_H

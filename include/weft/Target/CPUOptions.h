@@ -1,0 +1,42 @@
+//===- CPUOptions.h - Settings of the CPU pipeline --------------*- C++ -*-===//
+
+#ifndef WEFT_TARGET_CPUOPTIONS_H
+#define WEFT_TARGET_CPUOPTIONS_H
+
+#include "weft/IR/Kernel.h"
+#include "llvm/Support/Error.h"
+
+namespace weft {
+
+constexpr unsigned MaxForcedWidth = 64;
+
+struct CPUOptions {
+  /// Items per step: a power of two up to MaxForcedWidth, or 0 to let each
+  /// region choose. 1 also turns LLVM's own vectorizers off.
+  unsigned Width = 0;
+  /// False keeps variables in memory and runs one item at a time, for a
+  /// debugger.
+  bool Optimize = true;
+  /// The local size of every launch, if known. Other sizes are then refused.
+  std::optional<Size3> LocalSize;
+  /// The weft_launch_fact bits that hold for every launch, if known. If not,
+  /// the code tests for the usual ones and has a fallback.
+  std::optional<unsigned> Facts;
+  /// If not 0, every function is cut into pieces of about so many instructions,
+  /// however small it is.
+  unsigned PieceSize = 0;
+
+  /// The target. Each one left empty is taken from the module, or from this
+  /// machine if the module was made for a GPU or for SPIR.
+  std::string Triple;
+  std::string CPU;
+  std::string Features;
+};
+
+/// Parses the parameters of a pass:
+/// `width=8;local=16x16;facts=7;O0;cpu=znver4`.
+llvm::Expected<CPUOptions> parseCPUOptions(llvm::StringRef Params);
+
+} // namespace weft
+
+#endif // WEFT_TARGET_CPUOPTIONS_H

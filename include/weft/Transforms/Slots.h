@@ -1,0 +1,28 @@
+//===- Slots.h - Leave SSA form, to rewire blocks freely --------*- C++ -*-===//
+
+#ifndef WEFT_TRANSFORMS_SLOTS_H
+#define WEFT_TRANSFORMS_SLOTS_H
+
+#include "llvm/IR/Instructions.h"
+
+namespace weft {
+
+/// Gives each edge out of a conditional branch or switch a block of its own.
+void splitBranchEdges(llvm::Function &F);
+
+struct Slot {
+  llvm::AllocaInst *Alloca;
+  /// The value that it holds. Good only as a key, since a phi is erased.
+  const llvm::Value *For;
+};
+
+/// Moves each phi, and each value that is used outside its block, to a new
+/// stack slot.
+llvm::SmallVector<Slot> demoteToSlots(llvm::Function &F);
+
+/// Promotes those of \p Slots that can be.
+void promoteSlots(llvm::Function &F, llvm::ArrayRef<llvm::AllocaInst *> Slots);
+
+} // namespace weft
+
+#endif // WEFT_TRANSFORMS_SLOTS_H

@@ -1,0 +1,4 @@
+weft_add_library(WeftCPUEntry
+  Debugging.cpp
+  Entry.cpp
+  LINK WeftCPULoops)

@@ -1,0 +1,6 @@
+weft_add_library(WeftCPULoops
+  Bounds.cpp
+  ItemLoops.cpp
+  Turns.cpp
+  Wrap.cpp
+  LINK WeftCPUVectorize)

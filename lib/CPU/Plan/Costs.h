@@ -1,0 +1,89 @@
+//===- Costs.h - What a step of some tile would take ------------*- C++ -*-===//
+//
+// The figures are cycles on a recent out-of-order core. They only have to rank
+// tiles: by what their parts share, by the latency that more parts hide, and by
+// the registers that they need.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef WEFT_LIB_CPU_PLAN_COSTS_H
+#define WEFT_LIB_CPU_PLAN_COSTS_H
+
+#include "weft/CPU/Plan/Schedule.h"
+#include "weft/CPU/Plan/Windows.h"
+
+namespace weft {
+
+class CostModel {
+public:
+  /// Describes the tiles along the dimensions of \p Probe that have several
+  /// rows only if it has.
+  CostModel(llvm::Function &Region, const Tile &Probe, const VectorUnit &Unit);
+
+  /// For one whole step.
+  double getCycles(const Tile &T) const;
+  /// What a mask adds to one vector, whose evenly spaced accesses then become
+  /// gathers.
+  double getMaskingCycles(unsigned Width) const;
+  /// In instructions.
+  double getSize(const Tile &T) const;
+  /// How wide the elements of its vectors are, on average.
+  double getMeanBits() const;
+  bool hasLoops() const { return !S.getLoops().empty(); }
+  bool hasDivergence() const { return S.getFrontiers().hasDivergence(); }
+  /// Whether, one item at a time, LLVM can vectorize an inner loop instead.
+  bool hasVectorizableLoop() const { return !Vectorizable.empty(); }
+
+private:
+  /// What all tiles need to know of one instruction.
+  struct Operation {
+    llvm::Instruction *I;
+    bool PerVector, PerRow;
+    /// It takes vector registers, of elements this wide.
+    bool IsVector;
+    unsigned Bits;
+    /// For the access that does the work of its group.
+    std::optional<Access> Moves;
+    unsigned Members = 0;
+    /// What weft/Analysis/Addresses.h finds in an access with scattered lanes.
+    bool IsEven = false, IsButterfly = false, IsTransposed = false;
+    unsigned RowUnrolling = 0, PieceLanes = 0;
+    std::optional<Window> Near;
+    /// It costs nothing where items run one at a time.
+    bool IsFolded = false;
+  };
+  /// The blocks of a loop, or of the region, that are in no inner loop.
+  struct Body {
+    const llvm::Loop *L = nullptr;
+    double Runs = 1;
+    llvm::SmallVector<std::pair<Operation, double>, 0> Operations;
+    /// The longest chain in one run, and the longest from one run to the next.
+    double Depth = 0, Recurrence = 0;
+    /// The most registers live at once, by PerVector + 2 * PerRow, in bits per
+    /// lane.
+    std::array<unsigned, 4> LiveBits = {};
+    bool Diverges = false;
+  };
+
+  Operation describe(llvm::Instruction &I, const AccessGroups &Groups) const;
+  static llvm::DenseMap<const llvm::Value *, double>
+  timeChains(const Body &Of, const llvm::PHINode *From);
+  void markFolded(Body &Of) const;
+  static bool reloadsLastStore(const Body &Of);
+  void measureChains(Body &Of) const;
+  void measurePressure(Body &Of) const;
+  double getScatteredCycles(const Operation &Op, const Tile &T) const;
+  double getAccessCycles(const Operation &Op, const Tile &T) const;
+  double getCycles(const Operation &Op, const Tile &T) const;
+  double getCycles(const Body &Of, const Tile &T) const;
+
+  const VectorUnit Unit;
+  const Shapes S;
+  llvm::MapVector<const llvm::Loop *, Body> Bodies;
+  llvm::SmallPtrSet<const llvm::Loop *, 2> Vectorizable;
+  bool ReloadsLastStore = false;
+};
+
+} // namespace weft
+
+#endif // WEFT_LIB_CPU_PLAN_COSTS_H

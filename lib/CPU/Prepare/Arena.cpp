@@ -1,0 +1,74 @@
+//===- Arena.cpp - The layout of a worker's scratch memory ----------------===//
+
+#include "weft/CPU/Prepare/Arena.h"
+
+using namespace llvm;
+using namespace weft;
+
+static constexpr unsigned CacheLine = 64;
+
+bool weft::hasPerItemStorage(Function &Kernel) {
+  return any_of(getLocalVariables(Kernel), [](GlobalVariable *GV) {
+    return getStorageKind(GV) == Storage::PerItem;
+  });
+}
+
+ArenaLayout weft::emitArenaLayout(IRBuilderBase &B, Function &Kernel) {
+  Variant V = getVariant(Kernel);
+  Value *Items = B.getInt64(V.hasMergedGroups() ? WEFT_MAX_GROUP_ITEMS : 1);
+  if (!V.hasMergedGroups())
+    for (unsigned Dim : seq(3))
+      Items = B.CreateMul(Items, createEnqueuedSize(B, V, Dim));
+
+  ArenaLayout Layout;
+  Value *End = B.getInt64(WEFT_ARENA_MARGIN);
+  auto Place = [&](GlobalVariable *GV) {
+    uint64_t Alignment = std::max<uint64_t>(GV->getAlignment(), CacheLine);
+    if (Alignment > WEFT_ARENA_ALIGNMENT)
+      reportError(Kernel, "'" + GV->getName() +
+                              "' asks for an alignment above " +
+                              Twine(WEFT_ARENA_ALIGNMENT) + " bytes");
+    End = Layout.Offsets[GV] =
+        B.CreateAnd(B.CreateAdd(End, B.getInt64(Alignment - 1)), -Alignment);
+    Type *Ty = GV->getValueType();
+    bool PerItem = getStorageKind(GV) == Storage::PerItem;
+    Value *Size = B.getInt64(Kernel.getDataLayout().getTypeAllocSize(
+        PerItem ? Ty->getArrayElementType() : Ty));
+    // The spare line lets a last vector be read whole, and keeps arrays of
+    // equal size out of each other's cache sets.
+    End =
+        B.CreateAdd(B.CreateAdd(End, PerItem ? B.CreateMul(Size, Items) : Size),
+                    B.getInt64(CacheLine));
+  };
+
+  SmallVector<GlobalVariable *> Variables = getLocalVariables(Kernel);
+  for (Storage Kind : {Storage::PerBox, Storage::PerItem})
+    for (GlobalVariable *GV : Variables)
+      if (getStorageKind(GV) == Kind)
+        Place(GV);
+  Layout.LocalBegin = End;
+  for (GlobalVariable *GV : Variables)
+    if (!getStorageKind(GV) && !isDynamicLocalVariable(GV))
+      Place(GV);
+  Layout.Size = End;
+  return Layout;
+}
+
+std::string weft::getArenaSizeName(const Function &Entry) {
+  return (Entry.getName().rsplit('.').first + ".arena_size").str();
+}
+
+Value *weft::growArena(IRBuilderBase &B, uint64_t Bytes, Align Alignment) {
+  Function &Entry = *B.GetInsertBlock()->getParent();
+  Function &GetSize = *Entry.getParent()->getFunction(getArenaSizeName(Entry));
+  Instruction *Return = GetSize.back().getTerminator();
+  IRBuilder<> There(Return);
+  Value *Start = There.CreateAnd(
+      There.CreateAdd(Return->getOperand(0), B.getInt64(Alignment.value() - 1)),
+      -Alignment.value());
+  Return->setOperand(0, There.CreateAdd(Start, B.getInt64(Bytes)));
+
+  Value *Geometry = Entry.getArg(1), *Arena = Entry.getArg(3);
+  return B.CreateInBoundsPtrAdd(
+      Arena, B.CreateSub(B.CreateCall(&GetSize, Geometry), B.getInt64(Bytes)));
+}

@@ -1,0 +1,154 @@
+//===- Interchange.cpp - The iterations that all items run ----------------===//
+//
+// The iterations that even the last item of the box runs need no test for each
+// item. They go into a copy of the loop, which counts them. A barrier in the
+// copy, if it is to have one, moves the items inside it:
+//
+//   for (room = limit - last start; room > 0; room -= step, i += step)
+//     { body; barrier; }
+//   for (; i < limit; i += step)
+//     body;
+//
+//===----------------------------------------------------------------------===//
+
+#include "weft/Analysis/Waiting.h"
+#include "weft/CPU/Plan/LoopOrder.h"
+#include "weft/CPU/Prepare/Simplify.h"
+#include "weft/IR/Descriptor.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace weft;
+
+/// What a larger box prefetched would leave the cache before it was used.
+static constexpr unsigned MaxPrefetchingExtent = 1 << 15;
+
+/// How far the last item's start is below the limit, or 0. Only indices that
+/// are not negative count, so all signed and unsigned readings of them agree.
+static Value *emitRoom(IRBuilderBase &B, const StridedLoop &Found,
+                       const Variant &V) {
+  Type *Ty = Found.Index->getType(), *Wide = B.getInt64Ty();
+  Value *First = Found.Index->getIncomingValueForBlock(B.GetInsertBlock());
+  Value *Spread = B.getInt64(0);
+  for (unsigned Dim : seq(3)) {
+    if (!Found.Spacing[Dim])
+      continue;
+    auto Scale = [&](Value *Items, Type *To) {
+      return B.CreateMul(B.CreateZExtOrTrunc(Items, To),
+                         ConstantInt::get(To, Found.Spacing[Dim], false, true));
+    };
+    First = B.CreateSub(First, Scale(createItemIndex(B, V, Dim), Ty));
+    Spread = B.CreateAdd(
+        Scale(B.CreateSub(createExtent(B, V, Dim), B.getInt32(1)), Wide),
+        Spread);
+  }
+  Value *Last = B.CreateBinaryIntrinsic(Intrinsic::uadd_sat,
+                                        B.CreateZExt(First, Wide), Spread);
+  Value *Limit = B.CreateFreeze(Found.Limit);
+  if (Found.IsLimitSigned)
+    Limit = B.CreateBinaryIntrinsic(Intrinsic::smax, Limit,
+                                    Constant::getNullValue(Limit->getType()));
+  Limit =
+      B.CreateBinaryIntrinsic(Intrinsic::umin, B.CreateZExt(Limit, Wide),
+                              B.getInt64(maxIntN(Ty->getIntegerBitWidth())));
+  return B.CreateBinaryIntrinsic(Intrinsic::usub_sat, Limit, Last);
+}
+
+/// Puts a copy of \p L before it, whose header leaves for the original.
+static void copyLoop(Loop &L, ValueToValueMapTy &Copies) {
+  BasicBlock *Before = L.getLoopPreheader(), *Header = L.getHeader();
+  Function *Kernel = Header->getParent();
+  SmallVector<BasicBlock *> Blocks;
+  for (BasicBlock *BB : L.blocks())
+    Copies[BB] =
+        Blocks.emplace_back(CloneBasicBlock(BB, Copies, ".all", Kernel));
+  auto *Rest = BasicBlock::Create(Kernel->getContext(), "rest", Kernel, Header);
+  BranchInst::Create(Header, Rest);
+  Copies[L.getExitBlock()] = Rest;
+  remapInstructionsInBlocks(Blocks, Copies);
+
+  Before->getTerminator()->setSuccessor(0, Blocks.front());
+  for (PHINode &Phi : Header->phis()) {
+    Phi.setIncomingValueForBlock(Before, Copies[&Phi]);
+    Phi.replaceIncomingBlockWith(Before, Rest);
+  }
+}
+
+/// No hardware prefetcher follows the jump to the next iteration.
+static void prefetchStreams(const StridedLoop &Found, ValueToValueMapTy &Copies,
+                            Value *Jump) {
+  SmallPtrSet<Value *, 4> Fetched;
+  for (auto [Access, Bytes] : Found.Streams) {
+    IRBuilder<> B(cast<Instruction>(Copies[Access]));
+    Value *Ptr = getLoadStorePointerOperand(Copies[Access]);
+    if (Fetched.insert(Ptr).second)
+      B.CreateIntrinsic(
+          B.getVoidTy(), Intrinsic::prefetch,
+          {B.CreatePtrAdd(Ptr, B.CreateMul(Jump, B.getInt64(Bytes))),
+           /*Write=*/B.getInt32(0), /*Locality=*/B.getInt32(2),
+           /*Data=*/B.getInt32(1)});
+  }
+}
+
+static void split(const StridedLoop &Found, const Variant &V) {
+  Loop &L = *Found.L;
+  bool Changed = false;
+  for (Value *Invariant : {Found.Limit, Found.Step})
+    L.makeLoopInvariant(Invariant, Changed);
+  BasicBlock *Before = L.getLoopPreheader();
+  IRBuilder<> B(Before->getTerminator());
+  Value *AtFirst = emitRoom(B, Found, V);
+  // A negative step is a large one here, and so ends the copy.
+  Value *Step = B.CreateZExt(B.CreateFreeze(Found.Step), B.getInt64Ty());
+  Value *IsNarrow =
+      B.CreateICmpULE(createExtent(B, V, 0), B.getInt32(MaxPrefetchingExtent));
+
+  ValueToValueMapTy Copies;
+  copyLoop(L, Copies);
+  auto *Header = cast<BasicBlock>(Copies[L.getHeader()]);
+  auto *Latch = cast<BasicBlock>(Copies[L.getLoopLatch()]);
+  B.SetInsertPoint(Header->begin());
+  PHINode *Room = B.CreatePHI(B.getInt64Ty(), 2, "room");
+  B.SetInsertPoint(Header->getFirstNonPHIIt());
+  Value *Left = B.CreateBinaryIntrinsic(Intrinsic::usub_sat, Room, Step);
+  Room->addIncoming(AtFirst, Before);
+  Room->addIncoming(Left, Latch);
+  auto *Test = cast<BranchInst>(Header->getTerminator());
+  bool StaysIfTrue =
+      L.contains(L.getHeader()->getTerminator()->getSuccessor(0));
+  Test->setCondition(StaysIfTrue ? B.CreateIsNotNull(Room)
+                                 : B.CreateIsNull(Room));
+  if (!Found.GoesOutside)
+    return;
+  prefetchStreams(Found, Copies,
+                  B.CreateSelect(B.CreateAnd(IsNarrow, B.CreateIsNotNull(Left)),
+                                 Step, B.getInt64(0)));
+  B.SetInsertPoint(Latch->getTerminator());
+  createMarker(B, Marker::Barrier);
+}
+
+static bool hasLoops(const Function &F) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> Edges;
+  FindFunctionBackedges(F, Edges);
+  return !Edges.empty();
+}
+
+void weft::interchangeLoops(Function &Kernel, Optimizer &Passes) {
+  Variant V = getVariant(Kernel);
+  // A barrier between taking a lock and releasing it would never open.
+  if (V.Fallback || !hasLoops(Kernel) || mayWaitForOtherItems(Kernel))
+    return;
+  canonicalize(Kernel, Passes);
+  Shapes S(Kernel);
+  bool HasMoved = false;
+  for (const StridedLoop &Found : findStridedLoops(S)) {
+    split(Found, V);
+    HasMoved |= Found.GoesOutside;
+  }
+  if (HasMoved && V.Merged[0]) {
+    KernelSummary Summary = getRecordedSummary(Kernel);
+    Summary.Flags |= WEFT_KERNEL_LONG_RANGES;
+    recordSummary(Kernel, Summary);
+  }
+}

@@ -1,0 +1,213 @@
+//===- Specialize.cpp - Kernels for what holds at launch ------------------===//
+
+#include "weft/Analysis/Summary.h"
+#include "weft/Analysis/Waiting.h"
+#include "weft/CPU/Stages.h"
+#include "weft/Transforms/Building.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace weft;
+
+static constexpr unsigned UsualFacts =
+    WEFT_FACT_WHOLE_GROUPS | WEFT_FACT_ZERO_OFFSET | WEFT_FACT_SMALL_IDS |
+    WEFT_FACT_DISJOINT_BUFFERS | WEFT_FACT_SMALL_BUFFERS;
+static constexpr unsigned SmallIdLimit = (1u << 31) - (1u << 16);
+
+/// The dimension of the \p Kind marker that \p V is the low bits of.
+static std::optional<unsigned> matchId(Value *V, Marker Kind) {
+  match(V, m_Trunc(m_Value(V)));
+  if (!isMarkerCall(V, Kind))
+    return std::nullopt;
+  return getDimension(*cast<CallInst>(V));
+}
+
+static bool isGroupStart(Value *V, unsigned Dim, const Variant &Assumed) {
+  auto IsSize = [&](Value *Size) {
+    return matchId(Size, Marker::EnqueuedLocalSize) == Dim ||
+           (matchId(Size, Marker::LocalSize) == Dim &&
+            Assumed.has(WEFT_FACT_WHOLE_GROUPS)) ||
+           (Assumed.LocalSize &&
+            match(Size, m_SpecificInt((*Assumed.LocalSize)[Dim])));
+  };
+  Value *A, *B;
+  return match(V, m_Mul(m_Value(A), m_Value(B))) &&
+         ((matchId(A, Marker::GroupId) == Dim && IsSize(B)) ||
+          (matchId(B, Marker::GroupId) == Dim && IsSize(A)));
+}
+
+/// Finds `group * size + local`. A kernel that needs its ids for nothing else
+/// can have its groups merged.
+static void recognizeGlobalIds(Function &Kernel, const Variant &Assumed) {
+  SmallVector<WeakTrackingVH> Dead;
+  for (Instruction &I : instructions(Kernel))
+    for (unsigned Side : {0, 1}) {
+      if (I.getOpcode() != Instruction::Add)
+        break;
+      std::optional<unsigned> Dim =
+          matchId(I.getOperand(Side), Marker::LocalId);
+      if (!Dim || !isGroupStart(I.getOperand(1 - Side), *Dim, Assumed))
+        continue;
+      IRBuilder<> B(&I);
+      Value *Id = createMarker(B, Marker::GlobalId, *Dim);
+      Id = B.CreateSub(Id, createMarker(B, Marker::GlobalOffset, *Dim));
+      I.replaceAllUsesWith(B.CreateTrunc(Id, I.getType()));
+      Dead.push_back(&I);
+      break;
+    }
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Dead);
+}
+
+static std::array<bool, 3> findMergeableDimensions(Function &Kernel,
+                                                   const Variant &V) {
+  std::array<bool, 3> Wanted = {}, Tied = {};
+  if (!hasFreeItems(Kernel) || needsLockStep(Kernel) ||
+      mayWaitForOtherItems(Kernel))
+    return Wanted;
+  for (Instruction &I : instructions(Kernel)) {
+    std::optional<Marker> Kind = getCalledMarker(&I);
+    if (Kind == Marker::LocalLinearId || Kind == Marker::Geometry)
+      return {};
+    if (!Kind || !hasDimension(*Kind) || I.use_empty())
+      continue;
+    unsigned Dim = getDimension(cast<CallInst>(I));
+    // In groups of one item, the group id is as good as the global id.
+    bool IsSingle = V.getMaxExtent(Dim) == 1;
+    if (Kind == Marker::GlobalId || (Kind == Marker::GroupId && IsSingle))
+      Wanted[Dim] = true;
+    else if (Kind == Marker::LocalId || Kind == Marker::GroupId ||
+             (Kind == Marker::LocalSize && !V.has(WEFT_FACT_WHOLE_GROUPS)))
+      Tied[Dim] |= !IsSingle;
+  }
+  for (unsigned Dim : seq(3))
+    Wanted[Dim] &= !Tied[Dim];
+  return Wanted;
+}
+
+namespace {
+/// Expresses the source's ids, as i64, through those of the box.
+struct IdLowering {
+  IRBuilderBase &B;
+  const Variant &V;
+
+  Value *widen(Value *Narrow) {
+    return B.CreateZExt(Narrow, B.getInt64Ty(), "", /*IsNonNeg=*/true);
+  }
+  /// A marker whose value is below \p End, if ids are small.
+  Value *bounded(Marker Kind, unsigned Dim, unsigned End) {
+    if (!V.has(WEFT_FACT_SMALL_IDS))
+      return createMarker(B, Kind, Dim);
+    CallInst *Call = createNarrowMarker(B, Kind, Dim);
+    bool IsSize = Kind == Marker::GlobalSize || Kind == Marker::NumGroups;
+    Call->addRangeRetAttr(ConstantRange(APInt(32, IsSize), APInt(32, End + 1)));
+    return widen(Call);
+  }
+  Value *offset(unsigned Dim) {
+    return V.has(WEFT_FACT_ZERO_OFFSET)
+               ? B.getInt64(0)
+               : bounded(Marker::GlobalOffset, Dim, SmallIdLimit);
+  }
+  Value *localId(unsigned Dim) {
+    if (V.LocalSize && (*V.LocalSize)[Dim] == 1)
+      return B.getInt64(0);
+    if (!V.Linear)
+      return widen(createItemIndex(B, V, Dim));
+    Value *Id = createItemIndex(B, V, 0);
+    auto Size = [&](unsigned Of) {
+      return B.CreateTrunc(createGroupSize(B, V, Of), B.getInt32Ty());
+    };
+    for (unsigned Lower : seq(Dim))
+      Id = B.CreateUDiv(Id, Size(Lower));
+    return widen(Dim < 2 ? B.CreateURem(Id, Size(Dim)) : Id);
+  }
+  Value *globalId(unsigned Dim) {
+    if (V.Linear)
+      return B.CreateAdd(createOrigin(B, V, Dim), localId(Dim));
+    return bounded(Marker::GlobalId, Dim, SmallIdLimit);
+  }
+  Value *lower(Marker Kind, CallInst &Call);
+};
+} // namespace
+
+Value *IdLowering::lower(Marker Kind, CallInst &Call) {
+  if (Kind == Marker::SubGroupSize)
+    return B.getInt32(V.SubGroupSize);
+  if (Kind == Marker::LocalLinearId)
+    return widen(createLinearIndex(B, V));
+  if (!hasDimension(Kind))
+    return nullptr;
+  unsigned Dim = getDimension(Call);
+  unsigned MaxGroups = SmallIdLimit / (V.LocalSize ? (*V.LocalSize)[Dim] : 1);
+  switch (Kind) {
+  case Marker::LocalId:
+    return localId(Dim);
+  case Marker::GlobalId:
+    return globalId(Dim);
+  case Marker::GroupId:
+    if (V.Merged[Dim])
+      return B.CreateSub(globalId(Dim), offset(Dim));
+    return bounded(Kind, Dim, MaxGroups);
+  case Marker::LocalSize:
+    return createGroupSize(B, V, Dim);
+  case Marker::EnqueuedLocalSize:
+    return createEnqueuedSize(B, V, Dim);
+  case Marker::GlobalOffset:
+    return offset(Dim);
+  case Marker::NumGroups:
+    return bounded(Kind, Dim, MaxGroups + 1);
+  default:
+    return bounded(Kind, Dim, SmallIdLimit);
+  }
+}
+
+static void specialize(Function &Kernel, Variant V, bool MayAssume,
+                       bool Optimize) {
+  if (needsLockStep(Kernel)) {
+    // Vectors along x are sub-groups only if no sub-group spans two rows.
+    bool IsRow = V.getMaxExtent(1) == 1 && V.getMaxExtent(2) == 1;
+    V.WholeSubGroups = MayAssume && !V.LocalSize;
+    V.Linear = !IsRow && !V.WholeSubGroups &&
+               V.getExtent(0).value_or(1) % V.SubGroupSize;
+  }
+  if (Optimize) {
+    recognizeGlobalIds(Kernel, V);
+    V.Merged = findMergeableDimensions(Kernel, V);
+  }
+  setVariant(Kernel, V);
+  replaceMarkers(Kernel, [&](IRBuilderBase &B, Marker Kind, CallInst &Call) {
+    return IdLowering{B, V}.lower(Kind, Call);
+  });
+}
+
+void weft::specializeKernels(Module &M, const Lowering &With) {
+  const CPUOptions &Options = With.Options;
+  for (Function *Kernel : getKernels(M)) {
+    Signature Sig = getSignature(*Kernel);
+    Variant V;
+    V.LocalSize = Options.LocalSize ? Options.LocalSize : Sig.RequiredLocalSize;
+    if (Sig.RequiredLocalSize && Sig.RequiredLocalSize != V.LocalSize)
+      return reportError(*Kernel, "the local size differs from the one that "
+                                  "the kernel requires");
+    if (auto [X, Y, Z] = V.LocalSize.value_or(Size3{1, 1, 1});
+        SaturatingMultiply(SaturatingMultiply(X, Y), Z) > WEFT_MAX_GROUP_ITEMS)
+      return reportError(*Kernel, "a work-group may have at most " +
+                                      Twine(WEFT_MAX_GROUP_ITEMS) + " items");
+    V.SubGroupSize = getSubGroupSize(Sig, Options.Width);
+    V.Facts = Options.Facts.value_or(0) |
+              (Sig.WholeGroups ? WEFT_FACT_WHOLE_GROUPS : 0);
+    recordSummary(*Kernel, summarize(*Kernel, Options.Width));
+
+    bool HasFallback = !Options.Facts && Options.Optimize && !Sig.Checked;
+    if (HasFallback) {
+      Kernel->addFnAttr("weft-kernel", Sig.Name);
+      Variant Fallback = V;
+      Fallback.Fallback = true;
+      specialize(*copyFunction(*Kernel), Fallback, false, Options.Optimize);
+      V.Facts = UsualFacts;
+    }
+    specialize(*Kernel, V, HasFallback, Options.Optimize);
+  }
+}

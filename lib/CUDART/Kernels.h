@@ -1,0 +1,44 @@
+//===- Kernels.h - A program's kernels and their launches -------*- C++ -*-===//
+
+#ifndef WEFT_LIB_CUDART_KERNELS_H
+#define WEFT_LIB_CUDART_KERNELS_H
+
+#include "Errors.h"
+#include <vector>
+
+namespace weft::cuda {
+
+/// What weft-nvcc says of a kernel.
+struct KernelCode {
+  /// Ends with null. The last descriptor takes any block size.
+  const weft_kernel *const *Variants;
+  /// Its launch bounds, or 0.
+  unsigned MaxThreads;
+  /// 90 for compute_90.
+  unsigned Arch;
+};
+
+/// \p Function is the host function that launches the kernel.
+void addKernel(const void *Function, const KernelCode &Code);
+void removeKernel(const void *Function);
+
+/// A launch with its own copy of the arguments.
+class Launch {
+public:
+  Launch() = default;
+  Launch(const Launch &) = delete;
+  Launch &operator=(const Launch &) = delete;
+
+  /// Checks \p Params as a GPU would, and picks the code for their block size.
+  cudaError_t prepare(const cudaKernelNodeParams &Params);
+  const weft_launch &get() const { return Prepared; }
+
+private:
+  weft_launch Prepared = {};
+  std::vector<weft_arg> Args;
+  std::vector<char> Values;
+};
+
+} // namespace weft::cuda
+
+#endif // WEFT_LIB_CUDART_KERNELS_H

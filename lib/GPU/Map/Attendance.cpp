@@ -1,0 +1,90 @@
+//===- Attendance.cpp - Idle threads that still meet barriers -------------===//
+//
+//   meet: ++round
+//         if (resume != Idle) busy[round % 2] = round
+//         barrier
+//         if (busy[round % 2] != round) goto next group
+//         switch (resume) { case Idle: goto meet; case N: goto after barrier N
+//         }
+//
+// With one word, a fast thread could sign for the next round before a slow one
+// has read this round's.
+//
+//===----------------------------------------------------------------------===//
+
+#include "weft/GPU/Map/Attendance.h"
+#include "weft/IR/Kernel.h"
+#include "weft/IR/Markers.h"
+#include "weft/Transforms/Slots.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+using namespace weft;
+
+static constexpr unsigned Idle = 0;
+
+void weft::attendEveryBarrier(Function &Kernel, BasicBlock &GroupEnd) {
+  // The blocks that ask for a meeting, and where each goes on afterwards. All
+  // lead straight to it, so that it heads one loop, which threads leave
+  // together.
+  SmallVector<std::pair<BasicBlock *, unsigned>> Callers;
+  SmallVector<BasicBlock *> Resumes = {&GroupEnd};
+  for (BasicBlock *From : to_vector(predecessors(&GroupEnd)))
+    Callers.emplace_back(SplitBlockPredecessors(&GroupEnd, From, ".idle"),
+                         Idle);
+  for (CallInst *Barrier : findMarkerCalls(Kernel, Marker::Barrier)) {
+    Callers.emplace_back(Barrier->getParent(), Resumes.size());
+    Resumes.push_back(SplitBlock(Barrier->getParent(), Barrier));
+    Barrier->eraseFromParent();
+  }
+  auto Slots = map_to_vector(demoteToSlots(Kernel),
+                             [](const Slot &S) { return S.Alloca; });
+
+  IRBuilder<> B(Kernel.getEntryBlock().getTerminator());
+  Type *Word = B.getInt32Ty();
+  auto *Busy =
+      new GlobalVariable(*Kernel.getParent(), ArrayType::get(Word, 2),
+                         /*isConstant=*/false, GlobalValue::ExternalLinkage,
+                         nullptr, Kernel.getName() + ".busy");
+  makeLocalVariable(*Busy);
+  B.CreateStore(Constant::getNullValue(Busy->getValueType()), Busy);
+  createMarker(B, Marker::Barrier);
+  B.SetInsertPoint(Kernel.getEntryBlock().begin());
+  AllocaInst *Resume = B.CreateAlloca(Word, nullptr, "resume");
+  AllocaInst *Rounds = B.CreateAlloca(Word, nullptr, "round");
+  B.CreateStore(B.getInt32(0), Rounds);
+  Slots.append({Resume, Rounds});
+
+  auto NewBlock = [&](StringRef Name) {
+    return BasicBlock::Create(Kernel.getContext(), Name, &Kernel);
+  };
+  BasicBlock *Meet = NewBlock("meet"), *Sign = NewBlock("meet.sign"),
+             *Wait = NewBlock("meet.wait"), *Dispatch = NewBlock("meet.resume");
+  B.SetInsertPoint(Meet);
+  Value *Round = B.CreateAdd(B.CreateLoad(Word, Rounds), B.getInt32(1));
+  B.CreateStore(Round, Rounds);
+  Value *Signature = B.CreateInBoundsGEP(Word, Busy, B.CreateAnd(Round, 1));
+  Value *Where = B.CreateLoad(Word, Resume);
+  B.CreateCondBr(B.CreateICmpNE(Where, B.getInt32(Idle)), Sign, Wait);
+  B.SetInsertPoint(Sign);
+  B.CreateStore(Round, Signature);
+  B.CreateBr(Wait);
+  B.SetInsertPoint(Wait);
+  createMarker(B, Marker::Barrier)
+      ->setMetadata(AttendedByAll, MDNode::get(B.getContext(), {}));
+  Value *AnyBusy = B.CreateICmpEQ(B.CreateLoad(Word, Signature), Round);
+  B.SetInsertPoint(Dispatch);
+  SwitchInst *Switch = B.CreateSwitch(Where, Meet);
+
+  for (auto [Caller, Index] : Callers) {
+    Instruction *Jump = Caller->getTerminator();
+    B.SetInsertPoint(Jump);
+    B.CreateStore(B.getInt32(Index), Resume);
+    Jump->setSuccessor(0, Meet);
+    if (Index != Idle)
+      Switch->addCase(B.getInt32(Index), Resumes[Index]);
+  }
+  BranchInst::Create(Dispatch, Resumes[Idle], AnyBusy, Wait);
+  promoteSlots(Kernel, Slots);
+}

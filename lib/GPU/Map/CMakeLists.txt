@@ -1,0 +1,14 @@
+weft_add_library(WeftGPUMap
+  Accesses.cpp
+  Attendance.cpp
+  Jam.cpp
+  Launcher.cpp
+  MapWork.cpp
+  MemberMasks.cpp
+  Plan.cpp
+  Remarks.cpp
+  ShareAddresses.cpp
+  Spread.cpp
+  UnrollHints.cpp
+  VirtualRange.cpp
+  LINK WeftWorkarounds)

@@ -1,0 +1,11 @@
+weft_add_library(WeftTransforms
+  AliasScopes.cpp
+  AssumeLaunch.cpp
+  Building.cpp
+  Pieces.cpp
+  Reducible.cpp
+  Retype.cpp
+  Slots.cpp
+  Switches.cpp
+  Unroll.cpp
+  LINK WeftAnalysis)
