@@ -4,6 +4,7 @@ project(Weft VERSION 0.1.0 LANGUAGES C CXX
 
 option(WEFT_BUILD_COMPILER "Build all that needs LLVM, not just the runtime" ON)
 option(WEFT_BUILD_MLIR "Build the MLIR plugin, if MLIR is installed" ON)
+option(WEFT_ASSERTIONS "Keep assertions, and verify the IR between passes" OFF)
 option(WEFT_BUILD_TESTS "Build the tests and examples"
        ${PROJECT_IS_TOP_LEVEL})
 
