@@ -25,7 +25,7 @@ add_library(weftrt_objects OBJECT
   cpu/CpuDevice.cpp
   cpu/Features.cpp
   cpu/GraphJob.cpp
-  cpu/Guests.cpp
+  cpu/SpareThreads.cpp
   cpu/Host.cpp
   cpu/Execution.cpp
   cpu/Memory.cpp

@@ -54,7 +54,7 @@ public:
   virtual void finish(const Error *Failure) noexcept = 0;
 
   Operation Op;
-  Ticket Place;
+  CommandId Id;
   /// Whether the queue is profiling. If so, start() and finish() read the
   /// clock, unless the device has set these (see weft_time_ns) beforehand.
   bool Timed = false;

@@ -66,9 +66,9 @@ weft_event *weft::rt::makeCarrier(std::unique_ptr<Preparation> Steps) {
   return Carrier;
 }
 
-void weft_event::keepFault(Ref<weft_event> &Slot, weft_event *Fault) {
-  if (Fault && (!Slot || Slot->ReportedAt <= Fault->ReportedAt))
-    Slot = Ref(Fault);
+void weft_event::keepFault(Ref<weft_event> &Kept, weft_event *Fault) {
+  if (Fault && (!Kept || Kept->ReportedAt <= Fault->ReportedAt))
+    Kept = Ref(Fault);
 }
 
 void weft_event::waitFor(weft_event &Other, Edge &E, bool PassesFailure) {
@@ -83,6 +83,7 @@ void weft_event::waitFor(weft_event &Other, Edge &E, bool PassesFailure) {
 }
 
 void weft_event::unblock() {
+  assert(Blockers && "unblocked more often than blocked");
   if (--Blockers || hasEnded())
     return;
   ThreadState &T = Thread;

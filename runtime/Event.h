@@ -71,8 +71,8 @@ struct weft_event : weft::rt::Counted {
   void markReported() {
     ReportedAt = std::min(ReportedAt, weft::rt::NextSerial);
   }
-  /// Makes \p Slot hold \p Fault, unless it has one that matters for longer.
-  static void keepFault(weft::rt::Ref<weft_event> &Slot, weft_event *Fault);
+  /// Makes \p Kept hold \p Fault, unless it has one that matters for longer.
+  static void keepFault(weft::rt::Ref<weft_event> &Kept, weft_event *Fault);
   /// Fails the event and tells nobody, in the child of a fork.
   void abandon();
 

@@ -91,7 +91,7 @@ void Command::addDependencies(std::span<weft_event *const> WaitList) {
 
   // Nothing fails from here on.
   Serial = NextSerial++;
-  Place = {Origin, Serial};
+  Id = {Origin, Serial};
   Edge *Free = Edges.data();
   for (weft_event *Other : WaitList)
     waitFor(*Other, *Free++, /*PassesFailure=*/true);

@@ -6,6 +6,7 @@
 #include "Graph.h"
 
 #include <algorithm>
+#include <cassert>
 #include <functional>
 #include <optional>
 
@@ -22,6 +23,7 @@ public:
 
   /// Push subgrids that become ready together from the last to the first.
   void push(uint32_t Subgrid) {
+    assert(Items.size() < Items.capacity() && "a subgrid became ready twice");
     Items.push_back(Subgrid);
     if (IsHeap)
       std::ranges::push_heap(Items, std::greater());

@@ -167,6 +167,7 @@ static void findOrder(weft_graph &Graph) {
       if (!--Unmet[Consumer.Subgrid])
         Ready.push(Consumer.Subgrid);
   }
+  assert(Graph.Order.size() == Unmet.size() && "the graph has a cycle");
 }
 
 Ref<weft_graph> weft_schedule::instantiate() {

@@ -9,7 +9,7 @@
 namespace weft::rt {
 
 /// Names a command, even after it has ended.
-struct Ticket {
+struct CommandId {
   const void *Queue = nullptr;
   /// Counts the commands of all queues.
   uint64_t Serial = 0;
@@ -18,13 +18,13 @@ struct Ticket {
 /// A thread that waits for `Status` to fall to 0 or below. Work that it does
 /// not wait for may last any time, or until this very thread acts.
 struct Waiter {
-  bool needs(Ticket Command) const {
+  bool needs(CommandId Command) const {
     return Command.Queue == Last.Queue && Command.Serial <= Last.Serial &&
            (WithEarlier || Command.Serial == Last.Serial);
   }
 
   const std::atomic<int32_t> &Status;
-  Ticket Last;
+  CommandId Last;
   /// Whether it waits for the earlier commands of that queue too.
   bool WithEarlier;
 };

@@ -14,18 +14,18 @@ namespace weft::rt {
 
 class Cores {
 public:
-  explicit Cores(unsigned Seats);
+  explicit Cores(unsigned Slots);
 
-  /// Records the calling thread's core as that of \p Seat, and returns it.
-  int note(unsigned Seat);
-  void forget(unsigned Seat) { OfSeat[Seat] = Unknown; }
-  /// Moves the calling thread to a core that no seat uses, if it shares its own
-  /// with an earlier seat. So seat 0, the program's own thread, never moves.
-  void spread(unsigned Seat);
+  /// Records the calling thread's core as that of \p Slot, and returns it.
+  int note(unsigned Slot);
+  void forget(unsigned Slot) { OfSlot[Slot] = Unknown; }
+  /// Moves the calling thread to a core that no slot uses, if it shares its own
+  /// with an earlier slot. So slot 0, the program's own thread, never moves.
+  void spread(unsigned Slot);
 
 private:
   static constexpr int Unknown = -1;
-  std::vector<std::atomic<int>> OfSeat;
+  std::vector<std::atomic<int>> OfSlot;
 };
 
 } // namespace weft::rt

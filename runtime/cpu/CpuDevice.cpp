@@ -52,13 +52,13 @@ namespace {
 /// A command whose parts `Body` runs, and which it then finishes.
 template <typename Body> class CommandJob final : public BoxJob {
 public:
-  CommandJob(const weft_group_range &Box, Tiling Tiles, unsigned Seats,
+  CommandJob(const weft_group_range &Box, Chunking Chunks, unsigned Slots,
              Body Doer)
-      : BoxJob(Box, Tiles, Seats), Doer(std::move(Doer)) {}
+      : BoxJob(Box, Chunks, Slots), Doer(std::move(Doer)) {}
 
 private:
-  void run(const weft_group_range &Part, unsigned Seat) noexcept override {
-    Doer.run(Part, Seat);
+  void run(const weft_group_range &Part, unsigned Slot) noexcept override {
+    Doer.run(Part, Slot);
   }
   void complete(unsigned) noexcept override { Doer.finish(); }
 
@@ -66,8 +66,8 @@ private:
 };
 
 struct LaunchBody {
-  void run(const weft_group_range &Part, unsigned Seat) {
-    Run.run(Run.L.Geometry, Part, Seat);
+  void run(const weft_group_range &Part, unsigned Slot) {
+    Run.run(Run.L.Geometry, Part, Slot);
   }
   void finish() {
     std::optional<Error> Failure = Run.finish();
@@ -142,21 +142,21 @@ private:
 } // namespace
 
 template <typename Body>
-static void share(Pool &Threads, const weft_group_range &Box, Tiling Tiles,
+static void share(Pool &Threads, const weft_group_range &Box, Chunking Chunks,
                   Body Doer) {
   Work &W = Doer.W;
   Threads.start();
   auto Shared =
-      makeRef<CommandJob<Body>>(Box, Tiles, Threads.seats(), std::move(Doer));
-  Shared->For = W.Place;
+      makeRef<CommandJob<Body>>(Box, Chunks, Threads.slots(), std::move(Doer));
+  Shared->For = W.Id;
   W.start();
   Threads.offer(*Shared, Shared->width());
 }
 
 template <typename Body>
-static void runHere(const weft_group_range &Box, unsigned Seat, Body &Doer) {
+static void runHere(const weft_group_range &Box, unsigned Slot, Body &Doer) {
   Doer.W.start();
-  Doer.run(Box, Seat);
+  Doer.run(Box, Slot);
   Doer.finish();
 }
 
@@ -191,10 +191,10 @@ void CpuDevice::run(Work &W, const Launch &L) {
   weft_group_range Groups = L.allGroups();
   Pool &Workers = workerPool();
   if (Doer.Run.isTiny(Groups))
-    if (Pool::Sitting Here(Workers); Here.Seat)
-      return runHere(Groups, *Here.Seat, Doer);
-  Tiling Tiles = Doer.Run.tiling(Groups, Workers.seats());
-  share(Workers, Groups, Tiles, std::move(Doer));
+    if (Pool::SlotLease Here(Workers); Here.Slot)
+      return runHere(Groups, *Here.Slot, Doer);
+  Chunking Chunks = Doer.Run.chunking(Groups, Workers.slots());
+  share(Workers, Groups, Chunks, std::move(Doer));
 }
 
 template <typename Transfer>
@@ -205,13 +205,13 @@ void CpuDevice::transfer(Work &W, const Transfer &Op,
       {0, 0, 0}, {divideCeil(Extent[0], BlockBytes), Extent[1], Extent[2]}};
   if (volume(Extent) <= TinyTransferBytes)
     return runHere(Blocks, 0, Doer);
-  // Kernels may hold every seat until the host has seen this transfer end.
+  // Kernels may hold every slot until the host has seen this transfer end.
   share(Execution::anyMayWait() ? backgroundPool() : workerPool(), Blocks,
-        Tiling(), Doer);
+        Chunking(), Doer);
 }
 
 void CpuDevice::run(Work &W, const HostTask &Task) {
-  share(hostTaskPool(), {{0, 0, 0}, {1, 1, 1}}, Tiling(),
+  share(hostTaskPool(), {{0, 0, 0}, {1, 1, 1}}, Chunking(),
         HostTaskBody{W, Task});
 }
 

@@ -1,8 +1,8 @@
 #include "cpu/Execution.h"
 #include "Arithmetic.h"
-#include "cpu/Guests.h"
 #include "cpu/Host.h"
 #include "cpu/Memory.h"
+#include "cpu/SpareThreads.h"
 
 #include <cstdio>
 #include <pthread.h>
@@ -27,11 +27,11 @@ Execution::Execution(const Launch &L) : L(L) {
 }
 
 void Execution::run(const weft_geometry &Geometry,
-                    const weft_group_range &Groups, unsigned Seat) const {
+                    const weft_group_range &Groups, unsigned Slot) const {
   DefaultFloatMode Mode;
   void *Arena = beginGroups(saturatingAdd(L.ScratchBytes, WEFT_ARENA_MARGIN));
   if (!Arena)
-    Arena = static_cast<const Arenas &>(*L.Code).of(Seat);
+    Arena = static_cast<const Arenas &>(*L.Code).of(Slot);
   if (Checks)
     Checks->run(Geometry, Groups, Arena);
   else
@@ -56,9 +56,10 @@ bool Execution::isTiny(const weft_group_range &Groups) const {
          saturatingMultiply(Steps, L.Kernel->cost) <= TinyCycles;
 }
 
-Tiling Execution::tiling(const weft_group_range &Groups, unsigned Seats) const {
+Chunking Execution::chunking(const weft_group_range &Groups,
+                             unsigned Slots) const {
   if (L.Kernel->flags & WEFT_KERNEL_ORDERED_GROUPS)
     return {1, /*Ordered=*/true};
-  return chooseTiling(Groups, L.Geometry.local_size, Seats,
-                      L.Kernel->flags & WEFT_KERNEL_LONG_RANGES);
+  return chooseChunking(Groups, L.Geometry.local_size, Slots,
+                        L.Kernel->flags & WEFT_KERNEL_LONG_RANGES);
 }

@@ -20,13 +20,13 @@ public:
   /// Many threads may call it at once. \p Geometry is the launch's, but for the
   /// workset's data.
   void run(const weft_geometry &Geometry, const weft_group_range &Groups,
-           unsigned Seat) const;
+           unsigned Slot) const;
   /// Call it after the last run(). Returns what checked mode found, if it did.
   std::optional<Error> finish();
 
   /// Whether one thread is done with \p Groups before others could join it.
   bool isTiny(const weft_group_range &Groups) const;
-  Tiling tiling(const weft_group_range &Groups, unsigned Seats) const;
+  Chunking chunking(const weft_group_range &Groups, unsigned Slots) const;
 
   const Launch &L;
 

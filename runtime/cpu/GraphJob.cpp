@@ -1,7 +1,7 @@
 // A subgrid is ready when its count of unmet dependencies reaches 0. Under
-// append order all seats claim from one list. Under locality each seat has its
+// append order all slots claim from one list. Under locality each slot has its
 // own, which starts with a contiguous part of the roots and receives the
-// consumers that the seat makes ready; a seat that runs dry takes from others.
+// consumers that the slot makes ready; a slot that runs dry takes from others.
 //
 // While there are enough subgrids to go round, a thread runs the one that it
 // claims alone, which keeps its data in one cache. Otherwise it shares the
@@ -22,9 +22,9 @@ class GraphJob final : public Job {
 public:
   GraphJob(Pool &Threads, Work &W, const weft_graph &Graph);
 
-  bool work(unsigned Seat, const Shift &While) noexcept override;
+  bool work(unsigned Slot, const RunFlag &While) noexcept override;
   /// The end of a subgrid that was shared.
-  void completeShared(uint32_t Index, unsigned Seat);
+  void completeShared(uint32_t Index, unsigned Slot);
 
 private:
   struct alignas(CacheLineBytes) List {
@@ -38,9 +38,9 @@ private:
     bool Plenty;
   };
 
-  std::optional<Claim> claim(unsigned Seat);
-  bool run(Claim C, unsigned Seat, const Shift &While);
-  size_t release(uint32_t Index, weft_dependency_type Type, unsigned Seat);
+  std::optional<Claim> claim(unsigned Slot);
+  bool run(Claim C, unsigned Slot, const RunFlag &While);
+  size_t release(uint32_t Index, weft_dependency_type Type, unsigned Slot);
   void recallThreads();
   void countFinished(uint32_t Count);
 
@@ -63,18 +63,18 @@ class SubgridJob final : public BoxJob {
 public:
   SubgridJob(GraphJob &Parent, uint32_t Index, const Execution &Run,
              const weft_geometry &Geometry, const weft_group_range &Groups,
-             unsigned Seats)
-      : BoxJob(Groups, Run.tiling(Groups, Seats), Seats), Parent(&Parent),
+             unsigned Slots)
+      : BoxJob(Groups, Run.chunking(Groups, Slots), Slots), Parent(&Parent),
         Index(Index), Run(Run), Geometry(Geometry) {
     For = Parent.For;
   }
 
 private:
-  void run(const weft_group_range &Part, unsigned Seat) noexcept override {
-    Run.run(Geometry, Part, Seat);
+  void run(const weft_group_range &Part, unsigned Slot) noexcept override {
+    Run.run(Geometry, Part, Slot);
   }
-  void complete(unsigned Seat) noexcept override {
-    Parent->completeShared(Index, Seat);
+  void complete(unsigned Slot) noexcept override {
+    Parent->completeShared(Index, Slot);
   }
 
   Ref<GraphJob> Parent;
@@ -94,20 +94,21 @@ static uint64_t itemsOf(const weft_graph &Graph, const Subgrid &S) {
 GraphJob::GraphJob(Pool &Threads, Work &W, const weft_graph &Graph)
     : Threads(Threads), W(W), Graph(Graph), Unmet(Graph.Subgrids.size()),
       Unfinished(Graph.Subgrids.size()) {
-  For = W.Place;
+  For = W.Id;
   for (const std::shared_ptr<Launch> &Grid : Graph.Grids)
     Runs.emplace_back(*Grid);
   do
     Lists.emplace_back(Graph);
   while (Graph.Policy == WEFT_POLICY_LOCALITY &&
-         Lists.size() != Threads.seats());
+         Lists.size() != Threads.slots());
 
   uint64_t Roots = 0, Items = 0;
   for (const Subgrid &S : Graph.Subgrids) {
     Roots += !S.DependencyCount;
     Items = saturatingAdd(Items, itemsOf(Graph, S));
   }
-  LargeItems = Items / (8 * Threads.seats());
+  LargeItems = Items / (8 * Threads.slots());
+  assert(Roots && "dependencies point backward, so the first is a root");
   uint64_t Root = Roots;
   for (uint32_t I = Unmet.size(); I--;) {
     uint32_t Count = Graph.Subgrids[I].DependencyCount;
@@ -117,9 +118,9 @@ GraphJob::GraphJob(Pool &Threads, Work &W, const weft_graph &Graph)
   }
 }
 
-std::optional<GraphJob::Claim> GraphJob::claim(unsigned Seat) {
+std::optional<GraphJob::Claim> GraphJob::claim(unsigned Slot) {
   for (size_t Step = 0; Step != Lists.size(); ++Step) {
-    List &From = Lists[(Seat + Step) % Lists.size()];
+    List &From = Lists[(Slot + Step) % Lists.size()];
     std::lock_guard Guard(From.Lock);
     if (std::optional<uint32_t> Index = From.Ready.pop())
       return Claim{*Index, From.Ready.size() != 0};
@@ -130,11 +131,15 @@ std::optional<GraphJob::Claim> GraphJob::claim(unsigned Seat) {
 /// Meets the dependencies of one type on a subgrid. Returns how many consumers
 /// that made ready.
 size_t GraphJob::release(uint32_t Index, weft_dependency_type Type,
-                         unsigned Seat) {
-  List &To = Lists[Seat % Lists.size()];
+                         unsigned Slot) {
+  List &To = Lists[Slot % Lists.size()];
   size_t Released = 0;
   for (const Dependency &Consumer : Graph.consumers(Index)) {
-    if (Consumer.Type != Type || --Unmet[Consumer.Subgrid])
+    if (Consumer.Type != Type)
+      continue;
+    uint32_t Before = Unmet[Consumer.Subgrid]--;
+    assert(Before && "a dependency was met twice");
+    if (Before != 1)
       continue;
     std::lock_guard Guard(To.Lock);
     To.Ready.push(Consumer.Subgrid);
@@ -145,43 +150,43 @@ size_t GraphJob::release(uint32_t Index, weft_dependency_type Type,
 
 void GraphJob::recallThreads() {
   if (Starved && Starved.exchange(false))
-    Threads.offer(*this, Threads.seats());
+    Threads.offer(*this, Threads.slots());
 }
 
 /// Returns whether the subgrid is finished, or else was shared.
-bool GraphJob::run(Claim C, unsigned Seat, const Shift &While) {
+bool GraphJob::run(Claim C, unsigned Slot, const RunFlag &While) {
   const Subgrid &S = Graph.Subgrids[C.Index];
   const Workset &Set = Graph.Worksets[S.Workset];
   const Execution &Run = Runs[Set.Grid];
   weft_geometry Geometry = Run.L.Geometry;
   std::ranges::copy(Set.Data, Geometry.workset_data);
-  if (release(C.Index, WEFT_DEPENDENCY_STARTED, Seat) || C.Plenty)
+  if (release(C.Index, WEFT_DEPENDENCY_STARTED, Slot) || C.Plenty)
     recallThreads();
 
   Ref<SubgridJob> Shared;
-  if ((!C.Plenty || itemsOf(Graph, S) > LargeItems) && Threads.seats() > 1 &&
+  if ((!C.Plenty || itemsOf(Graph, S) > LargeItems) && Threads.slots() > 1 &&
       groupCount(S.Groups) > 1 && !Run.isTiny(S.Groups)) {
     try {
       Shared = makeRef<SubgridJob>(*this, C.Index, Run, Geometry, S.Groups,
-                                   Threads.seats());
+                                   Threads.slots());
     } catch (const std::bad_alloc &) {
       // Running it alone needs no memory.
     }
   }
   if (Shared) {
     uint32_t Offers = Threads.offer(*Shared, Shared->width() - 1);
-    if (Shared->work(Seat, While))
+    if (Shared->work(Slot, While))
       Threads.withdraw(*Shared, Offers);
     return false;
   }
-  Run.run(Geometry, S.Groups, Seat);
-  release(C.Index, WEFT_DEPENDENCY_COMPLETE, Seat);
+  Run.run(Geometry, S.Groups, Slot);
+  release(C.Index, WEFT_DEPENDENCY_COMPLETE, Slot);
   return true;
 }
 
-void GraphJob::completeShared(uint32_t Index, unsigned Seat) {
-  if (size_t Released = release(Index, WEFT_DEPENDENCY_COMPLETE, Seat))
-    Threads.offer(*this, std::min<size_t>(Released, Threads.seats()));
+void GraphJob::completeShared(uint32_t Index, unsigned Slot) {
+  if (size_t Released = release(Index, WEFT_DEPENDENCY_COMPLETE, Slot))
+    Threads.offer(*this, std::min<size_t>(Released, Threads.slots()));
   countFinished(1);
 }
 
@@ -195,18 +200,18 @@ void GraphJob::countFinished(uint32_t Count) {
   W.finish(Failure ? &*Failure : nullptr);
 }
 
-bool GraphJob::work(unsigned Seat, const Shift &While) noexcept {
+bool GraphJob::work(unsigned Slot, const RunFlag &While) noexcept {
   uint32_t Finished = 0;
   bool Exhausted = false;
   while (!Exhausted && While > 0) {
-    std::optional<Claim> Next = claim(Seat);
+    std::optional<Claim> Next = claim(Slot);
     if (!Next) {
       // Whoever adds work after the second look will see the flag.
       Starved = true;
-      Next = claim(Seat);
+      Next = claim(Slot);
     }
     if (Next)
-      Finished += run(*Next, Seat, While);
+      Finished += run(*Next, Slot, While);
     Exhausted = !Next;
   }
   countFinished(Finished);
@@ -217,5 +222,5 @@ void weft::rt::submitGraph(Pool &Threads, Work &W, const weft_graph &Graph) {
   Threads.start();
   auto Run = makeRef<GraphJob>(Threads, W, Graph);
   W.start();
-  Threads.offer(*Run, Threads.seats());
+  Threads.offer(*Run, Threads.slots());
 }

@@ -104,7 +104,7 @@ weft_device_info weft::rt::describeHost() {
   Info.unit_cache_bytes = cacheBytes(2, 512 << 10);
   Info.cache_bytes = cacheBytes(3, Info.unit_cache_bytes);
   Info.memory_bytes = usableBytes();
-  // Programs size their tiles by this, so it should fit in a core's cache.
+  // Programs size their chunks by this, so it should fit in a core's cache.
   Info.max_local_bytes = 256 << 10;
   Info.max_group_items = WEFT_MAX_GROUP_ITEMS;
   std::ranges::fill(Info.max_local_size, WEFT_MAX_GROUP_ITEMS);

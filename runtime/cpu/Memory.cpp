@@ -104,8 +104,8 @@ static std::byte *mapHugePages(size_t Bytes) {
 static size_t nextStagger() {
   static constexpr size_t InPage[] = {0, 4, 2, 6, 1, 5, 3, 7};
   static std::atomic<unsigned> Count;
-  unsigned Turn = Count++ % std::size(InPage);
-  return 4 * KiB + Turn * 12 * KiB + InPage[Turn] * 512;
+  unsigned TimeSlice = Count++ % std::size(InPage);
+  return 4 * KiB + TimeSlice * 12 * KiB + InPage[TimeSlice] * 512;
 }
 
 /// The bytes of all buffers. The system promises more than it has,
@@ -151,30 +151,30 @@ void weft::rt::deallocateBuffer(void *Address, size_t Size) noexcept {
   unmap(Freed);
 }
 
-Arenas::Arenas(size_t Bytes, unsigned Seats)
+Arenas::Arenas(size_t Bytes, unsigned Slots)
     : Stride(roundUp(Bytes, WEFT_ARENA_ALIGNMENT)),
       TotalBytes(
-          saturatingAdd(saturatingMultiply(Stride, Seats), 2 * ArenaSlack)),
+          saturatingAdd(saturatingMultiply(Stride, Slots), 2 * ArenaSlack)),
       Base(TotalBytes <= memoryCeiling() ? map(TotalBytes) : nullptr) {
   if (!Base)
     fail(WEFT_ERROR_OUT_OF_MEMORY,
          "cannot allocate an arena of %zu bytes for each of %u threads", Bytes,
-         Seats);
+         Slots);
   Base += ArenaSlack;
 }
 
 Arenas::~Arenas() { unmap({Base - ArenaSlack, TotalBytes}); }
 
-std::shared_ptr<Arenas> Arenas::get(uint64_t Bytes, unsigned Seats) {
+std::shared_ptr<Arenas> Arenas::get(uint64_t Bytes, unsigned Slots) {
   if (Bytes > MaxSharedArenaBytes)
-    return std::make_shared<Arenas>(Bytes, Seats);
+    return std::make_shared<Arenas>(Bytes, Slots);
   std::unique_lock Guard(MemoryLock);
   static auto &Shared = *new std::shared_ptr<Arenas>;
   if (Shared && Shared->Stride >= Bytes)
     return Shared;
   Guard.unlock();
   auto Larger =
-      std::make_shared<Arenas>(std::bit_ceil(std::max(Bytes, MiB)), Seats);
+      std::make_shared<Arenas>(std::bit_ceil(std::max(Bytes, MiB)), Slots);
   Guard.lock();
   return Shared = Larger;
 }

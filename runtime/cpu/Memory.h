@@ -15,18 +15,18 @@ namespace weft::rt {
 void *allocateBuffer(size_t Size);
 void deallocateBuffer(void *Address, size_t Size) noexcept;
 
-/// One arena for each seat of the pool. A seat runs one piece of work at a
+/// One arena for each slot of the pool. A slot runs one piece of work at a
 /// time, so any number of launches can share these.
 class Arenas final : public DeviceCode {
 public:
   /// Arenas of at least \p Bytes each.
-  static std::shared_ptr<Arenas> get(uint64_t Bytes, unsigned Seats);
+  static std::shared_ptr<Arenas> get(uint64_t Bytes, unsigned Slots);
 
-  Arenas(size_t Bytes, unsigned Seats);
+  Arenas(size_t Bytes, unsigned Slots);
   Arenas(const Arenas &) = delete;
   ~Arenas() override;
 
-  void *of(unsigned Seat) const { return Base + Seat * Stride; }
+  void *of(unsigned Slot) const { return Base + Slot * Stride; }
 
 private:
   const size_t Stride, TotalBytes;

@@ -11,10 +11,10 @@ using namespace weft::rt;
 constexpr uint64_t Microsecond = 1000, Millisecond = 1000 * Microsecond;
 /// How long an idle thread looks for work before it sleeps. Waking one costs
 /// tens of microseconds, which is all that a short launch takes.
-constexpr uint64_t WorkerPatience = 500 * Microsecond;
-constexpr uint64_t WaiterPatience = 1 * Millisecond;
-constexpr uint64_t DeputyPeriod = 1 * Millisecond;
-constexpr uint64_t PausePatience = 1000 * Millisecond;
+constexpr uint64_t WorkerSpinTime = 500 * Microsecond;
+constexpr uint64_t WaiterSpinTime = 1 * Millisecond;
+constexpr uint64_t StandbyPeriod = 1 * Millisecond;
+constexpr uint64_t PauseTimeout = 1000 * Millisecond;
 /// An exit that lasts this long is most likely waiting for the paused work, by
 /// means that the runtime cannot see: a callback, or a flag in shared memory.
 constexpr uint64_t LongestPause = 1000 * Millisecond;
@@ -23,16 +23,16 @@ constexpr uint64_t LongestPause = 1000 * Millisecond;
 constexpr size_t KernelStackBytes = 1 << 20;
 
 namespace {
-struct SeatOfThread {
+struct SlotOfThread {
   Pool *In = nullptr;
   unsigned Number = 0;
 };
 } // namespace
 
-static thread_local SeatOfThread Current;
+static thread_local SlotOfThread Current;
 
-/// Returns whether \p Done came true within \p Patience.
-template <typename Fn> static bool spinUntil(uint64_t Patience, Fn Done) {
+/// Returns whether \p Done came true within \p SpinTime.
+template <typename Fn> static bool spinUntil(uint64_t SpinTime, Fn Done) {
   for (uint64_t Start = 0;;) {
     for (int I = 0; I != 32; ++I) {
       if (Done())
@@ -42,7 +42,7 @@ template <typename Fn> static bool spinUntil(uint64_t Patience, Fn Done) {
     uint64_t Now = weft_time_ns();
     if (!Start)
       Start = Now;
-    if (Now - Start > Patience)
+    if (Now - Start > SpinTime)
       return false;
     // The thread that we wait for may need this very core.
     if (Now - Start > 20 * Microsecond)
@@ -54,10 +54,11 @@ void Pool::start() {
   if (Started)
     return;
   std::lock_guard Guard(StartLock);
-  for (unsigned Seat = Started; Seat != Seats; Started = ++Seat) {
-    int Result = startThread(
-        [this, Seat] { KeepSeat && !Seat ? runDeputy() : runWorker(Seat); });
-    if (Result && !Seat)
+  for (unsigned Slot = Started; Slot != Slots; Started = ++Slot) {
+    int Result = startThread([this, Slot] {
+      ReservesSlot && !Slot ? runStandby() : runWorker(Slot);
+    });
+    if (Result && !Slot)
       fail(WEFT_ERROR_OUT_OF_RESOURCES, "cannot start a thread: %s",
            strerror(Result));
     // The others steal the share of a worker that could not start.
@@ -67,6 +68,7 @@ void Pool::start() {
 }
 
 uint32_t Pool::offer(Job &J, unsigned Threads) noexcept {
+  assert(Started && "no thread would take the job");
   if (!Current.In)
     Where.note(0);
   std::unique_lock Guard(Lock);
@@ -80,22 +82,22 @@ uint32_t Pool::offer(Job &J, unsigned Threads) noexcept {
   }
   Guard.unlock();
   if (Sleepers) {
-    ++Bell;
-    wakeSleepers(Bell, Threads);
+    ++WakeEpoch;
+    wakeSleepers(WakeEpoch, Threads);
   }
-  alertDeputy();
+  alertStandby();
   return Offers;
 }
 
-void Pool::alertDeputy() {
-  if (DeputyAsleep && !SeatTaken && HasJobs && DeputyAsleep.exchange(0))
-    wakeSleepers(DeputyAsleep);
+void Pool::alertStandby() {
+  if (StandbyAsleep && !SlotTaken && HasJobs && StandbyAsleep.exchange(0))
+    wakeSleepers(StandbyAsleep);
 }
 
-void Pool::summonDeputy() {
-  Summoned = true;
-  DeputyAsleep = 0;
-  wakeSleepers(DeputyAsleep);
+void Pool::requireStandby() {
+  StandbyRequired = true;
+  StandbyAsleep = 0;
+  wakeSleepers(StandbyAsleep);
 }
 
 Ref<Job> Pool::take(uint32_t &Offers, const Waiter *Only) {
@@ -112,6 +114,7 @@ void Pool::withdraw(Job &J, uint32_t Offers) {
   std::lock_guard Guard(Lock);
   if (!J.Link || J.Offers != Offers)
     return;
+  assert(*J.Link == &J && "the list of jobs is broken");
   *J.Link = J.Next;
   (J.Next ? J.Next->Link : End) = J.Link;
   J.Link = nullptr;
@@ -120,14 +123,16 @@ void Pool::withdraw(Job &J, uint32_t Offers) {
   J.release(); // The caller holds another reference.
 }
 
-void Pool::serve(unsigned Seat, const Shift &While, uint64_t Patience,
+void Pool::serve(unsigned Slot, const RunFlag &While, uint64_t SpinTime,
                  const Waiter *Only) {
-  while (spinUntil(Patience, [&] { return HasJobs || While <= 0; }) &&
+  assert(Current.In == this && Current.Number == Slot &&
+         "only the holder of a slot may use its arena");
+  while (spinUntil(SpinTime, [&] { return HasJobs || While <= 0; }) &&
          While > 0) {
-    Where.spread(Seat);
+    Where.spread(Slot);
     uint32_t Offers = 0;
     if (Ref<Job> J = take(Offers, Only)) {
-      if (J->work(Seat, While))
+      if (J->work(Slot, While))
         withdraw(*J, Offers);
       else
         offer(*J, 1);
@@ -137,108 +142,110 @@ void Pool::serve(unsigned Seat, const Shift &While, uint64_t Patience,
   }
 }
 
-void Pool::serveAsGuest(unsigned Seat) noexcept {
+void Pool::serveAsSpare(unsigned Slot) noexcept {
   uint32_t Offers = 0;
   while (Ref<Job> J = take(Offers, nullptr)) {
-    if (!J->work(Seat, WorkerShift))
+    if (!J->work(Slot, WorkersRun))
       return void(offer(*J, 1));
     withdraw(*J, Offers);
   }
 }
 
-void Pool::runWorker(unsigned Seat) {
-  Current = {this, Seat};
+void Pool::runWorker(unsigned Slot) {
+  Current = {this, Slot};
   for (;;) {
-    serve(Seat, WorkerShift, WorkerPatience);
-    Where.forget(Seat);
-    int32_t Heard = Bell;
+    serve(Slot, WorkersRun, WorkerSpinTime);
+    Where.forget(Slot);
+    int32_t Epoch = WakeEpoch;
     ++Sleepers;
-    if (!HasJobs || WorkerShift <= 0)
-      sleepWhile(Bell, Heard, isPaused() ? LongestPause : 0);
+    if (!HasJobs || WorkersRun <= 0)
+      sleepWhile(WakeEpoch, Epoch, isPaused() ? LongestPause : 0);
     --Sleepers;
     resumeIfDue();
   }
 }
 
-void Pool::runDeputy() {
+void Pool::runStandby() {
   for (;;) {
-    uint32_t VisitsBefore = Visits;
-    if (!Summoned)
-      sleepWhile(DeputyAsleep, 0, DeputyPeriod);
-    DeputyShift = 1;
-    bool IsWanted = Summoned.exchange(false);
+    uint32_t RequestsBefore = SlotRequests;
+    if (!StandbyRequired)
+      sleepWhile(StandbyAsleep, 0, StandbyPeriod);
+    StandbyRuns = 1;
+    bool IsWanted = StandbyRequired.exchange(false);
     if (ResumeAt && isPaused()) {
       resumeIfDue();
       continue;
     }
     // While the program keeps coming back, a timer is cheaper than an alert.
-    if (Visits != VisitsBefore && !IsWanted)
+    if (SlotRequests != RequestsBefore && !IsWanted)
       continue;
-    if (WorkerShift > 0 && HasJobs && !SeatTaken.exchange(true)) {
+    if (WorkersRun > 0 && HasJobs && !SlotTaken.exchange(true)) {
       Current = {this, 0};
-      serve(0, DeputyShift, WorkerPatience);
+      serve(0, StandbyRuns, WorkerSpinTime);
       Current = {};
-      SeatTaken = false;
+      SlotTaken = false;
       continue;
     }
-    DeputyAsleep = 1;
-    if (WorkerShift > 0)
-      alertDeputy();
-    while (DeputyAsleep && !Summoned)
-      sleepWhile(DeputyAsleep, 1);
-    DeputyAsleep = 0;
+    StandbyAsleep = 1;
+    if (WorkersRun > 0)
+      alertStandby();
+    while (StandbyAsleep && !StandbyRequired)
+      sleepWhile(StandbyAsleep, 1);
+    StandbyAsleep = 0;
   }
 }
 
-Pool::Sitting::Sitting(Pool &P) {
-  SeatOfThread &Mine = Current;
+Pool::SlotLease::SlotLease(Pool &P) {
+  SlotOfThread &Mine = Current;
   if (Mine.In == &P) {
-    Seat = Mine.Number;
+    Slot = Mine.Number;
   } else if (!Mine.In && freeStackBytes() >= KernelStackBytes &&
-             !P.SeatTaken.exchange(true)) {
-    Mine = {Lender = &P, 0};
-    Seat = 0;
+             !P.SlotTaken.exchange(true)) {
+    Mine = {Lessor = &P, 0};
+    Slot = 0;
   }
 }
 
-Pool::Sitting::~Sitting() {
-  if (!Lender)
+Pool::SlotLease::~SlotLease() {
+  if (!Lessor)
     return;
+  assert(Current.In == Lessor && Lessor->SlotTaken &&
+         "a lease must end on the thread that took it");
   Current = {};
-  Lender->SeatTaken = false;
-  Lender->alertDeputy();
+  Lessor->SlotTaken = false;
+  Lessor->alertStandby();
 }
 
 void Pool::assist(const Waiter &Caller) noexcept {
-  const Shift &While = Caller.Status;
-  // A callback that waits has its seat already, which nobody else can fill.
+  const RunFlag &While = Caller.Status;
+  // A callback that waits has its slot already, which nobody else can fill.
   if (Current.In == this)
-    return serve(Current.Number, While, WaiterPatience);
+    return serve(Current.Number, While, WaiterSpinTime);
   if (!Current.In && freeStackBytes() >= KernelStackBytes) {
-    ++Visits;
-    DeputyShift = 0;
-    spinUntil(WaiterPatience, [&] { return !SeatTaken || While <= 0; });
+    ++SlotRequests;
+    StandbyRuns = 0;
+    spinUntil(WaiterSpinTime, [&] { return !SlotTaken || While <= 0; });
   }
-  if (Sitting S(*this); S.Seat)
-    serve(*S.Seat, While, WaiterPatience, &Caller);
+  if (SlotLease S(*this); S.Slot)
+    serve(*S.Slot, While, WaiterSpinTime, &Caller);
   if (While > 0 && HasJobs)
-    summonDeputy();
+    requireStandby();
 }
 
 void Pool::pause() noexcept {
   if (!Started)
     return;
   ResumeAt = 0;
-  WorkerShift = 0;
-  DeputyShift = 0;
-  // The caller may itself be seated, if a kernel or a callback calls exit().
+  WorkersRun = 0;
+  StandbyRuns = 0;
+  // The caller may itself hold a slot, if a kernel or a callback calls exit().
   if (Current.In != this)
-    spinUntil(PausePatience, [&] {
+    spinUntil(PauseTimeout, [&] {
       return !isPaused() ||
-             (Sleepers == int32_t(Started - KeepSeat) && !SeatTaken);
+             (Sleepers == int32_t(Started - ReservesSlot) && !SlotTaken);
     });
   ResumeAt = weft_time_ns() + LongestPause;
-  summonDeputy();
+  requireStandby();
 }
 
 void Pool::resumeIfDue() {
@@ -247,8 +254,8 @@ void Pool::resumeIfDue() {
 }
 
 void Pool::resume() noexcept {
-  WorkerShift = 1;
-  ++Bell;
-  wakeSleepers(Bell);
-  summonDeputy();
+  WorkersRun = 1;
+  ++WakeEpoch;
+  wakeSleepers(WakeEpoch);
+  requireStandby();
 }

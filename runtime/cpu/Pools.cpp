@@ -16,26 +16,27 @@ static thread_local bool IsExiting;
                  [] { Workers = HostTasks = Background = nullptr; });
 }
 
-static Pool &make(std::atomic<Pool *> &Slot, unsigned Seats, bool KeepSeat) {
-  auto Fresh = std::make_unique<Pool>(Seats, KeepSeat);
+static Pool &make(std::atomic<Pool *> &Shared, unsigned Slots,
+                  bool ReservesSlot) {
+  auto Fresh = std::make_unique<Pool>(Slots, ReservesSlot);
   Pool *Other = nullptr;
-  return Slot.compare_exchange_strong(Other, Fresh.get()) ? *Fresh.release()
-                                                          : *Other;
+  return Shared.compare_exchange_strong(Other, Fresh.get()) ? *Fresh.release()
+                                                            : *Other;
 }
 
 Pool &weft::rt::workerPool() {
   if (Pool *Known = Workers)
     return *Known;
   return make(Workers, weft_device_get_info(weft_cpu_device())->compute_units,
-              /*KeepSeat=*/true);
+              /*ReservesSlot=*/true);
 }
 
 Pool &weft::rt::hostTaskPool() {
-  return HostTasks ? *HostTasks : make(HostTasks, 1, /*KeepSeat=*/false);
+  return HostTasks ? *HostTasks : make(HostTasks, 1, /*ReservesSlot=*/false);
 }
 
 Pool &weft::rt::backgroundPool() {
-  return Background ? *Background : make(Background, 1, /*KeepSeat=*/false);
+  return Background ? *Background : make(Background, 1, /*ReservesSlot=*/false);
 }
 
 void weft::rt::assistWorkers(const Waiter &Caller) noexcept {
@@ -70,7 +71,7 @@ class TaskJob final : public Job {
 public:
   explicit TaskJob(std::function<void()> Task) : Task(std::move(Task)) {}
 
-  bool work(unsigned, const Shift &) noexcept override {
+  bool work(unsigned, const RunFlag &) noexcept override {
     if (Task)
       std::exchange(Task, nullptr)();
     return true;

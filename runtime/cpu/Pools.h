@@ -11,11 +11,11 @@
 
 namespace weft::rt {
 
-/// Runs kernels and transfers, with a seat for each compute unit.
+/// Runs kernels and transfers, with a slot for each compute unit.
 Pool &workerPool();
 /// One thread for host tasks, which may block.
 Pool &hostTaskPool();
-/// One thread for work that must go on while kernels hold every seat.
+/// One thread for work that must go on while kernels hold every slot.
 Pool &backgroundPool();
 
 /// Lends the calling thread to the workers' pool, if there is one.

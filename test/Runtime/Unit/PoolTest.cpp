@@ -116,7 +116,7 @@ TEST(Pool, ATinyLaunchRunsOnTheCaller) {
   HostKernel Kernel([&](const Call &) { Runner = std::this_thread::get_id(); });
   Kernel.cost = 1;
   Queue Q;
-  // An earlier launch may have left the deputy in the caller's seat.
+  // An earlier launch may have left the standby thread in the caller's slot.
   EXPECT_TRUE(eventually([&] {
     bool AtOnce = Q.launch(Kernel.over({64, 64})).status() == WEFT_COMPLETE;
     Q.finish();

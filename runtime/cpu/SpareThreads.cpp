@@ -1,4 +1,4 @@
-#include "cpu/Guests.h"
+#include "cpu/SpareThreads.h"
 #include "Error.h"
 #include "cpu/Memory.h"
 #include "cpu/Pools.h"
@@ -12,32 +12,32 @@
 using namespace weft::rt;
 
 /// In nanoseconds. Most waits are for a group that is running, and end sooner.
-constexpr uint64_t FirstPatience = 1'000'000;
-/// Once one guest is needed, many usually are.
-constexpr uint64_t LaterPatience = 50'000;
+constexpr uint64_t FirstSpareDelay = 1'000'000;
+/// Once one spare is needed, many usually are.
+constexpr uint64_t NextSpareDelay = 50'000;
 /// How long a group that may be waiting keeps a core that others need.
-constexpr uint64_t Turn = 10'000;
+constexpr uint64_t TimeSlice = 10'000;
 
 namespace {
-struct GuestArena {
+struct SpareArena {
   std::optional<Arenas> Memory;
   uint64_t Bytes = 0;
 };
 
 struct ThreadState {
-  /// Null unless the thread is a guest.
-  GuestArena *Own = nullptr;
-  /// When its groups first gave way, or last called a guest. 0 before that.
+  /// Null unless the thread is a spare.
+  SpareArena *Own = nullptr;
+  /// When its groups first gave way, or last called a spare. 0 before that.
   uint64_t WaitingSince = 0;
-  uint64_t TurnBegan = 0;
+  uint64_t SliceBegan = 0;
 };
 } // namespace
 
 static thread_local ThreadState Thread;
-static std::atomic<uint64_t> Guests;
+static std::atomic<uint64_t> Spares;
 
-[[gnu::constructor(101)]] static void prepareGuestsForFork() {
-  pthread_atfork(nullptr, nullptr, [] { Guests = 0; });
+[[gnu::constructor(101)]] static void prepareSparesForFork() {
+  pthread_atfork(nullptr, nullptr, [] { Spares = 0; });
 }
 
 void *weft::rt::beginGroups(uint64_t ArenaBytes) noexcept {
@@ -56,19 +56,19 @@ void *weft::rt::beginGroups(uint64_t ArenaBytes) noexcept {
 }
 
 /// If no thread can be had, the caller soon asks again.
-static void invite(Pool &Workers, uint64_t MostThreads) {
-  uint64_t Number = Guests++;
-  auto Visit = [&Workers, Number] {
-    GuestArena Own;
+static void startSpare(Pool &Workers, uint64_t MostThreads) {
+  uint64_t Number = Spares++;
+  auto Body = [&Workers, Number] {
+    SpareArena Own;
     Thread.Own = &Own;
-    Workers.serveAsGuest(Number % Workers.seats());
-    --Guests;
+    Workers.serveAsSpare(Number % Workers.slots());
+    --Spares;
   };
   int Failure = 1;
-  if (Workers.seats() + Number < MostThreads)
-    guarded([&] { Failure = startThread(Visit); });
+  if (Workers.slots() + Number < MostThreads)
+    guarded([&] { Failure = startThread(Body); });
   if (Failure)
-    --Guests;
+    --Spares;
 }
 
 void weft_give_way(uint64_t ResidentGroups) {
@@ -76,13 +76,13 @@ void weft_give_way(uint64_t ResidentGroups) {
   uint64_t Now = weft_time_ns();
   if (!T.WaitingSince)
     T.WaitingSince = Now;
-  if (Now - T.WaitingSince > (Guests ? LaterPatience : FirstPatience)) {
+  if (Now - T.WaitingSince > (Spares ? NextSpareDelay : FirstSpareDelay)) {
     T.WaitingSince = Now;
     if (Pool &Workers = workerPool(); Workers.hasWorkToClaim())
-      invite(Workers, ResidentGroups);
+      startSpare(Workers, ResidentGroups);
   }
-  if (Guests && Now - T.TurnBegan > Turn) {
+  if (Spares && Now - T.SliceBegan > TimeSlice) {
     sched_yield();
-    T.TurnBegan = weft_time_ns();
+    T.SliceBegan = weft_time_ns();
   }
 }
