@@ -1,11 +1,16 @@
 //===- Attendance.cpp - Idle threads that still meet barriers -------------===//
 //
-//   meet: ++round
-//         if (resume != Idle) busy[round % 2] = round
-//         barrier
-//         if (busy[round % 2] != round) goto next group
-//         switch (resume) { case Idle: goto meet; case N: goto after barrier N
-//         }
+//   resume = Start
+//   do {
+//     run from `resume` to a barrier or to the end, and set `resume`
+//     ++round
+//     if (resume != Idle) busy[round % 2] = round
+//     barrier
+//   } while (busy[round % 2] == round)
+//
+// All of an item's code is inside that loop, its start too. Otherwise the cycle
+// would have several entries, and making it reducible would nest a loop in
+// which idle threads meet without the others.
 //
 // With one word, a fast thread could sign for the next round before a slow one
 // has read this round's.
@@ -22,14 +27,14 @@
 using namespace llvm;
 using namespace weft;
 
-static constexpr unsigned Idle = 0;
+static constexpr unsigned Idle = 0, Start = 1;
 
-void weft::attendEveryBarrier(Function &Kernel, BasicBlock &GroupEnd) {
-  // The blocks that ask for a meeting, and where each goes on afterwards. All
-  // lead straight to it, so that it heads one loop, which threads leave
-  // together.
+void weft::attendEveryBarrier(Function &Kernel, BasicBlock &GroupStart,
+                              BasicBlock &GroupEnd) {
+  // The blocks that ask for a meeting, and where each goes on afterwards.
   SmallVector<std::pair<BasicBlock *, unsigned>> Callers;
-  SmallVector<BasicBlock *> Resumes = {&GroupEnd};
+  SmallVector<BasicBlock *> Resumes = {
+      &GroupEnd, SplitBlock(&GroupStart, GroupStart.getTerminator())};
   for (BasicBlock *From : to_vector(predecessors(&GroupEnd)))
     Callers.emplace_back(SplitBlockPredecessors(&GroupEnd, From, ".idle"),
                          Idle);
@@ -75,16 +80,19 @@ void weft::attendEveryBarrier(Function &Kernel, BasicBlock &GroupEnd) {
       ->setMetadata(AttendedByAll, MDNode::get(B.getContext(), {}));
   Value *AnyBusy = B.CreateICmpEQ(B.CreateLoad(Word, Signature), Round);
   B.SetInsertPoint(Dispatch);
-  SwitchInst *Switch = B.CreateSwitch(Where, Meet);
+  SwitchInst *Switch = B.CreateSwitch(B.CreateLoad(Word, Resume), Meet);
 
-  for (auto [Caller, Index] : Callers) {
-    Instruction *Jump = Caller->getTerminator();
+  auto Divert = [&](BasicBlock *From, unsigned Index, BasicBlock *To) {
+    Instruction *Jump = From->getTerminator();
     B.SetInsertPoint(Jump);
     B.CreateStore(B.getInt32(Index), Resume);
-    Jump->setSuccessor(0, Meet);
+    Jump->setSuccessor(0, To);
     if (Index != Idle)
       Switch->addCase(B.getInt32(Index), Resumes[Index]);
-  }
+  };
+  Divert(&GroupStart, Start, Dispatch);
+  for (auto [Caller, Index] : Callers)
+    Divert(Caller, Index, Meet);
   BranchInst::Create(Dispatch, Resumes[Idle], AnyBusy, Wait);
   promoteSlots(Kernel, Slots);
 }

@@ -167,6 +167,8 @@ public:
   Value *Lane = nullptr;
   /// The depth at which all threads of the block have the same group.
   unsigned GroupDepth = 0;
+  /// The first block at that depth.
+  BasicBlock *GroupStart = nullptr;
 
 private:
   Value *index(uint64_t N) { return ConstantInt::get(Range.IndexTy, N); }
@@ -276,6 +278,7 @@ VirtualItem Mapper::openFreeItem() {
 VirtualItem Mapper::openGroupItem() {
   Value3 Group = openUnits(Range.FirstGroup, Range.GroupCount);
   GroupDepth = Nest.depth();
+  GroupStart = B.GetInsertBlock();
   Value *LinearId =
       B.CreateTrunc(createMarker(B, Marker::LocalId, 0), B.getInt32Ty());
   Value *RowsOn = nullptr;
@@ -379,7 +382,7 @@ static void mapKernel(Function &Source, const PTXOptions &Options,
   if (Plan.Spread)
     spreadLoop(*Plan.Spread, Map.Lane, Plan.Launch.Spread);
   if (NeedsAttendance)
-    attendEveryBarrier(Kernel, *GroupEnd);
+    attendEveryBarrier(Kernel, *Map.GroupStart, *GroupEnd);
   if (Map.Copy)
     jam(*Map.Copy, Plan.Copies);
 }

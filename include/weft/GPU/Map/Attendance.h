@@ -14,8 +14,10 @@ constexpr llvm::StringLiteral AttendedByAll = "weft.attended";
 /// and so a barrier would wait for it forever. This makes all barriers of
 /// \p Kernel one, which a thread that comes to \p GroupEnd goes on attending
 /// until all have come there. That last meeting also parts one group's use of
-/// local memory from the next one's.
-void attendEveryBarrier(llvm::Function &Kernel, llvm::BasicBlock &GroupEnd);
+/// local memory from the next one's. All threads of a block pass the end of
+/// \p GroupStart together, once for each group.
+void attendEveryBarrier(llvm::Function &Kernel, llvm::BasicBlock &GroupStart,
+                        llvm::BasicBlock &GroupEnd);
 
 } // namespace weft
 
