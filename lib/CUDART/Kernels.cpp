@@ -143,6 +143,39 @@ cudaError_t api::cudaLaunchKernel(const void *Function, dim3 Grid, dim3 Block,
   });
 }
 
+/// Most attributes are hints, or allow an overlap that need not happen.
+static cudaError_t checkAttribute(const cudaLaunchAttribute &Attribute) {
+  switch (Attribute.id) {
+  case cudaLaunchAttributeIgnore:
+  case cudaLaunchAttributeAccessPolicyWindow:
+  case cudaLaunchAttributeProgrammaticStreamSerialization:
+  case cudaLaunchAttributePriority:
+  case cudaLaunchAttributePreferredSharedMemoryCarveout:
+    return cudaSuccess;
+  case cudaLaunchAttributeCooperative:
+    return Attribute.val.cooperative ? cudaErrorNotSupported : cudaSuccess;
+  case cudaLaunchAttributeClusterDimension: {
+    auto [X, Y, Z] = Attribute.val.clusterDim;
+    return X == 1 && Y == 1 && Z == 1 ? cudaSuccess : cudaErrorNotSupported;
+  }
+  default:
+    return cudaErrorInvalidValue;
+  }
+}
+
+cudaError_t api::cudaLaunchKernelExC(const cudaLaunchConfig_t *Config,
+                                     const void *Function, void **Args) {
+  if (!Config || (Config->numAttrs && !Config->attrs))
+    return cudaErrorInvalidValue;
+  for (unsigned I = 0; I != Config->numAttrs; ++I)
+    if (cudaError_t Error = checkAttribute(Config->attrs[I])) {
+      refuseCaptured(Config->stream);
+      return Error;
+    }
+  return api::cudaLaunchKernel(Function, Config->gridDim, Config->blockDim,
+                               Args, Config->dynamicSmemBytes, Config->stream);
+}
+
 void api::weft_cuda_push_configuration(unsigned X, unsigned Y, unsigned Z,
                                        dim3 Grid, size_t SharedBytes,
                                        cudaStream_t Stream) {
@@ -231,4 +264,13 @@ cudaError_t api::cudaOccupancyMaxActiveBlocksPerMultiprocessor(
   bool Fits = BlockSize <= getProperties().maxThreadsPerBlock &&
               SharedBytes <= Found->getDynamicSharedLimit();
   return answer(Blocks, int(Fits));
+}
+
+cudaError_t api::cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+    int *Blocks, const void *Function, int BlockSize, size_t SharedBytes,
+    unsigned Flags) {
+  if (Flags > cudaOccupancyDisableCachingOverride)
+    return cudaErrorInvalidValue;
+  return api::cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+      Blocks, Function, BlockSize, SharedBytes);
 }

@@ -13,8 +13,6 @@ curandRngType_t type = CURAND_RNG_PSEUDO_MTGP32;
 #ifdef TEXTURE
 // TEXTURE: unsupported.cu:[[#@LINE+1]]:{{.*}} Weft does not support textures
 texture<float, 2> image;
-// TEXTURE: unsupported.cu:[[#@LINE+1]]:{{.*}} Weft does not support textures
-__global__ void sample(float *out, cudaTextureObject_t object) {}
 #endif
 
 #ifdef NESTED

@@ -5,6 +5,9 @@
 
 #include "cuda_runtime.h"
 
+/* Programs test for this name before they use curandStatus_t. */
+#define CURAND_H_
+
 typedef enum curandStatus {
   CURAND_STATUS_SUCCESS = 0,
   CURAND_STATUS_NOT_INITIALIZED = 101,

@@ -4,6 +4,7 @@
 #ifndef WEFT_CUDA_DRIVER_TYPES_H
 #define WEFT_CUDA_DRIVER_TYPES_H
 
+#include "texture_types.h"
 #include "vector_types.h"
 #include <limits.h>
 #include <stddef.h>
@@ -164,6 +165,8 @@ typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status,
 #define cudaDeviceBlockingSync 4
 #define cudaDeviceMapHost 8
 #define cudaDeviceLmemResizeToMax 16
+#define cudaOccupancyDefault 0
+#define cudaOccupancyDisableCachingOverride 1
 #define cudaCpuDeviceId (-1)
 #define cudaInvalidDeviceId (-2)
 
@@ -280,6 +283,8 @@ struct cudaKernelNodeParams {
   void **kernelParams;
   void **extra; /* must be NULL */
 };
+
+#include "weft_cuda/launch_types.h"
 
 /* --- Devices ------------------------------------------------------------- */
 

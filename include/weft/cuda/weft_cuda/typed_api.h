@@ -84,6 +84,17 @@ cudaError_t cudaLaunchKernel(_Fn *__func, dim3 __grid, dim3 __block,
   return cudaLaunchKernel((const void *)__func, __grid, __block, __args,
                           __shared, __stream);
 }
+#if __cplusplus >= 201103L
+/* The lambda converts each argument to its parameter's type. */
+template <class... _Params, class... _Args>
+cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *__config,
+                               void (*__func)(_Params...), _Args &&...__args) {
+  return [&](_Params... __values) {
+    void *__addresses[] = {(void *)__builtin_addressof(__values)..., 0};
+    return cudaLaunchKernelExC(__config, (const void *)__func, __addresses);
+  }(static_cast<_Args &&>(__args)...);
+}
+#endif
 template <class _Fn>
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *__attrs, _Fn *__func) {
   return cudaFuncGetAttributes(__attrs, (const void *)__func);
@@ -108,6 +119,12 @@ cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *__blocks, _Fn __func,
                                               int __size, size_t __shared) {
   return cudaOccupancyMaxActiveBlocksPerMultiprocessor(
       __blocks, (const void *)__func, __size, __shared);
+}
+template <class _Fn>
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+    int *__blocks, _Fn __func, int __size, size_t __shared, unsigned __flags) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+      __blocks, (const void *)__func, __size, __shared, __flags);
 }
 /* Any size that fills the vectors is as good as another. */
 template <class _Fn>
