@@ -1,10 +1,8 @@
 //===- CPUPipeline.cpp - The steps of the CPU pipeline --------------------===//
 
 #include "weft/Analysis/CallTree.h"
-#include "weft/CPU/Prepare/Simplify.h"
 #include "weft/CPU/Stages.h"
-#include "weft/CPU/Vectorize/Vectorize.h"
-#include "llvm/IR/InstIterator.h"
+#include "weft/IR/Variant.h"
 
 using namespace llvm;
 using namespace weft;
@@ -35,19 +33,4 @@ PreservedAnalyses CPULoweringPass::run(Module &M, ModuleAnalysisManager &) {
     if (!hasErrors(M))
       Run(M, {Options, **Machine, Passes});
   return PreservedAnalyses::none();
-}
-
-void weft::vectorizeKernels(Module &M, const Lowering &With) {
-  for (Function *Kernel : getKernels(M)) {
-    if (any_of(instructions(Kernel), [](Instruction &I) {
-          return isBarrier(&I) || isa<AllocaInst>(I);
-        }))
-      continue;
-    canonicalize(*Kernel, With.Passes);
-    Tile T = chooseSchedule(*Kernel, getVectorUnit(With.Machine),
-                            With.getForcedWidth())
-                 .Step;
-    clearSignature(*vectorize(*Kernel, T, /*Masked=*/false));
-    clearSignature(*vectorize(*Kernel, T.getSingle(), /*Masked=*/true));
-  }
 }

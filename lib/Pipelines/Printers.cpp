@@ -7,6 +7,7 @@
 #include "weft/Analysis/Summary.h"
 #include "weft/CPU/Plan/Accesses.h"
 #include "weft/CPU/Plan/LoopOrder.h"
+#include "weft/CPU/Plan/Schedule.h"
 #include "weft/CPU/Prepare/Simplify.h"
 #include "llvm/IR/InstIterator.h"
 

@@ -115,11 +115,6 @@ void weft::retarget(Module &M, const TargetMachine &Machine) {
     if (!Machine.getTargetFeatureString().empty())
       F.addFnAttr("target-features", Machine.getTargetFeatureString());
     F.addFnAttr("prefer-vector-width", utostr(getVectorUnit(Machine).Bits));
-    if (Machine.getTargetTriple().isX86() &&
-        Machine.getMCSubtargetInfo()->checkFeatures("+avx2"))
-      F.addFnAttr(X86PermuteWords, utostr(getVectorUnit(Machine).Bits / 32));
-    if (getVectorUnit(Machine).ConvertsLongs)
-      F.addFnAttr(ConvertsLongs);
   }
 }
 
@@ -129,7 +124,8 @@ VectorUnit weft::getVectorUnit(const TargetMachine &Machine) {
     return {.Bits = 128, .Registers = 32};
   bool HasAVX = CPU.checkFeatures("+avx");
   bool HasAVX512 = CPU.checkFeatures("+avx512bw");
-  return {.Bits = 128u << (HasAVX512 ? 2 : HasAVX),
+  unsigned Bits = 128u << (HasAVX512 ? 2 : HasAVX);
+  return {.Bits = Bits,
           .Registers = HasAVX512 ? 32u : 16u,
           .HasMasks = HasAVX512,
           // The first Zen cores have them in microcode.
@@ -137,6 +133,7 @@ VectorUnit weft::getVectorUnit(const TargetMachine &Machine) {
           .HasMaskedStores = HasAVX,
           .HasGathers = HasAVX512 || CPU.checkFeatures("+avx2,+fast-gather"),
           .ConvertsLongs = CPU.checkFeatures("+avx512dq"),
+          .PermuteWords = CPU.checkFeatures("+avx2") ? Bits / 32 : 0,
           .PageBytes = 4096};
 }
 

@@ -38,6 +38,8 @@ Expected<CPUOptions> weft::parseCPUOptions(StringRef Params) {
       if (!to_integer(Text, Options.PieceSize) || Options.PieceSize < 16 ||
           Options.PieceSize > 16384)
         return Refuse("a number from 16 to 16384");
+    } else if (Name == "plan") {
+      Options.Plan = Text;
     } else if (Name == "triple") {
       Options.Triple = Text;
     } else if (Name == "cpu") {
@@ -45,7 +47,7 @@ Expected<CPUOptions> weft::parseCPUOptions(StringRef Params) {
     } else if (Param == "O0") {
       Options.Optimize = false;
     } else if (!Param.empty()) {
-      return Refuse("width, local, facts, pieces, triple, cpu or O0");
+      return Refuse("width, local, facts, pieces, plan, triple, cpu or O0");
     }
   }
   return Options;

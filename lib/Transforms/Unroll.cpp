@@ -6,16 +6,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "weft/Analysis/Addresses.h"
+#include "weft/Transforms/Unroll.h"
 #include "weft/Analysis/Objects.h"
 #include "weft/Analysis/Regions.h"
-#include "weft/Analysis/Waiting.h"
-#include "weft/CPU/Prepare/Simplify.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/UnrollLoop.h"
 
@@ -77,7 +74,7 @@ static unsigned chooseCount(const Loop &L, ScalarEvolution &SE) {
   return Wanted ? Trips : 0;
 }
 
-static bool unroll(Loop &L, unsigned Count, FunctionAnalysisManager &AM) {
+bool weft::unroll(Loop &L, unsigned Count, FunctionAnalysisManager &AM) {
   Function &F = *L.getHeader()->getParent();
   auto &SE = AM.getResult<ScalarEvolutionAnalysis>(F);
   UnrollLoopOptions Options = {};
@@ -116,30 +113,6 @@ bool weft::unrollSmallLoops(Function &F, Optimizer &Passes) {
     if (!unrollOnce(F, Passes.getAnalyses()))
       break;
     Changed = true;
-  }
-  Passes.forget();
-  return Changed;
-}
-
-bool weft::unrollRowWalks(Function &Region, const Tile &T, Optimizer &Passes) {
-  if (T.Width == 1 || needsLockStep(Region))
-    return false;
-  Shapes S(Region, T.getSingle());
-  if (S.getLoops().empty())
-    return false;
-  AccessGroups Groups(Region, S);
-  MapVector<BasicBlock *, unsigned> Counts;
-  for (Instruction &I : instructions(Region))
-    if (isa<LoadInst, StoreInst>(I))
-      if (unsigned Count = getRowUnrolling(I, classifyAccess(I, S), S, Groups))
-        Counts[I.getParent()] = std::max(Count, Counts.lookup(I.getParent()));
-
-  bool Changed = false;
-  Passes.forget();
-  for (auto [Body, Count] : Counts) {
-    FunctionAnalysisManager &AM = Passes.getAnalyses();
-    Loop *L = AM.getResult<LoopAnalysis>(Region).getLoopFor(Body);
-    Changed |= L->isSafeToClone() && unroll(*L, Count, AM);
   }
   Passes.forget();
   return Changed;

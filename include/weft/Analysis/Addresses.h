@@ -1,15 +1,14 @@
 //===- Addresses.h - Addresses as sums of terms -----------------*- C++ -*-===//
 //
-// Shapes knows only constant strides. Taking an address apart finds more order
-// in what it calls a gather. Within a small object the low 32 bits decide an
-// address, so extensions and wrapping indices are no obstacle there.
+// Within a small object the low 32 bits decide an address, so extensions and
+// wrapping indices are no obstacle to taking it apart there.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef WEFT_ANALYSIS_ADDRESSES_H
 #define WEFT_ANALYSIS_ADDRESSES_H
 
-#include "weft/CPU/Plan/Accesses.h"
+#include "llvm/Analysis/LoopInfo.h"
 
 namespace weft {
 
@@ -22,39 +21,20 @@ struct Sum {
   bool hasTermsOf(const Sum &Other) const;
 };
 
-/// The address of \p I, in as many bits as decide it.
-Sum decomposeAddress(llvm::Instruction &I, const Access &A);
+/// Takes \p V, an integer or a pointer, apart. The sum is right in its low
+/// \p Bits bits.
+Sum decompose(llvm::Value *V, unsigned Bits);
 
-/// A constant times values that are the same in all lanes.
-struct Product {
-  int64_t Factor = 1;
-  llvm::SmallVector<llvm::Value *, 2> Values;
-};
+/// Whether \p V is a pointer, or an integer of at least \p Bits bits.
+bool hasBits(const llvm::Value *V, unsigned Bits);
 
-/// For a gather such as `a[id * n + k]`, whose lanes are evenly spaced, the
-/// products that add up to the bytes between them, modulo 2^32. Else empty.
-llvm::SmallVector<Product, 1> findSpacing(llvm::Instruction &I, const Access &A,
-                                          const Shapes &S);
+/// What each iteration of \p L adds to \p V, if that is one of its counters.
+std::optional<Sum> getIncrement(llvm::Value *V, const llvm::Loop *L,
+                                unsigned Bits);
 
-/// A gather such as `a[id ^ gap]`, whose lanes exchange the elements of one
-/// vector.
-struct Butterfly {
-  /// Only the term that is `Index ^ Gap` differs between lanes.
-  Sum Address;
-  llvm::Value *Index, *Gap;
-};
-std::optional<Butterfly> findButterfly(llvm::Instruction &I, const Access &A,
-                                       const Shapes &S, unsigned Width);
-
-/// If each lane walks along a row of its own in the loop that holds \p I, the
-/// number of iterations to unroll, so that their accesses make a group. Else 0.
-unsigned getRowUnrolling(llvm::Instruction &I, const Access &A, const Shapes &S,
-                         const AccessGroups &Groups);
-
-/// Whether the rows of a tile take neighbouring elements in each lane, as they
-/// do in a transposition.
-bool isAdjacentAcrossRows(llvm::Instruction &I, const Access &A,
-                          const Shapes &S);
+/// The bytes by which each iteration of \p L moves an address, if constant.
+std::optional<int64_t> getWalk(const Sum &Address, const llvm::Loop &L,
+                               unsigned Bits);
 
 } // namespace weft
 

@@ -3,8 +3,8 @@
 #ifndef WEFT_TARGET_CPU_H
 #define WEFT_TARGET_CPU_H
 
-#include "weft/CPU/Plan/Schedule.h"
 #include "weft/Target/CPUOptions.h"
+#include "weft/Target/VectorUnit.h"
 
 #include "llvm/Target/TargetMachine.h"
 

@@ -25,6 +25,8 @@ struct CPUOptions {
   /// If not 0, every function is cut into pieces of about so many instructions,
   /// however small it is.
   unsigned PieceSize = 0;
+  /// The text of a plan to follow in place of the cost model's, or empty.
+  std::string Plan;
 
   /// The target. Each one left empty is taken from the module, or from this
   /// machine if the module was made for a GPU or for SPIR.

@@ -12,6 +12,7 @@
 
 #include "weft/CPU/Stages.h"
 #include "weft/IR/Markers.h"
+#include "weft/IR/Variant.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

@@ -4,38 +4,18 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "weft/CPU/Late/CleanUp.h"
 #include "Distribute.h"
 #include "FloatingPoint.h"
 #include "MaskedAccesses.h"
 #include "WideMasks.h"
+#include "weft/CPU/Loops/OwnLoops.h"
 #include "weft/CPU/Prepare/Atomics.h"
 #include "weft/CPU/Prepare/Tallies.h"
 #include "weft/CPU/Stages.h"
 #include "weft/Workarounds/Workarounds.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 using namespace weft;
-
-// LLVM's own hint would also let the vectorizer reorder floating-point sums.
-static constexpr char OfferedLoop[] = "weft.loop.vectorize";
-
-void weft::offerLoopsToVectorizer(Function &Region) {
-  DominatorTree DT(Region);
-  LoopInfo LI(DT);
-  for (Loop *L : LI.getLoopsInPreorder())
-    if (L->isInnermost())
-      addStringMetadataToLoop(L, OfferedLoop, 1);
-}
-
-static bool hasOfferedLoops(const Function &F) {
-  return any_of(F, [](const BasicBlock &BB) {
-    MDNode *Loop = BB.getTerminator()->getMetadata(LLVMContext::MD_loop);
-    return Loop && findOptionMDForLoopID(Loop, OfferedLoop);
-  });
-}
 
 void weft::finishEntries(Module &M, const Lowering &With) {
   for (Function &F : make_filter_range(M, isEntry)) {

@@ -3,7 +3,8 @@
 #ifndef WEFT_LIB_CPU_LATE_MASKEDACCESSES_H
 #define WEFT_LIB_CPU_LATE_MASKEDACCESSES_H
 
-#include "weft/CPU/Plan/Schedule.h"
+#include "weft/Target/VectorUnit.h"
+#include "llvm/IR/Function.h"
 
 namespace weft {
 

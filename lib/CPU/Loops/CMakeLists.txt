@@ -1,6 +1,7 @@
 weft_add_library(WeftCPULoops
   Bounds.cpp
   ItemLoops.cpp
+  OwnLoops.cpp
   Turns.cpp
   Wrap.cpp
   LINK WeftCPUVectorize)

@@ -20,8 +20,9 @@ public:
   ItemLoops(IRBuilderBase &B, Function &Region, const Schedule &Plan,
             ArrayRef<Value *> Args, std::array<ItemRange, 3> Ranges,
             const Turns *Rounds)
-      : B(B), Region(Region), T(Plan.Step), Loops(Plan.Loops), Args(Args),
-        Ranges(Ranges), Rounds(Rounds), Assumed(getVariant(Region)) {
+      : B(B), Region(Region), T(Plan.Step), Unit(Plan.Unit), Loops(Plan.Loops),
+        Args(Args), Ranges(Ranges), Rounds(Rounds),
+        Assumed(getVariant(Region)) {
     for (unsigned Dim : seq(3))
       At[Dim] = Ranges[Dim].Begin;
   }
@@ -38,6 +39,7 @@ private:
   IRBuilderBase &B;
   Function &Region;
   const Tile &T;
+  const VectorUnit &Unit;
   std::array<bool, 3> Loops;
   ArrayRef<Value *> Args;
   std::array<ItemRange, 3> Ranges;
@@ -76,7 +78,7 @@ void ItemLoops::emitStep(const Tile &Of, Value *Mask) {
     StepArgs.push_back(Mask);
   bool IsScalar = Of.getItems() == 1 && !needsLockStep(Region);
   Function *Step =
-      IsScalar ? copyFunction(Region) : vectorize(Region, Of, Mask);
+      IsScalar ? copyFunction(Region) : vectorize(Region, Of, Unit, Mask);
   if (Rounds)
     Rounds->makeResumable(*Step);
   insertStep(B, *Step, StepArgs, At);

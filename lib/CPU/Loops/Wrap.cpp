@@ -2,13 +2,15 @@
 
 #include "ItemLoops.h"
 #include "weft/Analysis/Waiting.h"
-#include "weft/CPU/Late/CleanUp.h"
+#include "weft/CPU/Loops/OwnLoops.h"
 #include "weft/CPU/Plan/Remarks.h"
 #include "weft/CPU/Prepare/Arena.h"
 #include "weft/CPU/Prepare/Simplify.h"
 #include "weft/CPU/Split/PrivateMemory.h"
 #include "weft/CPU/Stages.h"
+#include "weft/CPU/Vectorize/Vectorize.h"
 #include "weft/IR/Descriptor.h"
+#include "weft/IR/PlanChoices.h"
 #include "weft/Transforms/Building.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -84,7 +86,8 @@ static Narrowed narrow(IRBuilderBase &B, Function &Region,
   return {Ranges, HasItems, Expected, Idle};
 }
 
-static void wrap(IRBuilderBase &B, Function &Region, ArrayRef<Value *> Args,
+/// Returns the tile of its steps.
+static Tile wrap(IRBuilderBase &B, Function &Region, ArrayRef<Value *> Args,
                  const DebugLoc &Start, const Lowering &With) {
   Variant Assumed = getVariant(Region);
   bool TakeTurns = !findMarkerCalls(Region, Marker::Spin).empty();
@@ -118,6 +121,7 @@ static void wrap(IRBuilderBase &B, Function &Region, ArrayRef<Value *> Args,
           insertStep(B, *Idle, Args,
                      {B.getInt32(0), B.getInt32(0), B.getInt32(0)});
       });
+  return Plan.Step;
 }
 
 void weft::wrapInItemLoops(Module &M, const Lowering &With) {
@@ -127,14 +131,32 @@ void weft::wrapInItemLoops(Module &M, const Lowering &With) {
       if (auto *Call = dyn_cast<CallInst>(&I);
           Call && getRegionIndex(*Call->getCalledFunction()))
         Calls.push_back(Call);
+    Size3 Step = {1, 1, 1};
     for (CallInst *Call : Calls) {
       Function &Region = *Call->getCalledFunction();
       emitBefore(*Call, "barrier", [&](IRBuilderBase &B) {
-        wrap(B, Region, SmallVector<Value *>(Call->args()), Call->getDebugLoc(),
-             With);
+        Tile T = wrap(B, Region, SmallVector<Value *>(Call->args()),
+                      Call->getDebugLoc(), With);
+        Step[T.LaneDim] = std::max(Step[T.LaneDim], T.Width * T.Vectors);
+        Step[T.RowDim] = std::max(Step[T.RowDim], T.Rows);
       });
       Call->eraseFromParent();
       Region.eraseFromParent();
     }
+    setStepItems(*Kernel, Step);
+  }
+}
+
+void weft::vectorizeKernels(Module &M, const Lowering &With) {
+  for (Function *Kernel : getKernels(M)) {
+    if (any_of(instructions(Kernel), [](Instruction &I) {
+          return isBarrier(&I) || isa<AllocaInst>(I);
+        }))
+      continue;
+    canonicalize(*Kernel, With.Passes);
+    VectorUnit Unit = getVectorUnit(With.Machine);
+    Tile T = chooseSchedule(*Kernel, Unit, With.getForcedWidth()).Step;
+    clearSignature(*vectorize(*Kernel, T, Unit, /*Masked=*/false));
+    clearSignature(*vectorize(*Kernel, T.getSingle(), Unit, /*Masked=*/true));
   }
 }

@@ -1,8 +1,8 @@
 //===- Accesses.cpp - How the lanes of a step reach memory ----------------===//
 
 #include "weft/CPU/Plan/Accesses.h"
-#include "weft/Analysis/Addresses.h"
 #include "weft/Analysis/Objects.h"
+#include "weft/CPU/Plan/LanePatterns.h"
 #include "llvm/Analysis/ScopedNoAliasAA.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"

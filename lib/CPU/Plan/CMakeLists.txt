@@ -1,6 +1,7 @@
 weft_add_library(WeftCPUPlan
   Accesses.cpp
   Costs.cpp
+  LanePatterns.cpp
   LoopOrder.cpp
   Remarks.cpp
   Schedule.cpp

@@ -1,9 +1,9 @@
 //===- Costs.cpp - What a step of some tile would take --------------------===//
 
 #include "Costs.h"
-#include "weft/Analysis/Addresses.h"
 #include "weft/Analysis/LoopWalks.h"
 #include "weft/Analysis/Objects.h"
+#include "weft/CPU/Plan/LanePatterns.h"
 #include "weft/IR/Atomics.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/ProfDataUtils.h"
@@ -74,7 +74,7 @@ CostModel::Operation CostModel::describe(Instruction &I,
           HasAllLanes && Op.Members == 1 && isAdjacentAcrossRows(I, A, S);
       Op.PieceLanes = Group.PieceLanes;
       Op.RowUnrolling = getRowUnrolling(I, A, S, Groups);
-      Op.Near = findWindow(Group, A, S);
+      Op.Near = findWindow(Group, A, S, Unit);
     }
   return Op;
 }

@@ -66,7 +66,8 @@ static void explainBranch(const BasicBlock &BB, const Shapes &S) {
 }
 
 static void explainAccess(Instruction &I, const Shapes &S,
-                          const AccessGroups &Groups, unsigned Width) {
+                          const AccessGroups &Groups, unsigned Width,
+                          const VectorUnit &Unit) {
   if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I)) {
     Stride Lanes = S[I.getOperand(0)][LaneAxis];
     return remarkAccess(I,
@@ -86,7 +87,7 @@ static void explainAccess(Instruction &I, const Shapes &S,
        getStorageKind(getUnderlyingObject(getLoadStorePointerOperand(&I), 0))))
     return;
   bool Tested = A.Kind == Access::Guessed || A.isLikelyDense(Group.size());
-  std::optional<Window> Near = findWindow(Group, A, S);
+  std::optional<Window> Near = findWindow(Group, A, S, Unit);
   remarkAccess(I, {.Stride = A.isProved() || Tested ? std::optional(A.Step)
                                                     : std::nullopt,
                    .Bytes = Group.size() * A.Size,
@@ -124,7 +125,7 @@ void weft::explainSchedule(Function &Region, const DebugLoc &At,
   AccessGroups Groups(Region, S);
   for (BasicBlock &BB : Region) {
     for (Instruction &I : BB)
-      explainAccess(I, S, Groups, Lanes.Width);
+      explainAccess(I, S, Groups, Lanes.Width, Plan.Unit);
     explainBranch(BB, S);
   }
 }

@@ -152,9 +152,8 @@ void TileSearch::tryDimensions(unsigned LaneDim, unsigned RowDim,
   }
 }
 
-Schedule weft::chooseSchedule(Function &Region, const VectorUnit &Unit,
-                              unsigned ForcedWidth,
-                              const ExpectedItems &Items) {
+static Schedule choose(Function &Region, const VectorUnit &Unit,
+                       unsigned ForcedWidth, const ExpectedItems &Items) {
   Variant V = getVariant(Region);
   std::array<bool, 3> Loops = findNeededLoops(Region, V);
   if (needsLockStep(Region))
@@ -195,6 +194,14 @@ Schedule weft::chooseSchedule(Function &Region, const VectorUnit &Unit,
   if (ForcedWidth)
     Search.Best.Reason = "the width was forced";
   return Search.Best;
+}
+
+Schedule weft::chooseSchedule(Function &Region, const VectorUnit &Unit,
+                              unsigned ForcedWidth,
+                              const ExpectedItems &Items) {
+  Schedule Chosen = choose(Region, Unit, ForcedWidth, Items);
+  Chosen.Unit = Unit;
+  return Chosen;
 }
 
 void Schedule::print(raw_ostream &OS) const {

@@ -1,7 +1,6 @@
 //===- Windows.cpp - Gathers from a few vectors' worth of memory ----------===//
 
 #include "weft/CPU/Plan/Windows.h"
-#include "weft/CPU/Plan/Schedule.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -104,10 +103,10 @@ static SmallVector<Constant *, 0> readTable(Value *Start, unsigned MaxWords) {
 }
 
 std::optional<Window> weft::findWindow(const AccessGroup &Group,
-                                       const Access &A, const Shapes &S) {
+                                       const Access &A, const Shapes &S,
+                                       const VectorUnit &Unit) {
   Instruction &I = *Group.Leader;
-  unsigned Native =
-      I.getFunction()->getFnAttributeAsParsedInteger(X86PermuteWords);
+  unsigned Native = Unit.PermuteWords;
   if (!Native || !isa<LoadInst>(I) || A.Kind != Access::Gather || !A.Object ||
       A.Size > 4 || getLoadStoreAlignment(&I) < A.Size || Group.PieceLanes ||
       S.getVariant().Fallback ||

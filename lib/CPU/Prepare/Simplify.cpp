@@ -6,6 +6,7 @@
 #include "weft/CPU/Prepare/Tallies.h"
 #include "weft/CPU/Stages.h"
 #include "weft/Transforms/Reducible.h"
+#include "weft/Transforms/Unroll.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

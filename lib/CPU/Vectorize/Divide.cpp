@@ -7,7 +7,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Widen.h"
-#include "weft/CPU/Plan/Schedule.h"
 
 using namespace llvm;
 using namespace weft;
@@ -71,8 +70,7 @@ Value *weft::createDivision(StepBuilder &B, BinaryOperator &I, unsigned Part) {
   bool IsQuotient = Op == Instruction::SDiv || Op == Instruction::UDiv;
   unsigned Bits = I.getType()->getIntegerBitWidth();
   auto *Fixed = dyn_cast<ConstantInt>(I.getOperand(1));
-  if (Bits == 64 && B.T.Width > 1 &&
-      I.getFunction()->hasFnAttribute(ConvertsLongs) &&
+  if (Bits == 64 && B.T.Width > 1 && B.Unit.ConvertsLongs &&
       !(Fixed && Fixed->getValue().isPowerOf2())) {
     auto [Quotient, Rest] =
         (IsSigned ? divideSignedLongs : divideLongs)(B, Dividend, Divisor);

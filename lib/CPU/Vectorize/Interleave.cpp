@@ -11,7 +11,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Interleave.h"
-#include "weft/CPU/Plan/Schedule.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/VectorUtils.h"
 
@@ -23,18 +22,18 @@ static unsigned getWidth(ArrayRef<Value *> Of) {
 }
 
 /// The lanes of \p Ty that the target shuffles among at full speed.
-static unsigned getBlockLanes(IRBuilderBase &B, Type *Ty) {
+static unsigned getBlockLanes(VectorBuilder &B, Type *Ty) {
   unsigned Width = cast<FixedVectorType>(Ty)->getNumElements();
-  const Function &F = *B.GetInsertBlock()->getParent();
-  if (F.getFnAttributeAsParsedInteger(X86PermuteWords) != 8)
+  if (B.Unit.PermuteWords != 8)
     return Width;
-  unsigned Bits = F.getDataLayout().getTypeSizeInBits(Ty->getScalarType());
+  unsigned Bits = B.GetInsertBlock()->getDataLayout().getTypeSizeInBits(
+      Ty->getScalarType());
   return std::clamp(128 / Bits, 1u, Width);
 }
 
 /// Builds a vector whose lane L is position From(L) of \p Sources, laid end to
 /// end.
-static Value *pick(IRBuilderBase &B, ArrayRef<Value *> Sources,
+static Value *pick(VectorBuilder &B, ArrayRef<Value *> Sources,
                    function_ref<unsigned(unsigned)> From) {
   unsigned Width = getWidth(Sources);
   SmallSetVector<unsigned, 4> Used;
@@ -60,7 +59,7 @@ static Value *pick(IRBuilderBase &B, ArrayRef<Value *> Sources,
 }
 
 /// Does what pick does, in each block of lanes as if it were a whole vector.
-static Value *pickInBlocks(IRBuilderBase &B, ArrayRef<Value *> Sources,
+static Value *pickInBlocks(VectorBuilder &B, ArrayRef<Value *> Sources,
                            unsigned Block,
                            function_ref<unsigned(unsigned)> From) {
   return pick(B, Sources, [&](unsigned Lane) {
@@ -72,7 +71,7 @@ static Value *pickInBlocks(IRBuilderBase &B, ArrayRef<Value *> Sources,
 
 /// Reads the blocks of \p Sources, laid end to end, as a matrix of \p Rows
 /// rows, and transposes it.
-static Vectors transposeBlocks(IRBuilderBase &B, const Vectors &Sources,
+static Vectors transposeBlocks(VectorBuilder &B, const Vectors &Sources,
                                unsigned Block, unsigned Rows) {
   unsigned Width = getWidth(Sources);
   unsigned Columns = Sources.size() * Width / Block / Rows;
@@ -94,7 +93,7 @@ static unsigned getElementsPerWord(const Vectors &Of) {
   return Fits && getWidth(Of) <= 16 ? 32 / Bits : 1;
 }
 
-static Vectors deinterleaveWords(IRBuilderBase &B, ArrayRef<Value *> InMemory,
+static Vectors deinterleaveWords(VectorBuilder &B, ArrayRef<Value *> InMemory,
                                  unsigned PerWord) {
   Type *Ty = InMemory.front()->getType();
   unsigned Bits = Ty->getScalarSizeInBits();
@@ -114,7 +113,7 @@ static Vectors deinterleaveWords(IRBuilderBase &B, ArrayRef<Value *> InMemory,
   return Elements;
 }
 
-static Vectors interleaveWords(IRBuilderBase &B, ArrayRef<Value *> Elements,
+static Vectors interleaveWords(VectorBuilder &B, ArrayRef<Value *> Elements,
                                unsigned PerWord) {
   auto *Ty = cast<FixedVectorType>(Elements.front()->getType());
   unsigned Bits = Ty->getScalarSizeInBits(), Width = Ty->getNumElements();
@@ -150,7 +149,7 @@ static unsigned findInLane(unsigned Element, unsigned Count, unsigned Lane,
   return Position;
 }
 
-static Vectors deinterleaveOdd(IRBuilderBase &B, const Vectors &InMemory,
+static Vectors deinterleaveOdd(VectorBuilder &B, const Vectors &InMemory,
                                unsigned Block) {
   unsigned Count = InMemory.size();
   return map_to_vector<4>(seq(Count), [&](unsigned Element) {
@@ -163,7 +162,7 @@ static Vectors deinterleaveOdd(IRBuilderBase &B, const Vectors &InMemory,
   });
 }
 
-static Vectors interleaveOdd(IRBuilderBase &B, const Vectors &Elements,
+static Vectors interleaveOdd(VectorBuilder &B, const Vectors &Elements,
                              unsigned Block) {
   unsigned Count = Elements.size();
   Vectors Placed = map_to_vector<4>(seq(Count), [&](unsigned Element) {
@@ -178,7 +177,7 @@ static Vectors interleaveOdd(IRBuilderBase &B, const Vectors &Elements,
   });
 }
 
-static Vectors deinterleaveInBlocks(IRBuilderBase &B, const Vectors &InMemory,
+static Vectors deinterleaveInBlocks(VectorBuilder &B, const Vectors &InMemory,
                                     unsigned Block) {
   unsigned Count = InMemory.size();
   if (Count == 1)
@@ -198,7 +197,7 @@ static Vectors deinterleaveInBlocks(IRBuilderBase &B, const Vectors &InMemory,
   return Elements;
 }
 
-static Vectors interleaveInBlocks(IRBuilderBase &B, const Vectors &Elements,
+static Vectors interleaveInBlocks(VectorBuilder &B, const Vectors &Elements,
                                   unsigned Block) {
   if (Elements.size() == 1)
     return Elements;
@@ -219,7 +218,7 @@ static Vectors interleaveInBlocks(IRBuilderBase &B, const Vectors &Elements,
   return InMemory;
 }
 
-Vectors weft::deinterleave(IRBuilderBase &B, const Vectors &InMemory) {
+Vectors weft::deinterleave(VectorBuilder &B, const Vectors &InMemory) {
   if (unsigned PerWord = getElementsPerWord(InMemory); PerWord > 1)
     return deinterleaveWords(B, InMemory, PerWord);
   unsigned Block = getBlockLanes(B, InMemory.front()->getType());
@@ -228,7 +227,7 @@ Vectors weft::deinterleave(IRBuilderBase &B, const Vectors &InMemory) {
       Block);
 }
 
-Vectors weft::interleave(IRBuilderBase &B, const Vectors &Elements) {
+Vectors weft::interleave(VectorBuilder &B, const Vectors &Elements) {
   if (unsigned PerWord = getElementsPerWord(Elements); PerWord > 1)
     return interleaveWords(B, Elements, PerWord);
   unsigned Block = getBlockLanes(B, Elements.front()->getType());

@@ -8,17 +8,17 @@
 #ifndef WEFT_LIB_CPU_VECTORIZE_INTERLEAVE_H
 #define WEFT_LIB_CPU_VECTORIZE_INTERLEAVE_H
 
-#include "llvm/IR/IRBuilder.h"
+#include "VectorBuilder.h"
 
 namespace weft {
 
 using Vectors = llvm::SmallVector<llvm::Value *, 4>;
 
 /// From memory's order to one vector per element.
-Vectors deinterleave(llvm::IRBuilderBase &B, const Vectors &InMemory);
+Vectors deinterleave(VectorBuilder &B, const Vectors &InMemory);
 
 /// The inverse.
-Vectors interleave(llvm::IRBuilderBase &B, const Vectors &Elements);
+Vectors interleave(VectorBuilder &B, const Vectors &Elements);
 
 } // namespace weft
 

@@ -224,7 +224,7 @@ void AccessWidener::emit() {
   if (emitAcrossRows())
     return;
   bool IsInOrder = A.Kind <= Access::Contiguous || A.isDense(Group.size());
-  std::optional<Window> W = findWindow(Group, A, B.S);
+  std::optional<Window> W = findWindow(Group, A, B.S, B.Unit);
   for (unsigned Part : Parts)
     record(Part, IsInOrder ? emitInOrder(Part, getFirstAddress(Part))
                  : W && W->suits(B.T.Width) ? emitWindow(Part, *W)

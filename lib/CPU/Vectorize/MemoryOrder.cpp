@@ -71,7 +71,8 @@ static bool isAlike(const Vectors &Bundle) {
 namespace {
 class Reorderer {
 public:
-  explicit Reorderer(const BlockFrequencyInfo &BFI) : BFI(BFI) {
+  Reorderer(const BlockFrequencyInfo &BFI, const VectorUnit &Unit)
+      : BFI(BFI), Unit(Unit) {
     for (auto [Position, I] : enumerate(instructions(BFI.getFunction())))
       Positions[&I] = Position;
   }
@@ -91,6 +92,7 @@ private:
   Vectors reorderPhis(const Vectors &Bundle);
 
   const BlockFrequencyInfo &BFI;
+  const VectorUnit &Unit;
   /// comesBefore would number a whole block again after each insertion.
   DenseMap<const Value *, size_t> Positions;
   std::map<Vectors, Vectors> Reordered;
@@ -192,7 +194,8 @@ Vectors Reorderer::reorder(const Vectors &Bundle, Instruction &UsedAt) {
   if (auto Known = Reordered.find(Bundle); Known != Reordered.end())
     return Known->second;
   if (!isAlike(Bundle)) {
-    IRBuilder<> B(&UsedAt);
+    VectorBuilder B(UsedAt.getContext(), Unit);
+    B.SetInsertPoint(&UsedAt);
     return interleave(B, Bundle);
   }
   if (isa<PHINode>(Bundle.front()))
@@ -218,7 +221,7 @@ Vectors Reorderer::reorder(const Vectors &Bundle, Instruction &UsedAt) {
   return Copies;
 }
 
-Vectors Transpositions::deinterleave(IRBuilderBase &B,
+Vectors Transpositions::deinterleave(VectorBuilder &B,
                                      const Vectors &InMemory) {
   Vectors Elements = weft::deinterleave(B, InMemory);
   if (Elements.size() > 1)
@@ -227,7 +230,7 @@ Vectors Transpositions::deinterleave(IRBuilderBase &B,
   return Elements;
 }
 
-Vectors Transpositions::interleave(IRBuilderBase &B, const Vectors &Elements) {
+Vectors Transpositions::interleave(VectorBuilder &B, const Vectors &Elements) {
   BasicBlock &BB = *B.GetInsertBlock();
   Instruction *Before = BB.empty() ? nullptr : &BB.back();
   Vectors InMemory = weft::interleave(B, Elements);
@@ -247,13 +250,14 @@ static Vectors getInstructions(ArrayRef<WeakTrackingVH> Handles) {
              : Vectors();
 }
 
-void Transpositions::cancel(Function &F, const DominatorTree &DT) const {
+void Transpositions::cancel(Function &F, const DominatorTree &DT,
+                            const VectorUnit &Unit) const {
   if (Stored.empty())
     return;
   LoopInfo LI(DT);
   BranchProbabilityInfo BPI(F, LI);
   BlockFrequencyInfo BFI(F, BPI, LI);
-  Reorderer Plan(BFI);
+  Reorderer Plan(BFI, Unit);
   for (const Record &R : Loaded)
     if (Vectors Bundle = getInstructions(R.Elements); !Bundle.empty())
       Plan.addLoaded(Bundle, to_vector_of<Value *, 4>(R.InMemory));

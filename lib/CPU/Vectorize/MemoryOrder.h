@@ -20,12 +20,13 @@ namespace weft {
 /// Transposes as Interleave.h does, and keeps a record.
 class Transpositions {
 public:
-  Vectors deinterleave(llvm::IRBuilderBase &B, const Vectors &InMemory);
-  Vectors interleave(llvm::IRBuilderBase &B, const Vectors &Elements);
+  Vectors deinterleave(VectorBuilder &B, const Vectors &InMemory);
+  Vectors interleave(VectorBuilder &B, const Vectors &Elements);
 
   /// Computes what is stored in memory's order, if that saves shuffles. Needs
   /// \p F to be finished, and leaves dead code.
-  void cancel(llvm::Function &F, const llvm::DominatorTree &DT) const;
+  void cancel(llvm::Function &F, const llvm::DominatorTree &DT,
+              const VectorUnit &Unit) const;
 
 private:
   using Handles = llvm::SmallVector<llvm::WeakTrackingVH, 4>;

@@ -7,13 +7,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "Permute.h"
-#include "weft/CPU/Plan/Schedule.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicsX86.h"
 
 using namespace llvm;
+using namespace weft;
 
-static Value *permuteByLane(IRBuilderBase &B, Value *Source, Value *From,
+static Value *permuteByLane(VectorBuilder &B, Value *Source, Value *From,
                             unsigned Width) {
   Value *Result = PoisonValue::get(Source->getType());
   for (unsigned Lane : seq(Width))
@@ -29,14 +29,12 @@ static unsigned getLanes(const Value *V) {
 }
 
 /// How many of \p Width lanes one instruction permutes.
-static unsigned getNativeWords(IRBuilderBase &B, unsigned Width) {
-  return std::min<unsigned>(
-      Width, B.GetInsertBlock()->getParent()->getFnAttributeAsParsedInteger(
-                 weft::X86PermuteWords));
+static unsigned getNativeWords(VectorBuilder &B, unsigned Width) {
+  return std::min(Width, B.Unit.PermuteWords);
 }
 
 /// The register that starts at lane \p First of \p V, padded with zeros.
-static Value *getRegister(IRBuilderBase &B, Value *V, unsigned First,
+static Value *getRegister(VectorBuilder &B, Value *V, unsigned First,
                           unsigned Native) {
   return B.CreateShuffleVector(
       V, Constant::getNullValue(V->getType()),
@@ -45,7 +43,7 @@ static Value *getRegister(IRBuilderBase &B, Value *V, unsigned First,
       }));
 }
 
-static Value *lookUpRegister(IRBuilderBase &B, Value *Words, Value *Indices) {
+static Value *lookUpRegister(VectorBuilder &B, Value *Words, Value *Indices) {
   unsigned Native = getLanes(Indices), Count = getLanes(Words);
   Value *Result = nullptr;
   for (unsigned First = 0; First < Count;) {
@@ -70,7 +68,7 @@ static Value *lookUpRegister(IRBuilderBase &B, Value *Words, Value *Indices) {
   return Result;
 }
 
-Value *weft::createLookup(IRBuilderBase &B, Value *Words, Value *From) {
+Value *weft::createLookup(VectorBuilder &B, Value *Words, Value *From) {
   unsigned Width = getLanes(From), Native = getNativeWords(B, Width);
   SmallVector<Value *> Registers;
   for (unsigned First = 0; First < Width; First += Native)
@@ -79,7 +77,7 @@ Value *weft::createLookup(IRBuilderBase &B, Value *Words, Value *From) {
   return Width == Native ? Registers[0] : concatenateVectors(B, Registers);
 }
 
-Value *weft::createPermute(IRBuilderBase &B, Value *Source, Value *From) {
+Value *weft::createPermute(VectorBuilder &B, Value *Source, Value *From) {
   auto *Ty = cast<FixedVectorType>(Source->getType());
   unsigned Width = Ty->getNumElements(), Bits = Ty->getScalarSizeInBits();
   unsigned Native = getNativeWords(B, Width);

@@ -20,9 +20,10 @@ namespace weft {
 /// One value for each part. As masks, null means that every lane is active.
 using PartValues = llvm::SmallVector<llvm::Value *, 4>;
 
-class StepBuilder : public llvm::IRBuilder<> {
+class StepBuilder : public VectorBuilder {
 public:
-  StepBuilder(llvm::Function &Source, llvm::Function &Step, const Tile &T);
+  StepBuilder(llvm::Function &Source, llvm::Function &Step, const Tile &T,
+              const VectorUnit &Unit);
 
   const Tile T;
   const Shapes S;

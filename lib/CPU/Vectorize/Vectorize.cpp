@@ -27,8 +27,9 @@ static constexpr unsigned RareOdds = 1000;
 namespace {
 class Linearizer {
 public:
-  Linearizer(Function &Source, Function &Step, const Tile &T, Value *Mask)
-      : B(Source, Step, T), Step(Step), Order(B.S.getFrontiers()),
+  Linearizer(Function &Source, Function &Step, const Tile &T,
+             const VectorUnit &Unit, Value *Mask)
+      : B(Source, Step, T, Unit), Step(Step), Order(B.S.getFrontiers()),
         Nodes(Order.nodes()), StepMasks(T.getParts(), Mask),
         MayBeEmpty(Nodes.size()) {}
   void run();
@@ -306,10 +307,11 @@ void Linearizer::run() {
   removeUnreachableBlocks(Step);
   DominatorTree DT(Step);
   PromoteMemToReg(to_vector(make_second_range(Variables)), DT);
-  B.Transposer.cancel(Step, DT);
+  B.Transposer.cancel(Step, DT, B.Unit);
 }
 
-Function *weft::vectorize(Function &F, const Tile &T, bool Masked) {
+Function *weft::vectorize(Function &F, const Tile &T, const VectorUnit &Unit,
+                          bool Masked) {
   auto Params = to_vector(F.getFunctionType()->params());
   if (Masked)
     Params.push_back(
@@ -322,6 +324,6 @@ Function *weft::vectorize(Function &F, const Tile &T, bool Masked) {
   for (Argument &Arg : F.args())
     Step->getArg(Arg.getArgNo())->setName(Arg.getName());
   Value *Mask = Masked ? Step->getArg(F.arg_size()) : nullptr;
-  Linearizer(F, *Step, T, Mask).run();
+  Linearizer(F, *Step, T, Unit, Mask).run();
   return Step;
 }

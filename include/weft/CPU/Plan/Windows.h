@@ -9,7 +9,8 @@
 #ifndef WEFT_CPU_PLAN_WINDOWS_H
 #define WEFT_CPU_PLAN_WINDOWS_H
 
-#include "weft/Analysis/Addresses.h"
+#include "weft/CPU/Plan/LanePatterns.h"
+#include "weft/Target/VectorUnit.h"
 
 namespace weft {
 
@@ -31,7 +32,7 @@ struct Window {
 
 /// Finds none unless the target can permute a vector of words.
 std::optional<Window> findWindow(const AccessGroup &Group, const Access &A,
-                                 const Shapes &S);
+                                 const Shapes &S, const VectorUnit &Unit);
 
 } // namespace weft
 

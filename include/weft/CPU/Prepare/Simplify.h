@@ -7,8 +7,6 @@
 
 namespace weft {
 
-struct Tile;
-
 /// Puts \p F into the form that Shapes and the vectorizer need: reducible
 /// control flow, simplified loops, LCSSA and no unreachable block.
 void canonicalize(llvm::Function &F, Optimizer &Passes);
@@ -35,14 +33,6 @@ void addAliasScopes(llvm::Function &Kernel, bool DisjointBuffers);
 /// items run, and moves the items inside the copy where that reads memory in
 /// order.
 void interchangeLoops(llvm::Function &Kernel, Optimizer &Passes);
-
-/// Fully unrolls the loops without barriers that are tiny, that ask for it, or
-/// whose counter indexes a private array. Returns whether it found any.
-bool unrollSmallLoops(llvm::Function &F, Optimizer &Passes);
-
-/// Unrolls the loops in which each lane of \p T walks along a row of its own,
-/// so that it loads a piece of the row at a time. Returns whether it found any.
-bool unrollRowWalks(llvm::Function &Region, const Tile &T, Optimizer &Passes);
 
 } // namespace weft
 

@@ -4,6 +4,7 @@
 #define WEFT_CPU_VECTORIZE_VECTORIZE_H
 
 #include "weft/Analysis/Shapes.h"
+#include "weft/Target/VectorUnit.h"
 
 namespace weft {
 
@@ -17,7 +18,8 @@ namespace weft {
 /// items, and its id markers stand for the first item, whose index along the
 /// lanes must be a multiple of the width. If \p Masked, the tile is a single
 /// vector and a last argument says which lanes, at least one, are active.
-llvm::Function *vectorize(llvm::Function &F, const Tile &T, bool Masked);
+llvm::Function *vectorize(llvm::Function &F, const Tile &T,
+                          const VectorUnit &Unit, bool Masked);
 
 } // namespace weft
 
