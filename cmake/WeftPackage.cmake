@@ -8,6 +8,18 @@ if(WEFT_BUILD_COMPILER)
   list(APPEND exported weft WeftCompiler)
   install(TARGETS WeftPlugin LIBRARY DESTINATION lib)
   install(FILES cmake/WeftKernels.cmake DESTINATION lib/cmake/Weft)
+
+  # The compiler holds code of LLVM, Clang and libclc, so their notices go with it.
+  set(WEFT_NOTICES
+      LLVM=/usr/share/doc/libllvm${LLVM_VERSION_MAJOR}/copyright
+      libclc=/usr/share/doc/libclc-${LLVM_VERSION_MAJOR}/copyright
+      Apache-2.0=/usr/share/common-licenses/Apache-2.0
+      CACHE STRING "NAME=FILE for each notice to install")
+  foreach(notice IN LISTS WEFT_NOTICES)
+    string(REGEX MATCH "^([^=]+)=(.+)$" notice "${notice}")
+    install(FILES ${CMAKE_MATCH_2} RENAME ${CMAKE_MATCH_1} OPTIONAL
+            DESTINATION share/doc/weft/notices)
+  endforeach()
 endif()
 install(TARGETS ${exported} EXPORT WeftTargets RUNTIME DESTINATION bin
         LIBRARY DESTINATION lib ARCHIVE DESTINATION lib
