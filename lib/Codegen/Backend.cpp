@@ -4,8 +4,6 @@
 #include "weft/Check/Check.h"
 #include "weft/Frontend/Diagnostics.h"
 #include "weft/Frontend/Limits.h"
-#include "weft/Normalize/Normalize.h"
-#include "weft/Pipelines/PTXPipeline.h"
 #include "weft/Pipelines/Pipelines.h"
 #include "weft/Target/CPU.h"
 #include "weft/Target/GPU.h"
@@ -67,7 +65,6 @@ static Error runPasses(ModulePassManager &Passes, Module &M) {
   CGSCCAnalysisManager CGAM;
   ModuleAnalysisManager MAM;
   PassBuilder PB;
-  registerPasses(PB);
   PB.registerModuleAnalyses(MAM);
   PB.registerCGSCCAnalyses(CGAM);
   PB.registerFunctionAnalyses(FAM);
@@ -83,7 +80,8 @@ Error weft::prepareKernels(Module &M, const BuildOptions &Options,
     return createStringError("checked mode runs only on the CPU");
   ModulePassManager Passes;
   // Optimization would delete some of the faults that the checks look for.
-  Passes.addPass(NormalizePass({ForGPU, Options.Optimize && !Options.Check}));
+  addNormalize(Passes,
+               {ForGPU, Options.Optimize && !Options.Check, Options.Controls});
   if (Options.Check)
     Passes.addPass(CheckPass());
   if (Error Err = runPasses(Passes, M))
@@ -98,6 +96,7 @@ CPUOptions weft::getCPUOptions(const BuildOptions &Options) {
   CPUOptions Result;
   Result.Width = Options.Width;
   Result.Optimize = Options.Optimize;
+  Result.Controls = Options.Controls;
   return Result;
 }
 
@@ -162,6 +161,7 @@ PTXOptions weft::getPTXOptions(const BuildOptions &Options) {
   if (!Options.Mapping.empty())
     Result = cantFail(parseMappingOptions(Options.Mapping));
   Result.Optimize = Options.Optimize;
+  Result.Controls = Options.Controls;
   return Result;
 }
 

@@ -1,8 +1,7 @@
 //===- BuildOptions.cpp - OpenCL's build options --------------------------===//
 
 #include "weft/Frontend/BuildOptions.h"
-#include "weft/Target/CPUOptions.h"
-#include "weft/Target/PTXOptions.h"
+#include "weft/Pipelines/Pipelines.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -38,6 +37,12 @@ static constexpr StringLiteral IgnoredFlags[] = {
     "-O3",
 };
 
+static void addNames(std::vector<std::string> &Names, StringRef List) {
+  for (StringRef Name : split(List, ','))
+    if (!Name.trim().empty())
+      Names.emplace_back(Name.trim());
+}
+
 /// Whether \p Arg is one of the options that act after the front end.
 static Expected<bool> applyLoweringOption(StringRef Arg,
                                           BuildOptions &Options) {
@@ -56,6 +61,8 @@ static Expected<bool> applyLoweringOption(StringRef Arg,
     if (Error Err = parseMappingOptions(Arg).takeError())
       return Err;
     Options.Mapping = Arg;
+  } else if (Arg.consume_front("-weft-disable=")) {
+    addNames(Options.Controls.Disabled, Arg);
   } else {
     return false;
   }
@@ -90,6 +97,8 @@ Expected<BuildOptions> weft::parseBuildOptions(ArrayRef<std::string> Args) {
       Options.FrontendArgs.push_back(Arg.str());
     } else if (Arg == "-cl-denorms-are-zero") {
       Options.FrontendArgs.push_back("-fdenormal-fp-math=preserve-sign");
+    } else if (Arg.consume_front("-weft-print-after=")) {
+      addNames(Options.Controls.PrintAfter, Arg);
     } else if (Arg == "-weft-edge-groups") {
       Options.EdgeGroups = true;
     } else if (Arg == "-create-library") {
@@ -102,6 +111,8 @@ Expected<BuildOptions> weft::parseBuildOptions(ArrayRef<std::string> Args) {
   }
   if (Options.EnableLinkOptions && !Options.CreateLibrary)
     return createStringError("-enable-link-options needs -create-library");
+  if (Error Err = checkPassControls(Options.Controls))
+    return Err;
   return Options;
 }
 

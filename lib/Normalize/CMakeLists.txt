@@ -17,7 +17,6 @@ weft_add_library(WeftNormalize
   Inlining.cpp
   MathCalls.cpp
   NoAlias.cpp
-  Normalize.cpp
   OpenCL/WorkItemFunctions.cpp
   Poison.cpp
   Printf.cpp

@@ -17,8 +17,7 @@ using namespace weft;
 static constexpr unsigned LocalAddressSpace = 3;
 
 bool weft::isSourceKernel(const Function &F) {
-  // Weft's own PTX kernels have the convention too, but come with a descriptor.
-  return !F.isDeclaration() && !F.hasFnAttribute("weft-lowered") &&
+  return !F.isDeclaration() &&
          (F.getCallingConv() == CallingConv::SPIR_KERNEL ||
           F.getCallingConv() == CallingConv::PTX_Kernel);
 }

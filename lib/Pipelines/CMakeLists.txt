@@ -1,6 +1,5 @@
 weft_add_library(WeftPipelines
-  CPUPipeline.cpp
-  PTXPipeline.cpp
+  PassTable.cpp
   Pipelines.cpp
   Printers.cpp
   LINK WeftCheck WeftCPULate WeftGPUNVVM WeftNormalize)

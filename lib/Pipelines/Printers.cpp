@@ -8,7 +8,8 @@
 #include "weft/CPU/Plan/Accesses.h"
 #include "weft/CPU/Plan/LoopOrder.h"
 #include "weft/CPU/Plan/Schedule.h"
-#include "weft/CPU/Prepare/Simplify.h"
+#include "weft/CPU/Split/Passes.h"
+#include "weft/Transforms/Canonicalize.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;

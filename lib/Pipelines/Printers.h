@@ -3,7 +3,7 @@
 #ifndef WEFT_LIB_PIPELINES_PRINTERS_H
 #define WEFT_LIB_PIPELINES_PRINTERS_H
 
-#include "weft/CPU/Stages.h"
+#include "weft/Target/Lowering.h"
 
 namespace weft {
 

@@ -2,11 +2,11 @@
 
 #include "Shield.h"
 #include "weft/Normalize/Stages.h"
-#include "weft/Pipelines/PTXPipeline.h"
 #include "weft/Pipelines/Pipelines.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Debug.h"
 
 using namespace llvm;
 using namespace weft;
@@ -18,6 +18,25 @@ static cl::opt<std::string>
               cl::desc("The local size of every launch on the CPU"));
 static cl::opt<std::string>
     Mapping("weft-mapping", cl::desc("How a GPU's threads take work-items"));
+static cl::list<std::string> Disabled("weft-disable", cl::CommaSeparated,
+                                      cl::value_desc("pass"),
+                                      cl::desc("Optional passes to leave out"));
+static cl::list<std::string>
+    PrintAfter("weft-print-after", cl::CommaSeparated, cl::value_desc("pass"),
+               cl::desc("Passes to print the module after"));
+
+#ifndef NDEBUG
+// LLVM as packaged has no -debug-only of its own.
+static cl::opt<std::string>
+    DebugOnly("weft-debug-only", cl::value_desc("pass"),
+              cl::desc("The pass to show debug output of"),
+              cl::callback([](const std::string &Type) {
+                DebugFlag = true;
+                setCurrentDebugType(Type.c_str());
+              }));
+#endif
+
+static PassControls getControls() { return {Disabled, PrintAfter}; }
 
 namespace {
 /// Picks the pipeline by the module's target.
@@ -25,6 +44,8 @@ struct LowerKernelsPass : PassInfoMixin<LowerKernelsPass> {
   bool Optimize;
 
   Error addPipeline(ModulePassManager &MPM, const Module &M) const {
+    if (Error Err = checkPassControls(getControls()))
+      return Err;
     std::string Params = Optimize ? "" : "O0";
     auto Add = [&](StringRef Name, const std::string &Value) {
       if (!Value.empty())
@@ -33,15 +54,19 @@ struct LowerKernelsPass : PassInfoMixin<LowerKernelsPass> {
     if (M.getTargetTriple().isNVPTX()) {
       Add("mapping", Mapping);
       Expected<PTXOptions> Options = parsePTXOptions(Params);
-      if (Options)
+      if (Options) {
+        Options->Controls = getControls();
         addPTXPipeline(MPM, *Options);
+      }
       return Options.takeError();
     }
     Add("width", Width);
     Add("local", LocalSize);
     Expected<CPUOptions> Options = parseCPUOptions(Params);
-    if (Options)
+    if (Options) {
+      Options->Controls = getControls();
       addCPUPipeline(MPM, *Options);
+    }
     return Options.takeError();
   }
 
@@ -61,7 +86,7 @@ struct LowerKernelsPass : PassInfoMixin<LowerKernelsPass> {
 } // namespace
 
 static void registerCallbacks(PassBuilder &PB) {
-  registerPasses(PB);
+  registerPasses(PB, getControls());
   // Clang's optimizer would move accesses across barriers, so Weft goes first.
   PB.registerPipelineStartEPCallback(
       [](ModulePassManager &MPM, OptimizationLevel Level) {

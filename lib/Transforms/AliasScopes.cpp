@@ -1,7 +1,8 @@
 //===- AliasScopes.cpp - Which accesses cannot overlap --------------------===//
 
+#include "weft/Transforms/AliasScopes.h"
 #include "weft/Analysis/Objects.h"
-#include "weft/CPU/Prepare/Simplify.h"
+#include "weft/IR/Kernel.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
@@ -56,9 +57,6 @@ void weft::addAliasScopes(Function &Kernel, bool DisjointBuffers) {
         (Classes.size() < MaxScopes || Classes.contains(Class)))
       Classes[Class].push_back(&I);
   }
-  // From here on a parameter stands for all items, of which it is not true.
-  for (Argument &Arg : Kernel.args())
-    Arg.removeAttr(Attribute::NoAlias);
   if (Classes.size() < 2)
     return;
 
@@ -79,4 +77,9 @@ void weft::addAliasScopes(Function &Kernel, bool DisjointBuffers) {
       I->setMetadata(LLVMContext::MD_noalias, Foreign);
     }
   }
+}
+
+void weft::dropNoAliasParameters(Function &Kernel) {
+  for (Argument &Arg : Kernel.args())
+    Arg.removeAttr(Attribute::NoAlias);
 }

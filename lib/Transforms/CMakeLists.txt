@@ -2,6 +2,7 @@ weft_add_library(WeftTransforms
   AliasScopes.cpp
   AssumeLaunch.cpp
   Building.cpp
+  Canonicalize.cpp
   Pieces.cpp
   Reducible.cpp
   Retype.cpp

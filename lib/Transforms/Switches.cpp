@@ -7,7 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "weft/CPU/Prepare/Simplify.h"
+#include "weft/Transforms/Switches.h"
 #include "llvm/IR/IRBuilder.h"
 
 using namespace llvm;

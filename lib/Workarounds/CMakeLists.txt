@@ -1,9 +1,15 @@
 weft_add_library(WeftWorkarounds
-  BackendFaults.cpp
   InlinePTX.cpp
+  LaneIndices.cpp
+  LongBlocks.cpp
   MixedPointers.cpp
   NarrowStores.cpp
   OrderedUpdates.cpp
-  Workarounds.cpp
+  PointerVectors.cpp
+  SingleLaneStores.cpp
+  SunkMaskedLoads.cpp
+  TypedIndices.cpp
+  UndefinedPhis.cpp
+  VectorPadding.cpp
   WrappingIndices.cpp
   LINK WeftTransforms)

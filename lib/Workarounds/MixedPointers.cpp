@@ -10,7 +10,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "weft/GPU/Passes.h"
+#include "weft/Workarounds/Workarounds.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 

@@ -15,7 +15,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "InlinePTX.h"
-#include "weft/GPU/Passes.h"
+#include "weft/Workarounds/Workarounds.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;

@@ -7,10 +7,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "OrderedUpdates.h"
 #include "InlinePTX.h"
 #include "weft/IR/Scopes.h"
 #include "weft/Target/GPU.h"
+#include "weft/Workarounds/Workarounds.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"

@@ -13,7 +13,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "weft/GPU/Passes.h"
+#include "weft/Workarounds/Workarounds.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 

@@ -31,6 +31,10 @@ SourceOptions::SourceOptions(cl::SubCommand &Command,
       Warnings("W", cl::AlwaysPrefix,
                cl::desc("One of Clang's warning options, such as -Werror"),
                cl::value_desc("warning"), cl::sub(Command)),
+      Disabled("weft-disable", cl::desc("Leave out optional passes"),
+               cl::value_desc("pass,..."), cl::sub(Command)),
+      PrintAfter("weft-print-after", cl::desc("Print the IR after passes"),
+                 cl::value_desc("pass,..."), cl::sub(Command)),
       Width("width", cl::desc("Force the items per SIMD step: 1, 2, 4 ... 64"),
             cl::value_desc("n"), cl::sub(Command)),
       Mapping("mapping",
@@ -57,6 +61,10 @@ std::vector<std::string> SourceOptions::getArguments() const {
   Forward(IncludeFolders);
   Forward(Language);
   Forward(Warnings);
+  for (const std::string &Names : Disabled)
+    Args.push_back("-weft-disable=" + Names);
+  for (const std::string &Names : PrintAfter)
+    Args.push_back("-weft-print-after=" + Names);
   if (Width.getNumOccurrences())
     Args.push_back("-weft-width=" + Width);
   if (Mapping.getNumOccurrences())

@@ -50,7 +50,7 @@ private:
 
   llvm::cl::opt<std::string> Path;
   llvm::cl::list<std::string> Defines, Undefines, IncludeFolders, Language,
-      Warnings;
+      Warnings, Disabled, PrintAfter;
   llvm::cl::opt<std::string> Width, Mapping, Level;
   llvm::cl::opt<bool> Debug, Check, NoWarnings;
 

@@ -3,6 +3,7 @@
 #ifndef WEFT_FRONTEND_BUILDOPTIONS_H
 #define WEFT_FRONTEND_BUILDOPTIONS_H
 
+#include "weft/Target/PassControls.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <string>
@@ -13,7 +14,7 @@ namespace weft {
 struct BuildOptions {
   /// What Clang is given: macros, folders, the language version, warnings.
   std::vector<std::string> FrontendArgs;
-  /// The options that set the five fields below. A program binary keeps them.
+  /// The options that set the fields below. A program binary keeps them.
   std::vector<std::string> LoweringArgs;
 
   unsigned Width = 0;
@@ -22,6 +23,8 @@ struct BuildOptions {
   bool Optimize = true;
   bool Debug = false;
   bool Check = false;
+  /// PrintAfter is not among those options.
+  PassControls Controls;
 
   /// The last group may be smaller, whatever the language version.
   bool EdgeGroups = false;

@@ -3,8 +3,8 @@
 #ifndef WEFT_GPU_PASSES_H
 #define WEFT_GPU_PASSES_H
 
+#include "weft/Target/Optimizer.h"
 #include "weft/Target/PTXOptions.h"
-#include "llvm/IR/PassManager.h"
 
 namespace weft {
 
@@ -31,35 +31,14 @@ void lowerToNVVM(llvm::Module &M);
 
 enum class Unrolling { Full, FullOrPartial };
 
-/// Asks for innermost loops to be unrolled further than LLVM would. A thread
-/// then has more loads in flight, and adjacent ones can merge.
-void hintUnrolling(llvm::Function &F, Unrolling How,
-                   llvm::FunctionAnalysisManager &FAM);
+/// Unrolls innermost loops further than LLVM would. A thread then has more
+/// loads in flight, and adjacent ones can merge.
+void unrollForGPU(llvm::Function &F, Unrolling How, Optimizer &Passes);
 
 /// Computes an address that lies a constant away from an earlier one from that
 /// one. The copies in a jammed or unrolled body then visibly access the same or
 /// adjacent memory, which LLVM cannot tell through 32-bit index arithmetic.
 void shareAddresses(llvm::Function &F);
-
-/// Rewrites the forms that LLVM's code generator, or its load and store
-/// vectorizer, would miscompile. No other optimization may follow it.
-void avoidBackendFaults(llvm::Module &M);
-
-/// Keeps the code generator from widening index arithmetic that may wrap. Even
-/// EarlyCSE would undo it.
-void hideWrappingIndices(llvm::Function &F);
-
-/// Gives every register a value on every path. Where a load is a register's
-/// only definition, NVIDIA's assembler takes the register to follow later
-/// stores to that memory.
-void defineAllPhiInputs(llvm::Function &F);
-
-/// Must precede each inference of address spaces, the code generator's too.
-void keepMixedPointersGeneric(llvm::Function &F);
-
-/// Keeps NVIDIA's assembler from converting a float whose bits are stored in
-/// part. Needs the stores that the code generator will see.
-void separateStoresFromFloats(llvm::Function &F);
 
 /// Has each PTX entry fail an assertion on a launch that is not as \p Known
 /// says. Needs optimization to be over, which would take the tests to hold.

@@ -1,14 +1,14 @@
 //===- Stages.h - The steps from a dialect to the kernel form ---*- C++ -*-===//
 //
-// NormalizePass runs these in the order in which they are declared. Each is
-// also a pass of its own. A stage that cannot do its job calls reportError.
+// lib/Pipelines/Passes.def has their names and their order. A pass that cannot
+// do its job calls reportError.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef WEFT_NORMALIZE_STAGES_H
 #define WEFT_NORMALIZE_STAGES_H
 
-#include "weft/Normalize/Normalize.h"
+#include "llvm/IR/Module.h"
 
 namespace weft {
 
@@ -106,21 +106,6 @@ void markUnwrittenBuffers(llvm::Module &M);
 
 /// Reports whatever the kernel form has no place for.
 void checkKernelForm(llvm::Module &M, bool ForGPU = false);
-
-/// One stage, as a pass.
-class NormalizeStagePass : public llvm::PassInfoMixin<NormalizeStagePass> {
-public:
-  using Stage = void (*)(llvm::Module &);
-  explicit NormalizeStagePass(Stage Run) : Run(Run) {}
-  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &) {
-    Run(M);
-    return llvm::PreservedAnalyses::none();
-  }
-  static bool isRequired() { return true; }
-
-private:
-  Stage Run;
-};
 
 } // namespace weft
 

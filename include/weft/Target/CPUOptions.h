@@ -4,6 +4,7 @@
 #define WEFT_TARGET_CPUOPTIONS_H
 
 #include "weft/IR/Kernel.h"
+#include "weft/Target/PassControls.h"
 #include "llvm/Support/Error.h"
 
 namespace weft {
@@ -33,6 +34,8 @@ struct CPUOptions {
   std::string Triple;
   std::string CPU;
   std::string Features;
+
+  PassControls Controls;
 };
 
 /// Parses the parameters of a pass:

@@ -4,6 +4,7 @@
 #define WEFT_TARGET_PTXOPTIONS_H
 
 #include "weft/IR/Kernel.h"
+#include "weft/Target/PassControls.h"
 #include "weft/gpu_code.h"
 #include "llvm/Support/Error.h"
 
@@ -59,6 +60,7 @@ struct PTXOptions {
   LaunchKnowledge Launch;
   /// Makes an entry test that knowledge, as it must unless Weft launches it.
   bool Guard = false;
+  PassControls Controls;
 };
 
 /// Parses the parameters of a pass: `mapping=hybrid;chunk=8;arch=sm_90;O0`,

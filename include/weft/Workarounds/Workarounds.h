@@ -1,36 +1,61 @@
 //===- Workarounds.h - IR that LLVM 22 handles badly ------------*- C++ -*-===//
+//
+// Each has a file that describes the fault, and a test in test/Workarounds
+// that reproduces it.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef WEFT_WORKAROUNDS_WORKAROUNDS_H
 #define WEFT_WORKAROUNDS_WORKAROUNDS_H
 
-#include "llvm/IR/Function.h"
+#include "llvm/IR/Module.h"
 
 namespace weft {
 
-/// Where vectors of pointers with a common base are compared or subtracted,
-/// LLVM 22's InstCombine gives a scalar GEP among their ancestors a vector
-/// index. The verifier misses that, and the code generator crashes.
+// For the CPU.
+
+/// Compares and subtracts vectors of pointers as integers. Must precede
+/// InstCombine.
 void compareAddressesAsIntegers(llvm::Function &F);
 
-/// LLVM 22's InstCombine folds a select into the masked load that only it uses,
-/// and puts the result where the select was, past any store between them. A
-/// second use, which unpinMaskedLoads takes away again, prevents that.
+/// Between these two, InstCombine leaves each masked load where it is.
 void pinMaskedLoads(llvm::Function &F);
 void unpinMaskedLoads(llvm::Function &F);
 
-/// LLVM 22's x86 back end does this too, but if the value is truncated it
-/// stores the whole of the wider element.
+/// Makes a plain store of a masked one whose mask is one constant lane.
 void scalarizeSingleLaneStores(llvm::Function &F);
 
-/// A vector indexed by poison gives only poison, so the optimizer hoists such
-/// an access out of its guard. But LLVM 22 then trusts the index to be in
-/// range, and uses it to address the stack.
+/// Freezes each variable index into a vector.
 void freezeLaneIndices(llvm::Function &F);
 
-/// The code generator's schedulers relate each access of a block to every
-/// other, in cubic time at worst. They stop at a fence, and one for a single
-/// thread emits no instruction.
-void limitSchedulingWindows(llvm::Function &F);
+/// Bounds the accesses that the code generator schedules together.
+void fenceLongBlocks(llvm::Function &F);
+
+// For PTX.
+
+/// Counts every GEP in bytes. Must precede the load and store vectorizer.
+void scaleIndices(llvm::Function &F);
+
+/// Rewrites the atomic updates whose order or scope the code generator would
+/// drop. Needs NVPTX's scopes, and gains from address spaces being inferred.
+void spellOutOrderedUpdates(llvm::Function &F);
+
+/// Gives the vectors in initializers a power of two of elements.
+void padConstantVectors(llvm::Module &M);
+
+/// Keeps the code generator from widening index arithmetic that may wrap. Even
+/// EarlyCSE would undo it.
+void hideWrappingIndices(llvm::Function &F);
+
+/// Gives every register a value on every path.
+void defineAllPhiInputs(llvm::Function &F);
+
+/// Must precede each inference of address spaces, the code generator's too.
+void keepMixedPointersGeneric(llvm::Function &F);
+
+/// Keeps NVIDIA's assembler from converting a float whose bits are stored in
+/// part. Needs the stores that the code generator will see.
+void separateStoresFromFloats(llvm::Function &F);
 
 } // namespace weft
 

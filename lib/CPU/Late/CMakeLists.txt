@@ -1,8 +1,9 @@
 weft_add_library(WeftCPULate
-  CleanUp.cpp
   Distribute.cpp
   FloatingPoint.cpp
+  FlushMode.cpp
   Gathers.cpp
+  Indices.cpp
   LargeFunctions.cpp
   MaskedAccess.cpp
   MaskedAccesses.cpp

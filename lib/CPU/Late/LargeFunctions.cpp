@@ -1,7 +1,7 @@
 //===- LargeFunctions.cpp - Which functions are cut into pieces -----------===//
 
+#include "weft/CPU/Late/Passes.h"
 #include "weft/CPU/Prepare/Arena.h"
-#include "weft/CPU/Stages.h"
 #include "weft/Transforms/Pieces.h"
 
 using namespace llvm;

@@ -1,7 +1,7 @@
 //===- MaskedAccesses.cpp - Loads and stores without masks ----------------===//
 
-#include "MaskedAccesses.h"
 #include "MaskedAccess.h"
+#include "weft/CPU/Late/Passes.h"
 #include "weft/kernel.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"

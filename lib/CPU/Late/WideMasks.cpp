@@ -1,6 +1,6 @@
 //===- WideMasks.cpp - Masks as vectors of words --------------------------===//
 
-#include "WideMasks.h"
+#include "weft/CPU/Late/Passes.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"

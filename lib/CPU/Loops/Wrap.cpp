@@ -5,13 +5,13 @@
 #include "weft/CPU/Loops/OwnLoops.h"
 #include "weft/CPU/Plan/Remarks.h"
 #include "weft/CPU/Prepare/Arena.h"
-#include "weft/CPU/Prepare/Simplify.h"
 #include "weft/CPU/Split/PrivateMemory.h"
 #include "weft/CPU/Stages.h"
 #include "weft/CPU/Vectorize/Vectorize.h"
 #include "weft/IR/Descriptor.h"
 #include "weft/IR/PlanChoices.h"
 #include "weft/Transforms/Building.h"
+#include "weft/Transforms/Canonicalize.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;

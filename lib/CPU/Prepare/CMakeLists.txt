@@ -1,10 +1,11 @@
 weft_add_library(WeftCPUPrepare
+  Alignment.cpp
   Arena.cpp
   Atomics.cpp
   CallFrames.cpp
   Interchange.cpp
   Results.cpp
-  Simplify.cpp
+  Scalarize.cpp
   Specialize.cpp
   Tallies.cpp
   LINK WeftCPUPlan)

@@ -10,7 +10,7 @@
 
 #include "weft/Analysis/CallTree.h"
 #include "weft/CPU/Prepare/Arena.h"
-#include "weft/CPU/Stages.h"
+#include "weft/CPU/Prepare/Passes.h"
 #include "weft/Transforms/Retype.h"
 #include "llvm/IR/InstIterator.h"
 

@@ -13,8 +13,9 @@
 
 #include "weft/Analysis/Waiting.h"
 #include "weft/CPU/Plan/LoopOrder.h"
-#include "weft/CPU/Prepare/Simplify.h"
+#include "weft/CPU/Prepare/Passes.h"
 #include "weft/IR/Descriptor.h"
+#include "weft/Transforms/Canonicalize.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 

@@ -7,7 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "weft/CPU/Stages.h"
+#include "weft/CPU/Prepare/Passes.h"
 #include "weft/Transforms/Retype.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"

@@ -9,8 +9,8 @@
 #include "Inductions.h"
 #include "weft/Analysis/Regions.h"
 #include "weft/Analysis/Waiting.h"
-#include "weft/CPU/Prepare/Simplify.h"
-#include "weft/CPU/Stages.h"
+#include "weft/CPU/Split/Passes.h"
+#include "weft/Transforms/Canonicalize.h"
 
 using namespace llvm;
 using namespace weft;

@@ -2,10 +2,10 @@
 
 #include "Outline.h"
 #include "weft/CPU/Plan/Remarks.h"
-#include "weft/CPU/Prepare/Simplify.h"
+#include "weft/CPU/Split/Passes.h"
 #include "weft/CPU/Split/PrivateMemory.h"
-#include "weft/CPU/Stages.h"
 #include "weft/Transforms/Building.h"
+#include "weft/Transforms/Canonicalize.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 

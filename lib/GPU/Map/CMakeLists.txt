@@ -9,6 +9,6 @@ weft_add_library(WeftGPUMap
   Remarks.cpp
   ShareAddresses.cpp
   Spread.cpp
-  UnrollHints.cpp
+  Unroll.cpp
   VirtualRange.cpp
   LINK WeftWorkarounds)

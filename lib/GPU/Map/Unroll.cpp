@@ -1,4 +1,4 @@
-//===- UnrollHints.cpp - How far to unroll on a GPU -----------------------===//
+//===- Unroll.cpp - How far to unroll on a GPU ----------------------------===//
 
 #include "weft/GPU/Passes.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -46,8 +46,8 @@ static unsigned chooseCount(const Loop &L, ScalarEvolution &SE) {
                   getMaxPartialCount(SE.getBackedgeTakenCount(&L)));
 }
 
-void weft::hintUnrolling(Function &F, Unrolling How,
-                         FunctionAnalysisManager &FAM) {
+static void hintUnrolling(Function &F, Unrolling How,
+                          FunctionAnalysisManager &FAM) {
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
   for (Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
     if (!L->isInnermost() || hasUnrollTransformation(L) != TM_Unspecified)
@@ -57,4 +57,11 @@ void weft::hintUnrolling(Function &F, Unrolling How,
         (How != Unrolling::Full || Count == SE.getSmallConstantTripCount(L)))
       addStringMetadataToLoop(L, "llvm.loop.unroll.count", Count);
   }
+}
+
+void weft::unrollForGPU(Function &F, Unrolling How, Optimizer &Passes) {
+  Passes.run(F, "loop-mssa(loop-rotate,licm),loop(indvars)");
+  hintUnrolling(F, How, Passes.getAnalyses());
+  Passes.run(F, How == Unrolling::Full ? "loop(loop-unroll-full)"
+                                       : "loop-unroll<O3>");
 }

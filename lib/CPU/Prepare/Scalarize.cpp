@@ -1,0 +1,57 @@
+//===- Scalarize.cpp - An item's vectors as their components --------------===//
+
+#include "weft/CPU/Prepare/Passes.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+using namespace weft;
+
+/// The scalarizer leaves casts between a vector and one integer alone.
+static void splitPackingCasts(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    auto *Cast = dyn_cast<BitCastInst>(&I);
+    if (!Cast ||
+        Cast->getSrcTy()->isVectorTy() == Cast->getDestTy()->isVectorTy())
+      continue;
+    bool Packs = Cast->getSrcTy()->isVectorTy();
+    auto *Ty =
+        cast<FixedVectorType>(Packs ? Cast->getSrcTy() : Cast->getDestTy());
+    unsigned Bits = Ty->getScalarSizeInBits();
+    IRBuilder<> B(Cast);
+    Type *Whole = B.getIntNTy(Bits * Ty->getNumElements());
+    Value *Source = Cast->getOperand(0);
+    Value *Result =
+        Packs ? Constant::getNullValue(Whole) : PoisonValue::get(Ty);
+    for (unsigned Index : seq(Ty->getNumElements())) {
+      if (Packs) {
+        Value *Piece = B.CreateBitCast(B.CreateExtractElement(Source, Index),
+                                       B.getIntNTy(Bits));
+        Result = B.CreateOr(
+            B.CreateShl(B.CreateZExt(Piece, Whole), Index * Bits), Result);
+        continue;
+      }
+      Value *Piece = B.CreateTrunc(
+          B.CreateLShr(B.CreateBitCast(Source, Whole), Index * Bits),
+          B.getIntNTy(Bits));
+      Result = B.CreateInsertElement(
+          Result, B.CreateBitCast(Piece, Ty->getElementType()), Index);
+    }
+    Cast->replaceAllUsesWith(B.CreateBitCast(Result, Cast->getDestTy()));
+    Cast->eraseFromParent();
+  }
+}
+
+static bool usesVectors(Function &F) {
+  return any_of(instructions(F), [](Instruction &I) {
+    return I.getType()->isVectorTy() ||
+           (isa<StoreInst>(I) && getLoadStoreType(&I)->isVectorTy());
+  });
+}
+
+void weft::scalarizeVectors(Function &Kernel, const Lowering &With) {
+  if (With.getForcedWidth() == 1 || !usesVectors(Kernel))
+    return;
+  splitPackingCasts(Kernel);
+  With.Passes.run(Kernel, "scalarizer<load-store>");
+}
