@@ -10,6 +10,14 @@ using namespace weft;
 
 static constexpr unsigned MaxDepth = 12;
 
+/// A limit on the local id that is not a constant is mostly that of a tree:
+///
+///   for (n = size / 2; n; n /= 2) { if (l < n) ...; barrier; }
+///
+/// Its log2(size) levels have size - 1 items in all, which is 18 a level in a
+/// group of 128 and 32 in one of 256. The mean of those, in whole vectors of 8:
+static constexpr unsigned MeanTreeLevel = (127 / 7 + 255 / 8) / 2 / 8 * 8;
+
 /// Whether an item that enters \p BB returns soon, and leaves no trace that any
 /// other item would not leave too.
 static bool isIdle(BasicBlock &BB, unsigned Depth = 0) {
@@ -34,7 +42,7 @@ private:
   bool isLimit(Value *V, unsigned Depth = 0) const;
   bool solve(Value *V, bool IsSigned, Bound &Result) const;
   void addBounds(CmpInst::Predicate Predicate, Bound Solved);
-  bool addWindow(CmpInst::Predicate Predicate, Value *V, Value *Limit);
+  bool addInterval(CmpInst::Predicate Predicate, Value *V, Value *Limit);
   bool addRange(CmpPredicate Predicate, Value *V, Value *Limit);
   bool addComparison(CmpPredicate Predicate, Value *V, Value *Limit);
   bool addCondition(Value *Condition, bool Holds);
@@ -118,10 +126,10 @@ void GuardFinder::addBounds(CmpInst::Predicate Predicate, Bound Solved) {
 }
 
 /// Handles `0 <= offset + id && offset + id < limit`, which LLVM writes as one
-/// unsigned comparison. The sum cannot wrap into a window that ends below 2^30.
-/// Nor can `id - offset`, or `offset - id` with a local id.
-bool GuardFinder::addWindow(CmpInst::Predicate Predicate, Value *V,
-                            Value *Limit) {
+/// unsigned comparison. The sum cannot wrap into an interval that ends below
+/// 2^30. Nor can `id - offset`, or `offset - id` with a local id.
+bool GuardFinder::addInterval(CmpInst::Predicate Predicate, Value *V,
+                              Value *Limit) {
   Value *A, *B;
   bool IsSum = match(V, m_AddLike(m_Value(A), m_Value(B)));
   if (!is_contained({CmpInst::ICMP_ULT, CmpInst::ICMP_ULE}, Predicate) ||
@@ -192,7 +200,7 @@ bool GuardFinder::addComparison(CmpPredicate Predicate, Value *V,
     addBounds(Predicate, Limited);
     return true;
   }
-  return addWindow(Predicate, V, Limit);
+  return addInterval(Predicate, V, Limit);
 }
 
 /// Turns into bounds what it can of `Condition == Holds`.
@@ -257,9 +265,8 @@ ExpectedItems Guards::estimateItems() const {
       Extent = std::clamp<int64_t>(Limit.Constant - Lower->Constant, 1, Extent);
     else if (Limit.Terms.empty())
       Extent = std::clamp<int64_t>(Limit.Constant, 1, Extent);
-    // A limit on the local id that changes is mostly that of a tree.
     else if (isMarkerCall(Limit.Id, Marker::LocalId))
-      Extent = std::min(Extent, 24u);
+      Extent = std::min(Extent, MeanTreeLevel);
   }
   return Expected;
 }

@@ -5,9 +5,9 @@
 #include "weft/Analysis/Guards.h"
 #include "weft/Analysis/KernelEffects.h"
 #include "weft/Analysis/Summary.h"
+#include "weft/CPU/Loops/Planning.h"
 #include "weft/CPU/Plan/Accesses.h"
 #include "weft/CPU/Plan/LoopOrder.h"
-#include "weft/CPU/Plan/Schedule.h"
 #include "weft/CPU/Split/Passes.h"
 #include "weft/Transforms/Canonicalize.h"
 #include "llvm/IR/InstIterator.h"
@@ -19,7 +19,7 @@ static void forEachFunction(Module &M, const Lowering &With,
                             function_ref<void(Function &)> Print) {
   // Once a kernel has been split, its regions hold all that is of interest.
   bool IsSplit = any_of(M, getRegionIndex);
-  for (Function &F : M) {
+  for (Function &F : make_early_inc_range(M)) {
     if (IsSplit ? !getRegionIndex(F) : !isKernel(F))
       continue;
     isolateBarriers(F);
@@ -81,10 +81,7 @@ void weft::printAccesses(Module &M, const Lowering &With) {
 }
 
 void weft::printSchedule(Module &M, const Lowering &With) {
-  forEachFunction(M, With, [&](Function &F) {
-    chooseSchedule(F, getVectorUnit(With.Machine), With.getForcedWidth())
-        .print(errs());
-  });
+  forEachFunction(M, With, [&](Function &F) { printPlans(errs(), F, With); });
 }
 
 void weft::printSummary(Module &M, const Lowering &With) {

@@ -1,6 +1,7 @@
 weft_add_library(WeftTarget
   CPU.cpp
   CPUOptions.cpp
+  CoreCosts.cpp
   GPU.cpp
   Optimizer.cpp
   PTXOptions.cpp

@@ -1,6 +1,7 @@
 //===- CPU.cpp - The CPU that code is made for ----------------------------===//
 
 #include "weft/Target/CPU.h"
+#include "weft/Target/CoreCosts.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
@@ -121,7 +122,8 @@ void weft::retarget(Module &M, const TargetMachine &Machine) {
 VectorUnit weft::getVectorUnit(const TargetMachine &Machine) {
   const MCSubtargetInfo &CPU = *Machine.getMCSubtargetInfo();
   if (!Machine.getTargetTriple().isX86())
-    return {.Bits = 128, .Registers = 32};
+    return {
+        .Bits = 128, .Registers = 32, .Costs = &getCoreCosts(CoreFamily::Neon)};
   bool HasAVX = CPU.checkFeatures("+avx");
   bool HasAVX512 = CPU.checkFeatures("+avx512bw");
   unsigned Bits = 128u << (HasAVX512 ? 2 : HasAVX);
@@ -134,7 +136,9 @@ VectorUnit weft::getVectorUnit(const TargetMachine &Machine) {
           .HasGathers = HasAVX512 || CPU.checkFeatures("+avx2,+fast-gather"),
           .ConvertsLongs = CPU.checkFeatures("+avx512dq"),
           .PermuteWords = CPU.checkFeatures("+avx2") ? Bits / 32 : 0,
-          .PageBytes = 4096};
+          .PageBytes = 4096,
+          .Costs =
+              &getCoreCosts(HasAVX512 ? CoreFamily::AVX512 : CoreFamily::AVX)};
 }
 
 std::string weft::getRequiredFeatures(const TargetMachine &Machine) {

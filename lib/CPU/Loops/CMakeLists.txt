@@ -2,6 +2,7 @@ weft_add_library(WeftCPULoops
   Bounds.cpp
   ItemLoops.cpp
   OwnLoops.cpp
+  Planning.cpp
   Turns.cpp
   Wrap.cpp
   LINK WeftCPUVectorize)

@@ -17,10 +17,10 @@ using namespace weft;
 namespace {
 class ItemLoops {
 public:
-  ItemLoops(IRBuilderBase &B, Function &Region, const Schedule &Plan,
+  ItemLoops(IRBuilderBase &B, Function &Region, const RegionPlan &Plan,
             ArrayRef<Value *> Args, std::array<ItemRange, 3> Ranges,
             const Turns *Rounds)
-      : B(B), Region(Region), T(Plan.Step), Unit(Plan.Unit), Loops(Plan.Loops),
+      : B(B), Region(Region), Plan(Plan), T(Plan.Step), Loops(Plan.Loops),
         Args(Args), Ranges(Ranges), Rounds(Rounds),
         Assumed(getVariant(Region)) {
     for (unsigned Dim : seq(3))
@@ -31,15 +31,15 @@ public:
 private:
   void emitLoop(unsigned Dim, Value *Begin, Value *End, unsigned Step,
                 function_ref<void()> Body);
-  void emitStep(const Tile &Of, Value *Mask);
+  void emitStep(const RegionPlan &Of, Value *Mask);
   bool isMultiple(unsigned Dim, unsigned Of) const;
   void emitEdge(Value *RowsEnd);
   void emitRows();
 
   IRBuilderBase &B;
   Function &Region;
+  const RegionPlan &Plan;
   const Tile &T;
-  const VectorUnit &Unit;
   std::array<bool, 3> Loops;
   ArrayRef<Value *> Args;
   std::array<ItemRange, 3> Ranges;
@@ -72,13 +72,13 @@ void weft::insertStep(IRBuilderBase &B, Function &Step, ArrayRef<Value *> Args,
   moveBody(B, Step, Args);
 }
 
-void ItemLoops::emitStep(const Tile &Of, Value *Mask) {
+void ItemLoops::emitStep(const RegionPlan &Of, Value *Mask) {
   SmallVector<Value *> StepArgs(Args);
   if (Mask)
     StepArgs.push_back(Mask);
-  bool IsScalar = Of.getItems() == 1 && !needsLockStep(Region);
+  bool IsScalar = Of.Step.getItems() == 1 && !needsLockStep(Region);
   Function *Step =
-      IsScalar ? copyFunction(Region) : vectorize(Region, Of, Unit, Mask);
+      IsScalar ? copyFunction(Region) : vectorize(Region, Of, Mask);
   if (Rounds)
     Rounds->makeResumable(*Step);
   insertStep(B, *Step, StepArgs, At);
@@ -118,9 +118,9 @@ void ItemLoops::emitEdge(Value *RowsEnd) {
     Mask = B.CreateICmpULT(Lanes, Splat(B.CreateSub(End, Begin)), "in.range");
   }
   if (T.Rows == 1)
-    return emitStep(T.getSingle(), Mask);
+    return emitStep(Plan.getSingle(), Mask);
   emitLoop(T.RowDim, At[T.RowDim], RowsEnd, 1,
-           [&] { emitStep(T.getSingle(), Mask); });
+           [&] { emitStep(Plan.getSingle(), Mask); });
 }
 
 /// Emits the loop along the lanes, for one tile's worth of rows.
@@ -128,7 +128,7 @@ void ItemLoops::emitRows() {
   unsigned Dim = T.LaneDim, Span = T.Width * T.Vectors;
   auto [Begin, End] = Ranges[Dim];
   if (isMultiple(Dim, Span) && isMultiple(T.RowDim, T.Rows))
-    return emitLoop(Dim, Begin, End, Span, [&] { emitStep(T, nullptr); });
+    return emitLoop(Dim, Begin, End, Span, [&] { emitStep(Plan, nullptr); });
 
   Value *Start = B.CreateAnd(Begin, -T.Width);
   Value *TileEnd = B.CreateAdd(At[T.RowDim], B.getInt32(T.Rows));
@@ -155,7 +155,7 @@ void ItemLoops::emitRows() {
       First, B.CreateSelect(Fits, B.CreateMul(Tiles, B.getInt32(Span)),
                             B.getInt32(0)));
   emitIf(B, B.CreateICmpNE(Reached, First), [&] {
-    emitLoop(Dim, First, Reached, Span, [&] { emitStep(T, nullptr); });
+    emitLoop(Dim, First, Reached, Span, [&] { emitStep(Plan, nullptr); });
   });
   emitIf(B, B.CreateICmpULT(Reached, End), [&] {
     At[Dim] = Reached;
@@ -176,7 +176,7 @@ void ItemLoops::emit() {
 }
 
 void weft::emitItemLoops(IRBuilderBase &B, Function &Region,
-                         const Schedule &Plan, ArrayRef<Value *> Args,
+                         const RegionPlan &Plan, ArrayRef<Value *> Args,
                          const std::array<ItemRange, 3> &Ranges,
                          bool TakeTurns) {
   if (!TakeTurns)

@@ -4,7 +4,7 @@
 #define WEFT_LIB_CPU_LOOPS_ITEMLOOPS_H
 
 #include "Bounds.h"
-#include "weft/CPU/Plan/Schedule.h"
+#include "weft/CPU/Plan/RegionPlan.h"
 
 namespace weft {
 
@@ -15,7 +15,7 @@ using ItemIndex = std::array<llvm::Value *, 3>;
 /// is empty. Leaves the region as it is. If the steps \p TakeTurns, one that
 /// spins gives way to the others.
 void emitItemLoops(llvm::IRBuilderBase &B, llvm::Function &Region,
-                   const Schedule &Plan, llvm::ArrayRef<llvm::Value *> Args,
+                   const RegionPlan &Plan, llvm::ArrayRef<llvm::Value *> Args,
                    const std::array<ItemRange, 3> &Ranges, bool TakeTurns);
 
 /// Moves in the body of \p Step, a function for the items from \p At on.

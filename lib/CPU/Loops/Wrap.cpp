@@ -1,149 +1,132 @@
 //===- Wrap.cpp - From a call of a region to its item loops ---------------===//
 
 #include "ItemLoops.h"
-#include "weft/Analysis/Waiting.h"
 #include "weft/CPU/Loops/OwnLoops.h"
+#include "weft/CPU/Loops/Planning.h"
 #include "weft/CPU/Plan/Remarks.h"
-#include "weft/CPU/Prepare/Arena.h"
 #include "weft/CPU/Split/PrivateMemory.h"
 #include "weft/CPU/Stages.h"
 #include "weft/CPU/Vectorize/Vectorize.h"
-#include "weft/IR/Descriptor.h"
-#include "weft/IR/PlanChoices.h"
 #include "weft/Transforms/Building.h"
 #include "weft/Transforms/Canonicalize.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace weft;
 
-/// Readies \p Region for analysis, after each change to it.
-static void tidy(Function &Region, const Lowering &With) {
-  if (With.Options.Optimize)
-    With.Passes.run(Region, "instsimplify,simplifycfg,adce");
-  canonicalize(Region, With.Passes);
-}
+#define DEBUG_TYPE "weft-item-loops"
+STATISTIC(NumRegions, "Regions put in item loops");
+STATISTIC(NumScalarRegions, "Regions that run without vectors of items");
 
-/// Moves the region's private memory into the arena, unless one item at a time
-/// will use it and the whole kernel has little. Returns what needs a slot for
-/// each item of a step.
-static SmallVector<GlobalVariable *>
-placeAllocas(Function &Region, bool TakeTurns, const Lowering &With) {
-  SmallVector<AllocaInst *> Allocas;
-  for (Instruction &I : Region.getEntryBlock())
-    if (auto *Alloca = dyn_cast<AllocaInst>(&I))
-      Allocas.push_back(Alloca);
-  if (TakeTurns) {
-    for (AllocaInst *Alloca : Allocas)
-      placePerItem(*Alloca, /*MayInterleave=*/needsLockStep(Region));
-    return {};
-  }
-  // IsPrivate knows private memory by its place in the arena.
-  if (With.getForcedWidth() == 1 &&
-      getRecordedSummary(Region).PrivateBytes <= MaxStackBytes &&
-      !needsLockStep(Region) &&
-      !Region.getParent()->getFunction("weft.is_private"))
-    return {};
-  return map_to_vector(Allocas, [](AllocaInst *A) { return placePerSlot(*A); });
-}
+/// For a loop around barriers.
+static constexpr double AssumedTrips = 16;
 
 namespace {
 /// The items that have work in a region.
-struct Narrowed {
+struct ActiveItems {
   std::array<ItemRange, 3> Ranges;
-  Value *HasItems;
-  ExpectedItems Expected;
+  Value *HasAny;
   /// What to run instead if there are none, or null.
-  Function *Idle;
+  Function *Idle = nullptr;
 };
 } // namespace
 
-/// Takes the guards out of \p Region, and emits the bounds that replace them.
-static Narrowed narrow(IRBuilderBase &B, Function &Region,
-                       ArrayRef<Value *> Args, const Lowering &With) {
-  Guards Found;
-  if (With.Options.Optimize)
-    Found = findGuards(Region, Shapes(Region));
-  explainGuards(Region, Found);
-  std::array<ItemRange, 3> Ranges =
-      emitRanges(B, getVariant(Region), Found, Args);
-  Value *HasItems = B.getTrue();
+/// Emits the bounds that replace the guards of \p Region.
+static ActiveItems emitBounds(IRBuilderBase &B, Function &Region,
+                              ArrayRef<Value *> Args, const Guards &Found) {
+  ActiveItems Active = {emitRanges(B, getVariant(Region), Found, Args),
+                        B.getTrue()};
   for (unsigned Dim : seq(3))
     if (any_of(Found.Bounds, [&](const Bound &Limit) {
           return getDimension(*Limit.Id) == Dim;
         }))
-      HasItems = B.CreateAnd(
-          B.CreateICmpULT(Ranges[Dim].Begin, Ranges[Dim].End), HasItems);
-  ExpectedItems Expected = Found.estimateItems();
-  Function *Idle = nullptr;
-  if (!Found.Decided.empty()) {
-    if (HasItems != B.getTrue() && any_of(instructions(Region), isCommit))
-      Idle = copyIdlePath(Region, Found);
-    for (auto [Condition, Holds] : Found.Decided)
-      Condition->replaceAllUsesWith(B.getInt1(Holds));
-    tidy(Region, With);
-  }
-  return {Ranges, HasItems, Expected, Idle};
+      Active.HasAny = B.CreateAnd(
+          B.CreateICmpULT(Active.Ranges[Dim].Begin, Active.Ranges[Dim].End),
+          Active.HasAny);
+  if (Active.HasAny != B.getTrue() && any_of(instructions(Region), isCommit))
+    Active.Idle = copyIdlePath(Region, Found);
+  return Active;
 }
 
-/// Returns the tile of its steps.
-static Tile wrap(IRBuilderBase &B, Function &Region, ArrayRef<Value *> Args,
-                 const DebugLoc &Start, const Lowering &With) {
-  Variant Assumed = getVariant(Region);
-  bool TakeTurns = !findMarkerCalls(Region, Marker::Spin).empty();
-  SmallVector<GlobalVariable *> Private = placeAllocas(Region, TakeTurns, With);
-  tidy(Region, With);
+static void setSlots(Function &F, unsigned Slots) {
+  for (CallInst *Call : findMarkerCalls(F, Marker::NumSlots)) {
+    Call->replaceAllUsesWith(ConstantInt::get(Call->getType(), Slots));
+    Call->eraseFromParent();
+  }
+}
 
-  auto [Ranges, HasItems, Expected, Idle] = narrow(B, Region, Args, With);
+static PlannedRegion wrap(IRBuilderBase &B, CallInst &Call,
+                          const Lowering &With) {
+  Function &Region = *Call.getCalledFunction();
+  SmallVector<Value *> Args(Call.args());
+  ActiveItems Active;
+  ReadyRegion Ready = planRegion(Region, With, [&](const Guards &Found) {
+    explainGuards(Region, Found);
+    Active = emitBounds(B, Region, Args, Found);
+  });
+  const RegionPlan &Plan = Ready.Planned.Plans.front();
+  ++NumRegions;
+  NumScalarRegions += Plan.Step.Width == 1;
 
-  Schedule Plan = chooseSchedule(Region, getVectorUnit(With.Machine),
-                                 With.getForcedWidth(), Expected);
   if (Plan.VectorizeInside)
     offerLoopsToVectorizer(Region);
-  explainSchedule(Region, Start, Plan);
-  if (With.Options.Optimize && !Assumed.Fallback &&
+  explainPlan(Region, Call.getDebugLoc(), Plan);
+  if (With.Options.Optimize && !getVariant(Region).Fallback &&
       unrollRowWalks(Region, Plan.Step, With.Passes))
-    tidy(Region, With);
-  for (GlobalVariable *Copies : Private)
+    tidyRegion(Region, With);
+  for (GlobalVariable *Copies : Ready.Private)
     setSlotCount(*Copies, Plan.Step.getItems());
-  for (Function *F : {&Region, Idle})
-    if (F)
-      for (CallInst *Call : findMarkerCalls(*F, Marker::NumSlots)) {
-        Call->replaceAllUsesWith(B.getInt32(Plan.Step.getItems()));
-        Call->eraseFromParent();
-      }
+  setSlots(Region, Plan.Step.getItems());
 
   emitIf(
-      B, HasItems,
-      [&] { emitItemLoops(B, Region, Plan, Args, Ranges, TakeTurns); },
+      B, Active.HasAny,
       [&] {
-        if (Idle)
-          insertStep(B, *Idle, Args,
-                     {B.getInt32(0), B.getInt32(0), B.getInt32(0)});
+        emitItemLoops(B, Region, Plan, Args, Active.Ranges, Ready.TakeTurns);
+      },
+      [&] {
+        if (!Active.Idle)
+          return;
+        setSlots(*Active.Idle, Plan.Step.getItems());
+        insertStep(B, *Active.Idle, Args,
+                   {B.getInt32(0), B.getInt32(0), B.getInt32(0)});
       });
-  return Plan.Step;
+  return std::move(Ready.Planned);
+}
+
+/// The calls of regions, each with the number of loops around it.
+static SmallVector<std::pair<CallInst *, unsigned>>
+findRegionCalls(Function &Kernel) {
+  DominatorTree DT(Kernel);
+  LoopInfo LI(DT);
+  SmallVector<std::pair<CallInst *, unsigned>> Calls;
+  for (Instruction &I : instructions(Kernel))
+    if (auto *Call = dyn_cast<CallInst>(&I);
+        Call && getRegionIndex(*Call->getCalledFunction()))
+      Calls.emplace_back(Call, LI.getLoopDepth(I.getParent()));
+  return Calls;
 }
 
 void weft::wrapInItemLoops(Module &M, const Lowering &With) {
   for (Function *Kernel : getKernels(M)) {
-    SmallVector<CallInst *> Calls;
-    for (Instruction &I : instructions(Kernel))
-      if (auto *Call = dyn_cast<CallInst>(&I);
-          Call && getRegionIndex(*Call->getCalledFunction()))
-        Calls.push_back(Call);
+    SmallVector<PlannedRegion> Regions;
     Size3 Step = {1, 1, 1};
-    for (CallInst *Call : Calls) {
-      Function &Region = *Call->getCalledFunction();
+    for (auto [Call, Depth] : findRegionCalls(*Kernel)) {
       emitBefore(*Call, "barrier", [&](IRBuilderBase &B) {
-        Tile T = wrap(B, Region, SmallVector<Value *>(Call->args()),
-                      Call->getDebugLoc(), With);
-        Step[T.LaneDim] = std::max(Step[T.LaneDim], T.Width * T.Vectors);
-        Step[T.RowDim] = std::max(Step[T.RowDim], T.Rows);
+        Regions.push_back(wrap(B, *Call, With));
       });
+      if (hasErrors(M))
+        return;
+      Regions.back().Runs *= std::pow(AssumedTrips, Depth);
+      const Tile &T = Regions.back().Plans.front().Step;
+      Step[T.LaneDim] = std::max(Step[T.LaneDim], T.Width * T.Vectors);
+      Step[T.RowDim] = std::max(Step[T.RowDim], T.Rows);
+      Function *Region = Call->getCalledFunction();
       Call->eraseFromParent();
-      Region.eraseFromParent();
+      Region->eraseFromParent();
     }
     setStepItems(*Kernel, Step);
+    setPlanChoices(M, listChoices(Regions));
   }
 }
 
@@ -154,9 +137,10 @@ void weft::vectorizeKernels(Module &M, const Lowering &With) {
         }))
       continue;
     canonicalize(*Kernel, With.Passes);
-    VectorUnit Unit = getVectorUnit(With.Machine);
-    Tile T = chooseSchedule(*Kernel, Unit, With.getForcedWidth()).Step;
-    clearSignature(*vectorize(*Kernel, T, Unit, /*Masked=*/false));
-    clearSignature(*vectorize(*Kernel, T.getSingle(), Unit, /*Masked=*/true));
+    RegionPlan Plan = findCandidates(*Kernel, {getVectorUnit(With.Machine),
+                                               With.getForcedWidth()})
+                          .front();
+    clearSignature(*vectorize(*Kernel, Plan, /*Masked=*/false));
+    clearSignature(*vectorize(*Kernel, Plan.getSingle(), /*Masked=*/true));
   }
 }

@@ -1,9 +1,12 @@
 weft_add_library(WeftCPUPlan
   Accesses.cpp
+  Candidates.cpp
   Costs.cpp
+  KernelPlan.cpp
   LanePatterns.cpp
   LoopOrder.cpp
+  RegionPlan.cpp
   Remarks.cpp
-  Schedule.cpp
+  Strategies.cpp
   Windows.cpp
   LINK WeftWorkarounds)

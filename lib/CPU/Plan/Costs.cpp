@@ -3,7 +3,6 @@
 #include "Costs.h"
 #include "weft/Analysis/LoopWalks.h"
 #include "weft/Analysis/Objects.h"
-#include "weft/CPU/Plan/LanePatterns.h"
 #include "weft/IR/Atomics.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/ProfDataUtils.h"
@@ -11,14 +10,30 @@
 using namespace llvm;
 using namespace weft;
 
-static constexpr double ScalarOp = 0.25;
-static constexpr double VectorOp = 0.6;
-static constexpr double Mispredict = 4;
-/// A load that overlaps part of a store waits until that is in the cache.
-static constexpr double FailedForwarding = 40;
-static constexpr double GatherLatency = 50;
+// What the model assumes of programs. What it assumes of cores is in CoreCosts.
+
 /// For a loop whose count is not a constant.
 static constexpr unsigned AssumedTrips = 32;
+/// A branch at longer odds than these is taken with this chance.
+static constexpr unsigned UnlikelyOdds = 100;
+static constexpr double UnlikelyChance = 0.001;
+/// A divergent loop lasts until its last item leaves. Each doubling of the
+/// lanes, or of the parts, makes that so much longer.
+static constexpr double LongerWithLanes = 0.15, LongerWithParts = 0.1;
+/// LLVM's vectorizer gains this many times less than the lanes promise, for its
+/// tests and remainders.
+static constexpr double InnerVectorLoss = 2.5;
+/// For constants and values that live briefly.
+static constexpr unsigned SpareRegisters = 4;
+/// The share of a body's longest chain that no later run hides is at most this.
+static constexpr double MaxExposedShare = 0.6;
+/// The core overlaps this many scalar items, and all of those that are shorter
+/// than ShortItemSize instructions.
+static constexpr double OverlappedItems = 3;
+static constexpr unsigned ShortItemSize = 64;
+static constexpr unsigned CacheLineBytes = 64;
+/// These bound the work on large bodies.
+static constexpr unsigned MaxComparedLoads = 64, MaxTimedPhis = 8;
 
 static bool isRootOrQuotient(const Instruction &I) {
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
@@ -27,17 +42,24 @@ static bool isRootOrQuotient(const Instruction &I) {
          (I.isIntDivRem() && !isa<Constant>(I.getOperand(1)));
 }
 
-static double getLatency(const Instruction &I, bool IsVector) {
+double CostModel::getLatency(const Operation &Op) const {
+  const Instruction &I = *Op.I;
   if (isa<PHINode, FreezeInst, BitCastInst, GetElementPtrInst>(I))
     return 0;
+  if (Op.Site && Op.Site->Lanes.Kind == Access::Gather && !Op.Site->Near)
+    return Costs.GatherLatency;
   if (isRootOrQuotient(I))
-    return IsVector && I.isIntDivRem() ? 30 : 14;
+    return Op.IsVector && I.isIntDivRem() ? Costs.VectorDivisionLatency
+                                          : Costs.RootOrQuotientLatency;
   if (isa<LoadInst>(I))
-    return IsVector ? 9 : 5;
-  if (I.getType()->isFloatingPointTy() || isa<FCmpInst>(I) ||
-      I.getOpcode() == Instruction::Mul)
-    return isa<SelectInst>(I) ? 2 : 4;
-  return !IsVector ? 1 : isa<ICmpInst>(I) ? 3 : 2;
+    return Op.IsVector ? Costs.VectorLoadLatency : Costs.ScalarLoadLatency;
+  if (I.getOpcode() == Instruction::Mul)
+    return Costs.MultiplyLatency;
+  if (I.getType()->isFloatingPointTy() || isa<FCmpInst>(I))
+    return isa<SelectInst>(I) ? Costs.VectorLatency : Costs.FloatLatency;
+  return !Op.IsVector       ? Costs.ScalarLatency
+         : isa<ICmpInst>(I) ? Costs.MaskLatency
+                            : Costs.VectorLatency;
 }
 
 static bool isUnlikely(const BasicBlock &BB) {
@@ -47,41 +69,29 @@ static bool isUnlikely(const BasicBlock &BB) {
       !extractBranchWeights(*Pred->getTerminator(), Weights[0], Weights[1]))
     return false;
   bool IsSecond = Pred->getTerminator()->getSuccessor(1) == &BB;
-  return Weights[IsSecond] * 100 < Weights[!IsSecond];
+  return Weights[IsSecond] * UnlikelyOdds < Weights[!IsSecond];
 }
 
 CostModel::Operation CostModel::describe(Instruction &I,
-                                         const AccessGroups &Groups) const {
+                                         const AccessGroups &Groups) {
   Shape Of = S[&I];
   Stride Lanes = Of[LaneAxis];
   Operation Op = {&I, !Of[VectorAxis].isUniform(), !Of[RowAxis].isUniform()};
   // An index with a known stride is rarely needed as a vector.
-  Op.IsVector = !Lanes.isLinear() || Lanes.Bits < 32;
+  Op.IsVector = !Lanes.isLinear() || Lanes.Bits < CHAR_BIT * sizeof(int32_t);
   Type *Ty =
       isa<StoreInst, CmpInst>(I) ? I.getOperand(0)->getType() : I.getType();
   Op.Bits = Ty->isSized() && !isa<GetElementPtrInst>(I)
-                ? std::max<unsigned>(8, I.getDataLayout().getTypeSizeInBits(Ty))
-                : 8;
-  if (isa<LoadInst, StoreInst>(I))
-    if (AccessGroup Group = Groups[I]; Group.Leader == &I) {
-      const Access &A = Op.Moves.emplace(classifyAccess(I, S));
-      Op.Members = Group.size();
-      bool HasAllLanes = S.getFrontiers().hasAllItems(*I.getParent());
-      Op.IsEven =
-          HasAllLanes && (A.isProved() || !findSpacing(I, A, S).empty());
-      Op.IsButterfly = findButterfly(I, A, S, Unit.Bits / 32).has_value();
-      Op.IsTransposed =
-          HasAllLanes && Op.Members == 1 && isAdjacentAcrossRows(I, A, S);
-      Op.PieceLanes = Group.PieceLanes;
-      Op.RowUnrolling = getRowUnrolling(I, A, S, Groups);
-      Op.Near = findWindow(Group, A, S, Unit);
-    }
+                ? I.getDataLayout().getTypeStoreSizeInBits(Ty).getFixedValue()
+                : CHAR_BIT;
+  if (isa<LoadInst, StoreInst>(I) && Groups[I].Leader == &I)
+    Op.Site = &Sites.emplace_back(I, S, Groups, Unit);
   return Op;
 }
 
 CostModel::CostModel(Function &Region, const Tile &Probe,
                      const VectorUnit &Unit)
-    : Unit(Unit), S(Region, Probe) {
+    : Unit(Unit), Costs(*Unit.Costs), S(Region, Probe) {
   AccessGroups Groups(Region, S);
   DenseMap<const BasicBlock *, double> Chances;
   for (const Frontiers::Node &N : S.getFrontiers().nodes()) {
@@ -91,7 +101,7 @@ CostModel::CostModel(Function &Region, const Tile &Probe,
     const DomTreeNode *Above = S.getDominators()[N.Block]->getIDom();
     double Chance = Chances[N.Block] =
         (Above ? Chances[Above->getBlock()] : 1) *
-        (isUnlikely(*N.Block) ? 0.001 : 1);
+        (isUnlikely(*N.Block) ? UnlikelyChance : 1);
     if (L && L->getHeader() == N.Block) {
       double Runs = Bodies[L->getParentLoop()].Runs *
                     getConstantTrips(*L).value_or(AssumedTrips);
@@ -123,7 +133,7 @@ void CostModel::markFolded(Body &Of) const {
       return Indices.contains(U) ||
              (Even.contains(U) && getLoadStorePointerOperand(U) == Op.I);
     };
-    if (Op.IsEven && Op.Moves->Kind == Access::Gather)
+    if (Op.Site && !Op.Site->IsInBranch && !Op.Site->Spacing.empty())
       Even.insert(Op.I);
     else if (isa<BinaryOperator, CastInst, GetElementPtrInst>(Op.I) &&
              all_of(Op.I->users(), IsAddressUse))
@@ -138,21 +148,22 @@ void CostModel::markFolded(Body &Of) const {
 bool CostModel::reloadsLastStore(const Body &Of) {
   SmallVector<Sum> Loads, Stores;
   for (const Operation &Op : make_first_range(Of.Operations))
-    if (Op.Moves && Op.Moves->Kind == Access::Contiguous && Loads.size() < 64)
+    if (Op.Site && Op.Site->Lanes.Kind == Access::Contiguous &&
+        Loads.size() < MaxComparedLoads)
       (isa<LoadInst>(Op.I) ? Loads : Stores)
-          .push_back(decomposeAddress(*Op.I, *Op.Moves));
+          .push_back(decomposeAddress(*Op.I, Op.Site->Lanes));
   return any_of(Stores, [&](const Sum &Store) {
     return any_of(Loads, [&](const Sum &Load) {
       uint64_t Behind = uint64_t(Store.Constant) - Load.Constant;
-      return Behind && Behind < 64 && Load.hasTermsOf(Store);
+      return Behind && Behind < CacheLineBytes && Load.hasTermsOf(Store);
     });
   });
 }
 
 /// When each value of \p Of is ready, counted from \p From, or from the start
 /// if that is null. Values that do not depend on \p From are left out.
-DenseMap<const Value *, double> CostModel::timeChains(const Body &Of,
-                                                      const PHINode *From) {
+DenseMap<const Value *, double>
+CostModel::timeChains(const Body &Of, const PHINode *From) const {
   DenseMap<const Value *, double> Ready;
   for (auto &[Op, Chance] : Of.Operations) {
     std::optional<double> Start;
@@ -162,11 +173,8 @@ DenseMap<const Value *, double> CostModel::timeChains(const Body &Of,
       for (const Value *Operand : Op.I->operands())
         if (auto Found = Ready.find(Operand); Found != Ready.end())
           Start = std::max(Start.value_or(0), Found->second);
-    bool IsGather = Op.Moves && Op.Moves->Kind == Access::Gather && !Op.Near;
     if (Start)
-      Ready[Op.I] = *Start + (Chance < 1 ? 0
-                              : IsGather ? GatherLatency
-                                         : getLatency(*Op.I, Op.IsVector));
+      Ready[Op.I] = *Start + (Chance < 1 ? 0 : getLatency(Op));
   }
   return Ready;
 }
@@ -176,13 +184,14 @@ void CostModel::measureChains(Body &Of) const {
     Of.Depth = std::max(Of.Depth, Time);
   if (!Of.L)
     return;
-  unsigned Budget = 8;
-  for (const PHINode &Phi : Of.L->getHeader()->phis())
-    if (!S[&Phi][LaneAxis].isLinear() && Budget && Budget--)
-      Of.Recurrence =
-          std::max(Of.Recurrence,
-                   timeChains(Of, &Phi).lookup(
-                       Phi.getIncomingValueForBlock(Of.L->getLoopLatch())));
+  auto Carried = filter_to_vector(
+      make_pointer_range(Of.L->getHeader()->phis()),
+      [&](const PHINode *Phi) { return !S[Phi][LaneAxis].isLinear(); });
+  for (const PHINode *Phi : ArrayRef(Carried).take_front(MaxTimedPhis))
+    Of.Recurrence =
+        std::max(Of.Recurrence,
+                 timeChains(Of, Phi).lookup(
+                     Phi->getIncomingValueForBlock(Of.L->getLoopLatch())));
 }
 
 /// A conversion to a byte is a conversion to a word, a freeze and a truncation.
@@ -204,7 +213,7 @@ double CostModel::getMeanBits() const {
         Bits += Of.Runs * Chance * Op.Bits;
         Count += Of.Runs * Chance;
       }
-  return Count ? Bits / Count : 32;
+  return Count ? Bits / Count : CHAR_BIT * sizeof(int32_t);
 }
 
 void CostModel::measurePressure(Body &Of) const {
@@ -213,7 +222,7 @@ void CostModel::measurePressure(Body &Of) const {
   for (auto [Position, Entry] : enumerate(Of.Operations))
     Positions[Entry.first.I] = Position;
   unsigned End = Of.Operations.size();
-  std::vector<std::array<int, 4>> Changes(End + 1);
+  std::vector<std::array<int, NumSharings>> Changes(End + 1);
   for (auto [Position, Entry] : enumerate(Of.Operations)) {
     const Operation &Op = Entry.first;
     bool IsCarried =
@@ -228,194 +237,145 @@ void CostModel::measurePressure(Body &Of) const {
     Changes[Position][Class] += Op.Bits;
     Changes[Last][Class] -= Op.Bits;
   }
-  std::array<int, 4> Live = {};
-  for (const std::array<int, 4> &Change : Changes)
-    for (unsigned Class : seq(4))
+  std::array<int, NumSharings> Live = {};
+  for (const std::array<int, NumSharings> &Change : Changes)
+    for (unsigned Class : seq(NumSharings))
       Of.LiveBits[Class] =
           std::max<int>(Of.LiveBits[Class], Live[Class] += Change[Class]);
 }
 
-double CostModel::getScatteredCycles(const Operation &Op, const Tile &T) const {
-  const Access &A = *Op.Moves;
-  bool IsStore = isa<StoreInst>(Op.I);
-  if (Op.Near && Op.Near->suits(T.Width)) {
-    double Lookups =
-        Op.Near->IsInWords ? divideCeil(Op.Members * A.Size, 4) : Op.Members;
-    if (Op.Near->Table.empty())
-      return 7 + 2 * Lookups;
-    unsigned Native = std::min(T.Width, Unit.Bits / 32);
-    return Lookups * T.Width / Native *
-           (2.0 + divideCeil(Op.Near->Table.size(), Native));
-  }
-  if (Op.PieceLanes)
-    return 2.0 * divideCeil(T.Width, Op.PieceLanes) + 2 * (Op.Members - 1);
-  // This many iterations or rows share one short vector for each lane.
-  unsigned Sharing =
-      Op.IsTransposed && T.Rows > 1 ? T.Rows : std::max(1u, Op.RowUnrolling);
-  double Lanes = T.Width * (Op.IsEven ? (IsStore ? 1 : 0.55) : 1.5);
-  if (unsigned Elements = Sharing * Op.Members; Elements > 1) {
-    double Words = std::max(1.0, Elements * A.Size / 4.0);
-    double Shuffles = Words * std::log2(Words) * 32 * T.Width / Unit.Bits;
-    return (Lanes + 0.8 * Shuffles) / Sharing;
-  }
-  if (Op.IsButterfly && T.Width <= Unit.Bits / 32 && Unit.Bits > 128)
-    return Unit.HasMasks ? 5 : 9;
-  return Op.IsEven ? Lanes : T.Width * (IsStore ? 2.2 : 2);
+double CostModel::getUpdateCycles(const AtomicRMWInst &RMW,
+                                  unsigned Width) const {
+  double Once = RMW.getSyncScopeID() == SyncScope::SingleThread
+                    ? Costs.OwnUpdate
+                : isTally(RMW) ? Costs.PrivatizedUpdate
+                               : Costs.LockedUpdate;
+  if (Width == 1)
+    return Once;
+  return S.isUniform(RMW.getPointerOperand())
+             ? Once + Costs.CombineLanes
+             : Width * (Once + Costs.ExtractLane);
 }
 
-double CostModel::getAccessCycles(const Operation &Op, const Tile &T) const {
-  unsigned Width = T.Width;
-  const Access &A = *Op.Moves;
-  bool IsStore = isa<StoreInst>(Op.I);
-  double Element = IsStore ? 0.7 : 0.4;
-  if (Width == 1 || !Op.IsVector || A.Kind == Access::Uniform)
-    return Element * Op.Members;
-  double Registers = std::max(0.5, 8.0 * A.Size * Width / Unit.Bits);
-  double Whole = Registers * (IsStore ? 1.6 : 1);
-  if (!Unit.HasMasks && !S.getFrontiers().hasAllItems(*Op.I->getParent())) {
-    // Most loads, and all accesses to the arena, can move every lane.
-    bool MovesAll = pointsIntoGroup(getLoadStorePointerOperand(Op.I)) ||
-                    (!IsStore && Unit.PageBytes);
-    if (A.Size >= 4 && (IsStore ? Unit.HasMaskedStores : Unit.HasMaskedLoads))
-      Whole *= IsStore ? 3 : 1.5;
-    else
-      Whole = MovesAll ? 2 + 2 * Whole : 2.0 * Width;
-  }
-  if (A.Kind == Access::Contiguous)
-    return Whole;
-  if (A.Kind == Access::Guessed)
-    return Whole + 2;
-  if (A.isDense(Op.Members) || A.isLikelyDense(Op.Members)) {
-    unsigned Count = A.Step / A.Size;
-    return Count * (Whole + Registers * std::log2(1 + Op.Members));
-  }
-  return A.Kind == Access::PerLane ? 2 * Width : getScatteredCycles(Op, T);
-}
-
-double CostModel::getCycles(const Operation &Op, const Tile &T) const {
-  unsigned Width = T.Width;
+double CostModel::getArithmeticCycles(const Operation &Op,
+                                      unsigned Width) const {
   const Instruction &I = *Op.I;
-  if (isa<LoadInst, StoreInst>(I))
-    return Op.Moves ? getAccessCycles(Op, T) : 0;
-  if (isa<PHINode>(I))
-    return Width > 1 && S.getFrontiers()[*I.getParent()].IsJoin ? VectorOp : 0;
-  if (I.isTerminator()) {
-    if (!S.getFrontiers()[*I.getParent()].Diverges)
-      return I.getNumSuccessors() > 1 ? 0.5 : 0;
-    return Width > 1 ? (Unit.HasMasks ? 1 : 2) : 1;
-  }
-  if (isa<BitCastInst, FreezeInst>(I) || getCalledMarker(&I))
-    return 0;
-  if (auto *RMW = dyn_cast<AtomicRMWInst>(&I)) {
-    double Once = RMW->getSyncScopeID() == SyncScope::SingleThread ? 1.2
-                  : isTally(*RMW)                                  ? 3
-                                                                   : 10;
-    return Width == 1                              ? Once
-           : S.isUniform(RMW->getPointerOperand()) ? Once + 4
-                                                   : Width * (Once + 0.8);
-  }
-  if (I.isAtomic() || (isa<CallInst>(I) && !isa<IntrinsicInst>(I)))
-    return (Op.IsVector ? Width : 1) * (Width > 1 ? 24 : 20);
-
-  double Slow = isRootOrQuotient(I) ? 10 : I.isIntDivRem() ? 5 : 1;
+  double Factor = isRootOrQuotient(I) ? Costs.RootOrQuotientFactor
+                  : I.isIntDivRem()   ? Costs.ConstantDivisorFactor
+                                      : 1;
   if (Width == 1 || !Op.IsVector) {
     if (I.isIntDivRem() && isRootOrQuotient(I))
-      return 7;
-    bool IsFree = isa<GetElementPtrInst, ZExtInst, SExtInst, TruncInst>(I);
-    return IsFree ? 0.05
-                  : Slow * (I.getType()->isFloatingPointTy() ? 0.4 : ScalarOp);
+      return Costs.ScalarDivision;
+    if (isa<GetElementPtrInst, ZExtInst, SExtInst, TruncInst>(I))
+      return Costs.AddressOp;
+    return Factor * (I.getType()->isFloatingPointTy() ? Costs.ScalarFloatOp
+                                                      : Costs.ScalarOp);
   }
-  if (I.isIntDivRem() && Op.Bits > 32) {
+  if (I.isIntDivRem() && Op.Bits > CHAR_BIT * sizeof(int32_t)) {
     if (!Unit.ConvertsLongs)
-      return Width * 8;
-    Slow = 14;
+      return Width * Costs.LaneDivision;
+    Factor = Costs.LongDivisionFactor;
   }
   double Registers = double(Op.Bits) * Width / Unit.Bits;
-  // A value in several registers has to be split and joined now and then.
-  return Slow * VectorOp *
-         (Registers > 1 ? 1.1 * Registers : std::max(0.55, Registers));
+  return Factor * Costs.VectorOp *
+         (Registers > 1 ? Costs.SplitVectorFactor * Registers
+                        : std::max(Costs.ShortVectorShare, Registers));
+}
+
+double CostModel::getCycles(const Operation &Op, const RegionPlan &Plan,
+                            bool IsMasked) const {
+  unsigned Width = Plan.Step.Width;
+  const Instruction &I = *Op.I;
+  const Frontiers::Node &Block = S.getFrontiers()[*I.getParent()];
+  if (Op.Site && Width > 1 && Op.IsVector)
+    return Plan.planAccess(*Op.Site, IsMasked).getCycles();
+  if (Op.Site)
+    return Op.Site->Group.size() *
+           (Op.Site->isLoad() ? Costs.ScalarLoad : Costs.ScalarStore);
+  if (isa<PHINode>(I))
+    return Width > 1 && Block.IsJoin ? Costs.VectorOp : 0;
+  if (I.isTerminator() && Block.Diverges)
+    return Width > 1 ? Costs.MaskSplit : Costs.UnevenBranch;
+  if (I.isTerminator())
+    return I.getNumSuccessors() > 1 ? Costs.Branch : 0;
+  // The leader of a group has paid for its other members.
+  if (isa<LoadInst, StoreInst, BitCastInst, FreezeInst>(I) ||
+      getCalledMarker(&I))
+    return 0;
+  if (auto *RMW = dyn_cast<AtomicRMWInst>(&I))
+    return getUpdateCycles(*RMW, Width);
+  if (I.isAtomic() || (isa<CallInst>(I) && !isa<IntrinsicInst>(I)))
+    return (Op.IsVector ? Width : 1) *
+           (Width > 1 ? Costs.LaneCall : Costs.Call);
+  return getArithmeticCycles(Op, Width);
 }
 
 static unsigned getCopies(bool PerVector, bool PerRow, const Tile &T) {
   return (PerVector ? T.Vectors : 1) * (PerRow ? T.Rows : 1);
 }
 
-double CostModel::getCycles(const Body &Of, const Tile &T) const {
+double CostModel::getSpillCycles(const Body &Of, const Tile &T) const {
+  if (T.Width == 1)
+    return 0;
+  double Registers = SpareRegisters;
+  for (unsigned Class : seq(NumSharings))
+    Registers += getCopies(Class & 1, Class & 2, T) *
+                 double(Of.LiveBits[Class]) *
+                 std::max(T.Width, Unit.getWords()) / Unit.Bits;
+  return Costs.Spill * std::max(0.0, Registers - Unit.Registers);
+}
+
+double CostModel::getCycles(const Body &Of, const RegionPlan &Plan,
+                            bool IsMasked) const {
+  const Tile &T = Plan.Step;
   double Work = 0;
-  bool IsInner = T.getItems() == 1 && Vectorizable.contains(Of.L);
   for (auto &[Op, Chance] : Of.Operations) {
     if (Op.IsFolded && T.Width == 1)
       continue;
-    double Cycles = getCycles(Op, T) * getCopies(Op.PerVector, Op.PerRow, T);
-    // Each run of a loop starts on new cache lines, however many it then takes.
-    if (Of.L && Op.Moves && Op.Moves->Kind == Access::Contiguous &&
+    double Cycles =
+        getCycles(Op, Plan, IsMasked) * getCopies(Op.PerVector, Op.PerRow, T);
+    if (Of.L && Op.Site && Op.Site->Lanes.Kind == Access::Contiguous &&
         !pointsIntoGroup(getLoadStorePointerOperand(Op.I)))
-      Cycles += 3.0 * getCopies(false, Op.PerRow, T);
+      Cycles += Costs.NewLines * getCopies(false, Op.PerRow, T);
     Work += Chance * Cycles;
   }
-  if (IsInner)
-    return Work * 2.5 * 32 / Unit.Bits;
-  // The core overlaps many such short steps.
-  if (T.Width == 1 && !hasLoops() && Of.Operations.size() < 64)
+  if (T.getItems() == 1 && Vectorizable.contains(Of.L))
+    return Work * InnerVectorLoss / Unit.getWords();
+  if (T.Width == 1 && !hasLoops() && Of.Operations.size() < ShortItemSize)
     return Work;
 
-  if (T.Width > 1) {
-    double Registers = 4;
-    for (unsigned Class : seq(4))
-      Registers += getCopies(Class & 1, Class & 2, T) *
-                   double(Of.LiveBits[Class]) *
-                   std::max(T.Width, Unit.Bits / 32) / Unit.Bits;
-    // With few registers, even the values of the inner loop are spilled.
-    double Spill = Unit.Registers > 16 ? 1 : 2.5;
-    Work += Spill * std::max(0.0, Registers - Unit.Registers);
-  }
+  Work += getSpillCycles(Of, T);
   // Later runs overlap with this one as far as the core looks ahead.
-  double Exposed = std::min(0.6, Of.Operations.size() / 150.0);
+  double Exposed =
+      std::min(MaxExposedShare, Of.Operations.size() / Costs.LookAhead);
   double Latency = std::max(Of.Recurrence, Exposed * Of.Depth);
   // Work and latency overlap, but never perfectly.
-  double Cycles = std::hypot(Work, T.Width > 1 ? Latency : Latency / 3);
+  double Cycles =
+      std::hypot(Work, T.Width > 1 ? Latency : Latency / OverlappedItems);
   if (!Of.Diverges)
     return Cycles;
-  // A step lasts until its last item leaves.
-  return T.Width == 1 ? Cycles + Mispredict / 8
-                      : Cycles * (1 + 0.15 * Log2_32(T.Width) +
-                                  0.1 * Log2_32(T.getParts()));
+  return T.Width == 1 ? Cycles + Costs.UnevenLoop
+                      : Cycles * (1 + LongerWithLanes * Log2_32(T.Width) +
+                                  LongerWithParts * Log2_32(T.getParts()));
 }
 
-double CostModel::getCycles(const Tile &T) const {
-  double Cycles = ReloadsLastStore && T.Width > 1 ? FailedForwarding : 1;
+double CostModel::getCycles(const RegionPlan &Plan, bool IsMasked) const {
+  double Cycles =
+      ReloadsLastStore && Plan.Step.Width > 1 ? Costs.FailedForwarding : 1;
   for (const Body &Of : make_second_range(Bodies))
-    Cycles += Of.Runs * getCycles(Of, T);
+    Cycles += Of.Runs * getCycles(Of, Plan, IsMasked);
   return Cycles;
 }
 
-double CostModel::getMaskingCycles(unsigned Width) const {
-  double Cycles = 0;
-  for (const Body &Of : make_second_range(Bodies))
-    for (auto [Op, Chance] : Of.Operations)
-      if (Op.IsEven && !Unit.HasMasks) {
-        double Unmasked = getAccessCycles(Op, {Width});
-        Op.IsEven = false;
-        Cycles += Of.Runs * Chance * (getAccessCycles(Op, {Width}) - Unmasked);
-      }
-  return Cycles;
-}
-
-double CostModel::getSize(const Tile &T) const {
+double CostModel::getSize(const RegionPlan &Plan) const {
   double Size = 0;
   for (const Body &Of : make_second_range(Bodies))
     for (const Operation &Op : make_first_range(Of.Operations)) {
-      double Each = 1;
-      if (Op.Moves && Op.IsVector && T.Width > 1 &&
-          Op.Moves->Kind > Access::Contiguous)
-        Each =
-            Op.Moves->Kind == Access::Strided ? 4 * Op.Members : 8 * Op.Members;
-      if (T.Width > 1 && Op.IsEven && Op.Moves->Kind > Access::Contiguous &&
-          !Op.Moves->isDense(Op.Members))
-        Each += T.Width * (Op.RowUnrolling ? 6 : Op.IsTransposed ? 0.5 : 3);
-      if (Op.Near && Op.Near->suits(T.Width) && Op.Near->Table.empty())
-        Each += 24;
-      Size += Each * getCopies(Op.PerVector, Op.PerRow, T);
+      bool IsWidened = Op.Site && Op.IsVector && Plan.Step.Width > 1;
+      Size += (IsWidened
+                   ? Plan.planAccess(*Op.Site, /*IsStepMasked=*/false).getSize()
+                   : 1) *
+              getCopies(Op.PerVector, Op.PerRow, Plan.Step);
     }
   return Size;
 }

@@ -1,7 +1,7 @@
 //===- Costs.h - What a step of some tile would take ------------*- C++ -*-===//
 //
-// The figures are cycles on a recent out-of-order core. They only have to rank
-// tiles: by what their parts share, by the latency that more parts hide, and by
+// The figures are cycles, from the target's CoreCosts. They only have to rank
+// plans: by what their parts share, by the latency that more parts hide, and by
 // the registers that they need.
 //
 //===----------------------------------------------------------------------===//
@@ -9,8 +9,9 @@
 #ifndef WEFT_LIB_CPU_PLAN_COSTS_H
 #define WEFT_LIB_CPU_PLAN_COSTS_H
 
-#include "weft/CPU/Plan/Schedule.h"
-#include "weft/CPU/Plan/Windows.h"
+#include "weft/CPU/Plan/RegionPlan.h"
+#include "weft/Target/CoreCosts.h"
+#include <deque>
 
 namespace weft {
 
@@ -20,13 +21,10 @@ public:
   /// rows only if it has.
   CostModel(llvm::Function &Region, const Tile &Probe, const VectorUnit &Unit);
 
-  /// For one whole step.
-  double getCycles(const Tile &T) const;
-  /// What a mask adds to one vector, whose evenly spaced accesses then become
-  /// gathers.
-  double getMaskingCycles(unsigned Width) const;
+  /// For one step, whole or at an edge.
+  double getCycles(const RegionPlan &Plan, bool IsMasked = false) const;
   /// In instructions.
-  double getSize(const Tile &T) const;
+  double getSize(const RegionPlan &Plan) const;
   /// How wide the elements of its vectors are, on average.
   double getMeanBits() const;
   bool hasLoops() const { return !S.getLoops().empty(); }
@@ -35,6 +33,9 @@ public:
   bool hasVectorizableLoop() const { return !Vectorizable.empty(); }
 
 private:
+  /// A value may differ between vectors, between rows, both or neither.
+  static constexpr unsigned NumSharings = 4;
+
   /// What all tiles need to know of one instruction.
   struct Operation {
     llvm::Instruction *I;
@@ -43,12 +44,7 @@ private:
     bool IsVector;
     unsigned Bits;
     /// For the access that does the work of its group.
-    std::optional<Access> Moves;
-    unsigned Members = 0;
-    /// What weft/Analysis/Addresses.h finds in an access with scattered lanes.
-    bool IsEven = false, IsButterfly = false, IsTransposed = false;
-    unsigned RowUnrolling = 0, PieceLanes = 0;
-    std::optional<Window> Near;
+    const AccessSite *Site = nullptr;
     /// It costs nothing where items run one at a time.
     bool IsFolded = false;
   };
@@ -61,23 +57,28 @@ private:
     double Depth = 0, Recurrence = 0;
     /// The most registers live at once, by PerVector + 2 * PerRow, in bits per
     /// lane.
-    std::array<unsigned, 4> LiveBits = {};
+    std::array<unsigned, NumSharings> LiveBits = {};
     bool Diverges = false;
   };
 
-  Operation describe(llvm::Instruction &I, const AccessGroups &Groups) const;
-  static llvm::DenseMap<const llvm::Value *, double>
-  timeChains(const Body &Of, const llvm::PHINode *From);
+  Operation describe(llvm::Instruction &I, const AccessGroups &Groups);
+  double getLatency(const Operation &Op) const;
+  llvm::DenseMap<const llvm::Value *, double>
+  timeChains(const Body &Of, const llvm::PHINode *From) const;
   void markFolded(Body &Of) const;
   static bool reloadsLastStore(const Body &Of);
   void measureChains(Body &Of) const;
   void measurePressure(Body &Of) const;
-  double getScatteredCycles(const Operation &Op, const Tile &T) const;
-  double getAccessCycles(const Operation &Op, const Tile &T) const;
-  double getCycles(const Operation &Op, const Tile &T) const;
-  double getCycles(const Body &Of, const Tile &T) const;
+  double getUpdateCycles(const llvm::AtomicRMWInst &RMW, unsigned Width) const;
+  double getArithmeticCycles(const Operation &Op, unsigned Width) const;
+  double getCycles(const Operation &Op, const RegionPlan &Plan,
+                   bool IsMasked) const;
+  double getSpillCycles(const Body &Of, const Tile &T) const;
+  double getCycles(const Body &Of, const RegionPlan &Plan, bool IsMasked) const;
 
   const VectorUnit Unit;
+  const CoreCosts &Costs;
+  std::deque<AccessSite> Sites;
   const Shapes S;
   llvm::MapVector<const llvm::Loop *, Body> Bodies;
   llvm::SmallPtrSet<const llvm::Loop *, 2> Vectorizable;

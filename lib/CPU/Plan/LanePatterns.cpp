@@ -80,7 +80,7 @@ SmallVector<Product, 1> weft::findSpacing(Instruction &I, const Access &A,
 }
 
 std::optional<Butterfly> weft::findButterfly(Instruction &I, const Access &A,
-                                             const Shapes &S, unsigned Width) {
+                                             const Shapes &S) {
   if (A.Kind != Access::Gather || !A.Object)
     return std::nullopt;
   Butterfly Found = {decomposeAddress(I, A)};
@@ -93,12 +93,22 @@ std::optional<Butterfly> weft::findButterfly(Instruction &I, const Access &A,
     return std::nullopt;
   if (isLaneUniform(Found.Index, S))
     std::swap(Found.Index, Found.Gap);
-  // The low bits of the index must be the lane's number.
   Stride Lanes = S[Found.Index][LaneAxis];
   if (!isLaneUniform(Found.Gap, S) || !Lanes.isLinear() || Lanes.Step != 1 ||
-      Lanes.Bits < 32 || Lanes.Zeros < Log2_32(Width))
+      Lanes.Bits < 32)
     return std::nullopt;
+  Found.MaxWidth = 1u << std::min<unsigned>(Lanes.Zeros, 31);
   return Found;
+}
+
+bool weft::liesInWords(Instruction &I, const Access &A, const Shapes &S) {
+  if (!isa<LoadInst>(I) || A.Size >= 4 || !A.Object ||
+      getLoadStoreAlignment(&I) < A.Size ||
+      I.getFunction()->hasFnAttribute(Attribute::SanitizeAddress))
+    return false;
+  Sum Address = decomposeAddress(I, A);
+  auto IsShared = [&](auto &Term) { return isLaneUniform(Term.first, S); };
+  return IsShared(Address.Terms[0]) && !all_of(Address.Terms, IsShared);
 }
 
 static bool isScattered(const Access &A, unsigned Members) {

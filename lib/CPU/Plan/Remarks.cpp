@@ -2,7 +2,6 @@
 
 #include "weft/CPU/Plan/Remarks.h"
 #include "weft/Analysis/Objects.h"
-#include "weft/CPU/Plan/Windows.h"
 #include "weft/IR/Remarks.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
@@ -44,7 +43,8 @@ void weft::explainGuards(const Function &Region, const Guards &Found) {
       remarkBranch(*Branch, BranchKind::Bound);
 }
 
-static std::string describeOrder(const Function &Region, const Schedule &Plan) {
+static std::string describeOrder(const Function &Region,
+                                 const RegionPlan &Plan) {
   if (getVariant(Region).Linear)
     return Plan.Loops[0] ? "linear id" : "";
   const Tile &T = Plan.Step;
@@ -65,37 +65,22 @@ static void explainBranch(const BasicBlock &BB, const Shapes &S) {
                                               : BranchKind::Divergent);
 }
 
-static void explainAccess(Instruction &I, const Shapes &S,
-                          const AccessGroups &Groups, unsigned Width,
-                          const VectorUnit &Unit) {
-  if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I)) {
-    Stride Lanes = S[I.getOperand(0)][LaneAxis];
-    return remarkAccess(I,
-                        {.Stride = Lanes.isLinear() ? std::optional(Lanes.Step)
-                                                    : std::nullopt});
-  }
-  // Only items that run one at a time have variables on the stack.
-  if (!isa<LoadInst, StoreInst>(I) || isCommit(I) ||
-      isa<AllocaInst>(getUnderlyingObject(getLoadStorePointerOperand(&I))))
-    return;
-  Access A = classifyAccess(I, S);
-  AccessGroup Group = Groups[I];
-  // The pipeline lays its own storage out by lane, which only a private array
-  // with a varying index defeats.
-  if (A.Kind == Access::PerLane || Group.Leader != &I ||
-      (A.Kind != Access::Gather &&
-       getStorageKind(getUnderlyingObject(getLoadStorePointerOperand(&I), 0))))
-    return;
-  bool Tested = A.Kind == Access::Guessed || A.isLikelyDense(Group.size());
-  std::optional<Window> Near = findWindow(Group, A, S, Unit);
-  remarkAccess(I, {.Stride = A.isProved() || Tested ? std::optional(A.Step)
-                                                    : std::nullopt,
-                   .Bytes = Group.size() * A.Size,
-                   .Tested = Tested,
-                   .Spaced = !findSpacing(I, A, S).empty(),
-                   .Permuted = findButterfly(I, A, S, Width) ||
-                               (Near && Near->suits(Width)),
-                   .PieceLanes = Group.PieceLanes});
+static void explainUpdate(Instruction &I, const Shapes &S) {
+  Stride Lanes = S[I.getOperand(0)][LaneAxis];
+  remarkAccess(I, {.Stride = Lanes.isLinear() ? std::optional(Lanes.Step)
+                                              : std::nullopt});
+}
+
+static void explainAccess(const AccessPlan &Plan) {
+  Instruction &I = *Plan.Site.Leader;
+  const Value *Object = getUnderlyingObject(getLoadStorePointerOperand(&I), 0);
+  // Only items that run one at a time have variables on the stack. The pipeline
+  // lays its own storage out by lane, which only a private array with a varying
+  // index defeats.
+  if (!isCommit(I) && !isa<AllocaInst>(Object) &&
+      Plan.Chosen != Strategy::PerLane &&
+      (Plan.Site.Lanes.Kind == Access::Gather || !getStorageKind(Object)))
+    remarkAccess(I, Plan.describe());
 }
 
 /// A barrier that the pipeline has added has no line, so its region is shown at
@@ -108,8 +93,8 @@ static DebugLoc findStart(Function &Region, const DebugLoc &Barrier) {
   return Barrier;
 }
 
-void weft::explainSchedule(Function &Region, const DebugLoc &At,
-                           const Schedule &Plan) {
+void weft::explainPlan(Function &Region, const DebugLoc &At,
+                       const RegionPlan &Plan) {
   if (!isExplained(Region))
     return;
   const Tile &T = Plan.Step;
@@ -118,14 +103,16 @@ void weft::explainSchedule(Function &Region, const DebugLoc &At,
                 describeOrder(Region, Plan), Plan.Reason.str()});
 
   // Where items run one at a time, how neighbours differ is often the reason.
-  Tile Lanes = T.getSingle();
-  if (Lanes.Width == 1)
-    Lanes.Width = std::max(4u, getVariant(Region).SubGroupSize);
-  Shapes S(Region, Lanes);
-  AccessGroups Groups(Region, S);
+  RegionPlan Shown = Plan;
+  if (T.Width == 1)
+    Shown.Step = {std::max(4u, getVariant(Region).SubGroupSize), 1, 1,
+                  T.LaneDim, T.RowDim};
+  Shapes S(Region, Shown.Step);
+  forEachAccess(Region, Shown, S, explainAccess);
   for (BasicBlock &BB : Region) {
     for (Instruction &I : BB)
-      explainAccess(I, S, Groups, Lanes.Width, Plan.Unit);
+      if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
+        explainUpdate(I, S);
     explainBranch(BB, S);
   }
 }

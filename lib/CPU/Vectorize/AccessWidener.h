@@ -10,17 +10,18 @@
 
 #include "Interleave.h"
 #include "StepBuilder.h"
-#include "weft/CPU/Plan/Windows.h"
+#include "weft/CPU/Plan/RegionPlan.h"
 
 namespace weft {
 
-/// Emits one group of accesses. The emit functions handle one part, and return
-/// what was loaded, by element, or nothing for stores.
+/// Emits one group of accesses as its plan says. A strategy's function handles
+/// one part, and returns what was loaded, by element, unless it has recorded
+/// that itself.
 class AccessWidener {
 public:
-  AccessWidener(StepBuilder &B, const Access &A, const AccessGroup &Group)
-      : B(B), A(A), Group(Group), I(*Group.Leader),
-        Ptr(llvm::getLoadStorePointerOperand(&I)),
+  AccessWidener(StepBuilder &B, const AccessPlan &Plan)
+      : B(B), Plan(Plan), A(Plan.Site.Lanes), Group(Plan.Site.Group),
+        I(*Group.Leader), Ptr(llvm::getLoadStorePointerOperand(&I)),
         Ty(llvm::getLoadStoreType(&I)), WideTy(B.getWideType(Ty)),
         IsLoad(llvm::isa<llvm::LoadInst>(I)),
         Parts(IsLoad || Group.size() == 1
@@ -43,11 +44,12 @@ private:
   llvm::Value *move(llvm::Type *MovedTy, llvm::Value *Address,
                     llvm::Value *Mask, llvm::Value *Stored);
 
-  llvm::Value *emitUniform(unsigned Part, llvm::Value *Address);
-  llvm::Value *emitContiguous(unsigned Part, llvm::Value *Address);
-  Vectors emitDense(unsigned Part, llvm::Value *Address);
-  Vectors emitInOrder(unsigned Part, llvm::Value *Address);
-  void emitGuessed();
+  /// \p First is the first lane's address if a test has found it, or null.
+#define STRATEGY(NAME, TEXT, OPTIONAL)                                         \
+  Vectors emit##NAME(unsigned Part, llvm::Value *First);
+#include "weft/CPU/Plan/Strategies.def"
+  Vectors emit(Strategy Which, unsigned Part, llvm::Value *First = nullptr);
+  void emitWithStrideTest();
   void record(unsigned Part, llvm::ArrayRef<llvm::Value *> Loaded);
 
   llvm::Value *
@@ -57,17 +59,11 @@ private:
   Vectors getEvenAddresses(unsigned Part);
   Vectors getLaneAddresses(unsigned Part, llvm::Type *MovedTy);
   Vectors moveChunks(unsigned Part, const Vectors &Stored);
-  Vectors emitPieces(unsigned Part);
-  llvm::Value *emitButterfly(unsigned Part, const Butterfly &Exchange);
-  llvm::Value *gatherInWords(unsigned Part);
-  llvm::Value *emitGather(unsigned Part);
-  Vectors emitScattered(unsigned Part);
-  bool emitAcrossRows();
-
-  Vectors lookUp(const Window &W, llvm::Value *Words, llvm::Value *Offsets);
-  Vectors emitWindow(unsigned Part, const Window &W);
+  Vectors lookUp(llvm::Value *Words, llvm::Value *Offsets);
+  llvm::Value *emitOffsets(const Sum &Address, unsigned Part);
 
   StepBuilder &B;
+  const AccessPlan &Plan;
   const Access &A;
   const AccessGroup &Group;
   llvm::Instruction &I;

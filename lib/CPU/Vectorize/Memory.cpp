@@ -2,9 +2,15 @@
 
 #include "AccessWidener.h"
 #include "Widen.h"
+#include "llvm/ADT/Statistic.h"
+#include "llvm/Support/Debug.h"
 
 using namespace llvm;
 using namespace weft;
+
+#define DEBUG_TYPE "weft-vectorize"
+STATISTIC(NumTested, "Accesses behind a test at run time");
+STATISTIC(NumGathers, "Accesses left as gathers or scatters");
 
 /// An inactive first lane may have wrapped where the active ones have not. Its
 /// distance from the object is still right in the low 32 bits.
@@ -65,7 +71,13 @@ Value *AccessWidener::move(Type *MovedTy, Value *Address, Value *Mask,
   return nullptr;
 }
 
-Value *AccessWidener::emitUniform(unsigned Part, Value *Address) {
+Vectors AccessWidener::emitPerLane(unsigned Part, Value *) {
+  replicate(B, I, Part);
+  return {};
+}
+
+Vectors AccessWidener::emitUniform(unsigned Part, Value *First) {
+  Value *Address = First ? First : getFirstAddress(Part);
   Value *Mask = getMask(Part);
   auto Emit = [&]() -> PartValues {
     if (IsLoad)
@@ -86,22 +98,23 @@ Value *AccessWidener::emitUniform(unsigned Part, Value *Address) {
           : B.createIfElse(B.createAny(Mask), Emit, [&] {
               return PartValues(IsLoad, Constant::getNullValue(Ty));
             });
-  return IsLoad ? B.createSplat(Loaded.front()) : nullptr;
+  return {IsLoad ? B.createSplat(Loaded.front()) : nullptr};
 }
 
-Value *AccessWidener::emitContiguous(unsigned Part, Value *Address) {
+Vectors AccessWidener::emitContiguous(unsigned Part, Value *First) {
+  Value *Address = First ? First : getFirstAddress(Part);
   auto Order = [&](Value *V) {
     return V && A.Step < 0 ? B.CreateVectorReverse(V) : V;
   };
   if (A.Step < 0)
     Address = B.CreatePtrAdd(Address, B.getInt64(A.Step * (B.T.Width - 1)));
   Value *Mask = Order(getMask(Part));
-  return Order(move(WideTy, Address, Mask,
-                    IsLoad ? nullptr : Order(getStored(&I, Part))));
+  return {Order(move(WideTy, Address, Mask,
+                     IsLoad ? nullptr : Order(getStored(&I, Part))))};
 }
 
-/// Moves the whole span that the lanes cover, as whole vectors.
-Vectors AccessWidener::emitDense(unsigned Part, Value *Address) {
+Vectors AccessWidener::emitDense(unsigned Part, Value *First) {
+  Value *Address = First ? First : getFirstAddress(Part);
   unsigned Count = A.Step / A.Size, Width = B.T.Width;
   auto Members = Group.Members;
   Members.resize(Count);
@@ -132,13 +145,14 @@ Vectors AccessWidener::emitDense(unsigned Part, Value *Address) {
   return IsLoad ? B.Transposer.deinterleave(B, InMemory) : Vectors();
 }
 
-/// \p Address is the first lane's, and the others follow at the access's step.
-Vectors AccessWidener::emitInOrder(unsigned Part, Value *Address) {
-  if (!A.Step)
-    return {emitUniform(Part, Address)};
-  if (AbsoluteValue(A.Step) == A.Size)
-    return {emitContiguous(Part, Address)};
-  return emitDense(Part, Address);
+Vectors AccessWidener::emit(Strategy Which, unsigned Part, Value *First) {
+  switch (Which) {
+#define STRATEGY(NAME, TEXT, OPTIONAL)                                         \
+  case Strategy::NAME:                                                         \
+    return emit##NAME(Part, First);
+#include "weft/CPU/Plan/Strategies.def"
+  }
+  llvm_unreachable("unknown strategy");
 }
 
 void AccessWidener::record(unsigned Part, ArrayRef<Value *> Loaded) {
@@ -165,7 +179,7 @@ static Value *getVaryingOperand(const StepBuilder &B, Value *V, bool Enough) {
 
 /// Tests the guessed stride on the narrowest value that decides it, which the
 /// rows of a tile often share.
-void AccessWidener::emitGuessed() {
+void AccessWidener::emitWithStrideTest() {
   SmallVector<Value *> Chain = {Ptr};
   while (Value *Operand = getVaryingOperand(B, Chain.back(), A.Object))
     Chain.push_back(Operand);
@@ -205,36 +219,32 @@ void AccessWidener::emitGuessed() {
       Copy->dropPoisonGeneratingFlags();
       Address = Copy;
     }
-    return emitInOrder(Part, anchor(Address));
+    return emit(Plan.Chosen, Part, anchor(Address));
   };
   PartValues Loaded = B.createIfElse(
       B.CreateNot(B.createAny(Misses)), [&] { return ForParts(EmitAsGuessed); },
       [&] {
         return ForParts(
-            [&](unsigned Part, Value *) { return emitScattered(Part); });
+            [&](unsigned Part, Value *) { return emit(Plan.Fallback, Part); });
       });
   for (auto [Index, Part] : enumerate(Parts))
     record(Part, ArrayRef(Loaded).slice(Index * Results, Results));
 }
 
 void AccessWidener::emit() {
-  if (A.Kind == Access::Guessed ||
-      (A.isLikelyDense(Group.size()) && !B.S.getVariant().Fallback))
-    return emitGuessed();
-  if (emitAcrossRows())
-    return;
-  bool IsInOrder = A.Kind <= Access::Contiguous || A.isDense(Group.size());
-  std::optional<Window> W = findWindow(Group, A, B.S, B.Unit);
+  assert(Plan.IsMasked == bool(B.Masks[0]) && "the plan is for another mask");
+  LLVM_DEBUG(Plan.print(dbgs()); dbgs() << "\n");
+  NumTested += Plan.Needs != AccessPlan::NoTest;
+  NumGathers += Plan.Chosen == Strategy::Gather;
+  if (Plan.Needs == AccessPlan::StrideTest)
+    return emitWithStrideTest();
   for (unsigned Part : Parts)
-    record(Part, IsInOrder ? emitInOrder(Part, getFirstAddress(Part))
-                 : W && W->suits(B.T.Width) ? emitWindow(Part, *W)
-                                            : emitScattered(Part));
+    record(Part, emit(Plan.Chosen, Part));
 }
 
 void weft::widenAccess(StepBuilder &B, Instruction &I) {
-  Access A = classifyAccess(I, B.S);
-  if (A.Kind == Access::PerLane)
-    return replicate(B, I);
-  if (AccessGroup Group = B.Groups[I]; Group.Leader == &I)
-    AccessWidener(B, A, Group).emit();
+  if (B.Groups[I].Leader != &I)
+    return;
+  AccessSite Site(I, B.S, B.Groups, B.Unit);
+  AccessWidener(B, B.Plan.planAccess(Site, B.IsMasked)).emit();
 }

@@ -40,25 +40,23 @@ static Value *emitLaneLoop(StepBuilder &B, Value *Mask, Value *Result,
   return Results;
 }
 
-void weft::replicate(StepBuilder &B, Instruction &I) {
+void weft::replicate(StepBuilder &B, Instruction &I, unsigned Part) {
   // Atomics have remarks of their own.
-  if (!I.isAtomic() && !B.S.getVariant().Fallback)
+  if (!Part && !I.isAtomic() && !B.S.getVariant().Fallback)
     remarkSerialCall(I);
-  for (unsigned Part : B.getOwners(&I)) {
-    auto RunLane = [&](Value *Lane, Value *Results) {
-      Value *Copy =
-          B.createCopy(I, [&](Value *V) { return B.getLane(V, Part, Lane); });
-      return Results ? B.createInsertLane(Results, Copy, Lane) : nullptr;
-    };
-    Value *Result = I.use_empty()
-                        ? nullptr
-                        : Constant::getNullValue(B.getWideType(I.getType()));
-    Value *Mask = B.getMask(&I, Part);
-    if (Mask || isa<CallInst>(I))
-      Result = emitLaneLoop(B, Mask, Result, RunLane);
-    else
-      for (unsigned Lane : seq(B.T.Width))
-        Result = RunLane(B.getInt32(Lane), Result);
-    B.setVector(&I, Part, Result);
-  }
+  auto RunLane = [&](Value *Lane, Value *Results) {
+    Value *Copy =
+        B.createCopy(I, [&](Value *V) { return B.getLane(V, Part, Lane); });
+    return Results ? B.createInsertLane(Results, Copy, Lane) : nullptr;
+  };
+  Value *Result = I.use_empty()
+                      ? nullptr
+                      : Constant::getNullValue(B.getWideType(I.getType()));
+  Value *Mask = B.getMask(&I, Part);
+  if (Mask || isa<CallInst>(I))
+    Result = emitLaneLoop(B, Mask, Result, RunLane);
+  else
+    for (unsigned Lane : seq(B.T.Width))
+      Result = RunLane(B.getInt32(Lane), Result);
+  B.setVector(&I, Part, Result);
 }

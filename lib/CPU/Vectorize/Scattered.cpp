@@ -43,17 +43,14 @@ Vectors AccessWidener::getAllStored(unsigned Part) {
 
 /// Each lane's address, if all are active and they are evenly spaced.
 Vectors AccessWidener::getEvenAddresses(unsigned Part) {
-  if (getMask(Part))
+  if (Plan.IsMasked || !Plan.Site.isEvenlySpaced())
     return {};
   Value *First, *Spacing = B.getInt32(0);
   if (A.isProved()) {
     First = getFirstAddress(Part);
     Spacing = B.getInt64(A.Step);
   } else {
-    SmallVector<Product, 1> Products = findSpacing(I, A, B.S);
-    if (Products.empty())
-      return {};
-    for (const Product &P : Products) {
+    for (const Product &P : Plan.Site.Spacing) {
       Value *Term = ConstantInt::getSigned(B.getInt32Ty(), P.Factor);
       for (Value *V : P.Values)
         Term = B.CreateMul(B.CreateTrunc(B.getScalar(V, Part), B.getInt32Ty()),
@@ -119,8 +116,11 @@ Vectors AccessWidener::moveChunks(unsigned Part, const Vectors &Stored) {
   return B.Transposer.deinterleave(B, InMemory);
 }
 
-/// Moves each piece of the lanes as one short vector. All must be active.
-Vectors AccessWidener::emitPieces(unsigned Part) {
+Vectors AccessWidener::emitChunks(unsigned Part, Value *) {
+  return moveChunks(Part, getAllStored(Part));
+}
+
+Vectors AccessWidener::emitPieces(unsigned Part, Value *) {
   unsigned Count = Group.size(), Width = B.T.Width, Lanes = Group.PieceLanes;
   auto *PieceTy =
       FixedVectorType::get(Ty, Count * (Group.HasUniformPieces ? 1 : Lanes));
@@ -157,7 +157,8 @@ Vectors AccessWidener::emitPieces(unsigned Part) {
 }
 
 /// The exchange is its own inverse, so it serves for loads, stores and masks.
-Value *AccessWidener::emitButterfly(unsigned Part, const Butterfly &Exchange) {
+Vectors AccessWidener::emitButterfly(unsigned Part, Value *) {
+  const Butterfly &Exchange = *Plan.Site.Exchange;
   Value *Gap = B.CreateFreeze(
       B.CreateTrunc(B.getScalar(Exchange.Gap, Part), B.getInt32Ty()));
   Value *Within = B.CreateAnd(Gap, B.T.Width - 1);
@@ -177,28 +178,19 @@ Value *AccessWidener::emitButterfly(unsigned Part, const Butterfly &Exchange) {
     Mask = B.CreateIsNeg(createPermute(
         B, B.CreateFreeze(B.CreateSExt(Mask, From->getType())), From));
   if (IsLoad)
-    return createPermute(B, move(WideTy, Address, Mask, nullptr), From);
-  return move(WideTy, Address, Mask,
-              createPermute(B, getStored(&I, Part), From));
+    return {createPermute(B, move(WideTy, Address, Mask, nullptr), From)};
+  return {
+      move(WideTy, Address, Mask, createPermute(B, getStored(&I, Part), From))};
 }
 
 /// No CPU gathers bytes or shorts. The aligned word around one is on the same
-/// page, so this gathers those. Returns null if it cannot.
-Value *AccessWidener::gatherInWords(unsigned Part) {
-  if (!IsLoad || A.Size >= 4 || !A.Object ||
-      getLoadStoreAlignment(&I) < A.Size ||
-      I.getFunction()->hasFnAttribute(Attribute::SanitizeAddress))
-    return nullptr;
+/// page.
+Vectors AccessWidener::emitWordGather(unsigned Part, Value *) {
   Sum Address = decomposeAddress(I, A);
-  if (!B.isLaneUniform(Address.Terms[0].first))
-    return nullptr;
   Value *Base = B.getScalar(Address.Terms[0].first, Part);
   Value *Offsets =
       emitOffset(Address, Part, [&](Value *V) { return B.getVector(V, Part); });
   Type *WordTy = Offsets->getType();
-  if (!WordTy->isVectorTy())
-    return nullptr;
-
   Value *Skew = B.CreateAnd(B.CreatePtrToInt(Base, B.getInt64Ty()), 3);
   Offsets =
       B.CreateAdd(Offsets, B.createSplat(B.CreateTrunc(Skew, B.getInt32Ty())));
@@ -210,35 +202,22 @@ Value *AccessWidener::gatherInWords(unsigned Part) {
                                Constant::getNullValue(WordTy)));
   Value *Shifted = B.CreateLShr(B.CreateFreeze(Words),
                                 B.CreateShl(B.CreateAnd(Offsets, 3), 3));
-  return B.CreateBitCast(
-      B.CreateTrunc(Shifted, WordTy->getWithNewBitWidth(8 * A.Size)), WideTy);
+  return {B.CreateBitCast(
+      B.CreateTrunc(Shifted, WordTy->getWithNewBitWidth(8 * A.Size)), WideTy)};
 }
 
-Value *AccessWidener::emitGather(unsigned Part) {
-  if (Value *Loaded = gatherInWords(Part))
-    return Loaded;
+Vectors AccessWidener::emitGather(unsigned Part, Value *) {
   Value *Addresses = B.getVector(Ptr, Part), *Mask = getMask(Part);
   Align Alignment = getLoadStoreAlignment(&I);
   if (IsLoad)
-    return tag(B.CreateMaskedGather(WideTy, Addresses, Alignment, Mask,
-                                    Constant::getNullValue(WideTy)));
+    return {tag(B.CreateMaskedGather(WideTy, Addresses, Alignment, Mask,
+                                     Constant::getNullValue(WideTy)))};
   tag(B.CreateMaskedScatter(getStored(&I, Part), Addresses, Alignment, Mask));
-  return nullptr;
+  return {};
 }
 
-Vectors AccessWidener::emitScattered(unsigned Part) {
-  if (Group.PieceLanes && !getMask(Part))
-    return emitPieces(Part);
-  if (Group.size() > 1)
-    return moveChunks(Part, getAllStored(Part));
-  if (std::optional<Butterfly> Exchange = findButterfly(I, A, B.S, B.T.Width))
-    return {emitButterfly(Part, *Exchange)};
-  // The fallback stays small.
-  Vectors Addresses =
-      B.S.getVariant().Fallback ? Vectors() : getEvenAddresses(Part);
-  if (Addresses.empty())
-    return {emitGather(Part)};
-
+Vectors AccessWidener::emitSpaced(unsigned Part, Value *) {
+  Vectors Addresses = getEvenAddresses(Part);
   Value *Whole = IsLoad ? PoisonValue::get(WideTy) : getStored(&I, Part);
   for (auto [Lane, Address] : enumerate(Addresses))
     if (IsLoad)
@@ -249,22 +228,16 @@ Vectors AccessWidener::emitScattered(unsigned Part) {
   return {IsLoad ? Whole : nullptr};
 }
 
-/// Transposes, where a lane's elements in the rows of the tile make a chunk.
-/// Returns false, having emitted nothing, anywhere else.
-bool AccessWidener::emitAcrossRows() {
-  if (B.T.Rows == 1 || B.T.Width == 1 || B.Masks[0] || Group.size() > 1 ||
-      !isAdjacentAcrossRows(I, A, B.S))
-    return false;
-  for (unsigned Top : Parts) {
-    if (Top >= B.T.Vectors)
-      break;
-    auto GetPart = [&](unsigned Row) { return Row * B.T.Vectors + Top; };
-    Vectors Loaded =
-        moveChunks(Top, map_to_vector<4>(seq(B.T.Rows), [&](unsigned Row) {
-                     return IsLoad ? nullptr : getStored(&I, GetPart(Row));
-                   }));
-    for (auto [Row, V] : zip(seq(B.T.Rows), Loaded))
-      B.setVector(&I, GetPart(Row), V);
-  }
-  return true;
+/// The part in the first row does the work of those below it.
+Vectors AccessWidener::emitAcrossRows(unsigned Part, Value *) {
+  if (Part >= B.T.Vectors)
+    return {};
+  auto GetPart = [&](unsigned Row) { return Row * B.T.Vectors + Part; };
+  Vectors Loaded =
+      moveChunks(Part, map_to_vector<4>(seq(B.T.Rows), [&](unsigned Row) {
+                   return IsLoad ? nullptr : getStored(&I, GetPart(Row));
+                 }));
+  for (auto [Row, V] : zip(seq(B.T.Rows), Loaded))
+    B.setVector(&I, GetPart(Row), V);
+  return {};
 }

@@ -7,10 +7,11 @@
 using namespace llvm;
 using namespace weft;
 
-StepBuilder::StepBuilder(Function &Source, Function &Step, const Tile &T,
-                         const VectorUnit &Unit)
-    : VectorBuilder(Source.getContext(), Unit), T(T), S(Source, T),
-      Groups(Source, S), Step(Step) {
+StepBuilder::StepBuilder(Function &Source, Function &Step,
+                         const RegionPlan &Plan, bool IsMasked)
+    : VectorBuilder(Source.getContext(), Plan.Unit), Plan(Plan),
+      IsMasked(IsMasked), T(Plan.Step), S(Source, T), Groups(Source, S),
+      Step(Step) {
   for (Argument &Arg : Source.args())
     setScalar(&Arg, 0, Step.getArg(Arg.getArgNo()));
 }

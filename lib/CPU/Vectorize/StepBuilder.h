@@ -13,7 +13,7 @@
 #define WEFT_LIB_CPU_VECTORIZE_STEPBUILDER_H
 
 #include "MemoryOrder.h"
-#include "weft/CPU/Plan/Accesses.h"
+#include "weft/CPU/Plan/RegionPlan.h"
 
 namespace weft {
 
@@ -22,10 +22,13 @@ using PartValues = llvm::SmallVector<llvm::Value *, 4>;
 
 class StepBuilder : public VectorBuilder {
 public:
-  StepBuilder(llvm::Function &Source, llvm::Function &Step, const Tile &T,
-              const VectorUnit &Unit);
+  StepBuilder(llvm::Function &Source, llvm::Function &Step,
+              const RegionPlan &Plan, bool IsMasked);
 
-  const Tile T;
+  const RegionPlan &Plan;
+  /// The whole step runs under a mask.
+  const bool IsMasked;
+  const Tile &T;
   const Shapes S;
   const AccessGroups Groups;
   /// The lanes that run the block being emitted.

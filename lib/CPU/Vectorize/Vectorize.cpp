@@ -11,6 +11,7 @@
 
 #include "weft/CPU/Vectorize/Vectorize.h"
 #include "Widen.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/ProfDataUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -27,10 +28,10 @@ static constexpr unsigned RareOdds = 1000;
 namespace {
 class Linearizer {
 public:
-  Linearizer(Function &Source, Function &Step, const Tile &T,
-             const VectorUnit &Unit, Value *Mask)
-      : B(Source, Step, T, Unit), Step(Step), Order(B.S.getFrontiers()),
-        Nodes(Order.nodes()), StepMasks(T.getParts(), Mask),
+  Linearizer(Function &Source, Function &Step, const RegionPlan &Plan,
+             Value *Mask)
+      : B(Source, Step, Plan, Mask), Step(Step), Order(B.S.getFrontiers()),
+        Nodes(Order.nodes()), StepMasks(Plan.Step.getParts(), Mask),
         MayBeEmpty(Nodes.size()) {}
   void run();
 
@@ -310,8 +311,15 @@ void Linearizer::run() {
   B.Transposer.cancel(Step, DT, B.Unit);
 }
 
-Function *weft::vectorize(Function &F, const Tile &T, const VectorUnit &Unit,
-                          bool Masked) {
+Function *weft::vectorize(Function &F, const RegionPlan &Plan, bool Masked) {
+  const Tile &T = Plan.Step;
+  assert(T.LaneDim != T.RowDim && isPowerOf2_32(T.getItems()) && "not a tile");
+  assert((!Masked || T.getParts() == 1) && "only one vector takes a mask");
+  assert(none_of(instructions(F),
+                 [](Instruction &I) {
+                   return isBarrier(&I) || isa<AllocaInst>(I);
+                 }) &&
+         "needs a region whose private memory has been placed");
   auto Params = to_vector(F.getFunctionType()->params());
   if (Masked)
     Params.push_back(
@@ -324,6 +332,6 @@ Function *weft::vectorize(Function &F, const Tile &T, const VectorUnit &Unit,
   for (Argument &Arg : F.args())
     Step->getArg(Arg.getArgNo())->setName(Arg.getName());
   Value *Mask = Masked ? Step->getArg(F.arg_size()) : nullptr;
-  Linearizer(F, *Step, T, Unit, Mask).run();
+  Linearizer(F, *Step, Plan, Mask).run();
   return Step;
 }

@@ -147,10 +147,11 @@ void weft::widen(StepBuilder &B, Instruction &I) {
   if (auto *RMW = dyn_cast<AtomicRMWInst>(&I);
       RMW && combineAtomicUpdate(B, *RMW))
     return;
-  if (!hasVectorForm(B, I))
-    return replicate(B, I);
   for (unsigned Part : B.getOwners(&I))
-    B.setVector(&I, Part, emitVector(B, I, Part));
+    if (hasVectorForm(B, I))
+      B.setVector(&I, Part, emitVector(B, I, Part));
+    else
+      replicate(B, I, Part);
 }
 
 bool weft::isSafeWithoutLanes(const StepBuilder &B, Instruction &I) {

@@ -26,8 +26,9 @@ llvm::Value *createDivision(StepBuilder &B, llvm::BinaryOperator &I,
 /// Returns false unless the lanes of \p RMW can be combined into one update.
 bool combineAtomicUpdate(StepBuilder &B, llvm::AtomicRMWInst &RMW);
 
-/// Runs \p I once for each active lane. This is right for any instruction.
-void replicate(StepBuilder &B, llvm::Instruction &I);
+/// Runs \p I once for each active lane of one part. This is right for any
+/// instruction.
+void replicate(StepBuilder &B, llvm::Instruction &I, unsigned Part);
 
 /// Whether widen() is harmless and cheap for \p I when no lane is active.
 bool isSafeWithoutLanes(const StepBuilder &B, llvm::Instruction &I);

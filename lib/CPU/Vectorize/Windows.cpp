@@ -8,7 +8,8 @@ using namespace weft;
 
 /// Each member's elements, where the group starts \p Offsets bytes into
 /// \p Words.
-Vectors AccessWidener::lookUp(const Window &W, Value *Words, Value *Offsets) {
+Vectors AccessWidener::lookUp(Value *Words, Value *Offsets) {
+  const Window &W = *Plan.Site.Near;
   Type *WordTy = Offsets->getType();
   Vectors Loaded;
   Value *Word = nullptr;
@@ -39,20 +40,24 @@ static Value *emitStrays(StepBuilder &B, Value *Offsets, Value *Span,
   return B.CreateSelect(Mask, Outside, ConstantVector::get(Ends));
 }
 
-Vectors AccessWidener::emitWindow(unsigned Part, const Window &W) {
-  auto EmitSum = [&](const Sum &Terms) {
-    return B.CreateFreeze(emitOffset(
-        Terms, Part, [&](Value *V) { return B.getVector(V, Part); }));
-  };
-  if (!W.Table.empty())
-    return lookUp(W, ConstantVector::get(W.Table), EmitSum(W.Address));
+Value *AccessWidener::emitOffsets(const Sum &Address, unsigned Part) {
+  return B.CreateFreeze(emitOffset(
+      Address, Part, [&](Value *V) { return B.getVector(V, Part); }));
+}
 
+Vectors AccessWidener::emitTable(unsigned Part, Value *) {
+  const Window &W = *Plan.Site.Near;
+  return lookUp(ConstantVector::get(W.Table), emitOffsets(W.Address, Part));
+}
+
+Vectors AccessWidener::emitWindow(unsigned Part, Value *) {
+  const Window &W = *Plan.Site.Near;
   // The test leaves out what all lanes share, so that one serves several rows.
   Sum Shared = W.Address, Own = {{Shared.Terms[0]}};
   auto IsOwn = [&](auto &Term) { return !B.isLaneUniform(Term.first); };
   copy_if(Shared.Terms, std::back_inserter(Own.Terms), IsOwn);
   erase_if(Shared.Terms, IsOwn);
-  Value *Offsets = EmitSum(Own);
+  Value *Offsets = emitOffsets(Own, Part);
   Value *First = B.CreateExtractElement(Offsets, uint64_t(0));
   Value *Last = B.CreateExtractElement(Offsets, B.T.Width - 1);
   Value *Low = B.CreateBinaryIntrinsic(Intrinsic::smin, First, Last);
@@ -68,8 +73,8 @@ Vectors AccessWidener::emitWindow(unsigned Part, const Window &W) {
   // What lies between two lanes is in their object, or in an aligned word of
   // it.
   auto Load = [&] {
-    Value *Start =
-        B.CreateSExt(B.CreateAdd(EmitSum(Shared), Low), B.getInt64Ty());
+    Value *Start = B.CreateSExt(B.CreateAdd(emitOffsets(Shared, Part), Low),
+                                B.getInt64Ty());
     Value *Address =
         B.CreatePtrAdd(B.getScalar(Shared.Terms[0].first, Part), Start);
     Value *Skew =
@@ -81,8 +86,8 @@ Vectors AccessWidener::emitWindow(unsigned Part, const Window &W) {
                                     B.CreateVectorSplat(Words, Count));
     Value *Loaded = move(WindowTy, B.CreatePtrAdd(Address, B.CreateNeg(Skew)),
                          Inside, nullptr);
-    return lookUp(W, Loaded, B.CreateAdd(Offsets, B.createSplat(Skew)));
+    return lookUp(Loaded, B.CreateAdd(Offsets, B.createSplat(Skew)));
   };
   return B.createIfElse(B.CreateAnd(IsShort, B.CreateNot(Strays)), Load,
-                        [&] { return emitScattered(Part); });
+                        [&] { return emit(Plan.Fallback, Part); });
 }

@@ -7,7 +7,7 @@
 #ifndef WEFT_CPU_LOOPS_OWNLOOPS_H
 #define WEFT_CPU_LOOPS_OWNLOOPS_H
 
-#include "weft/CPU/Plan/Schedule.h"
+#include "weft/CPU/Plan/RegionPlan.h"
 #include "weft/Target/Optimizer.h"
 
 namespace weft {

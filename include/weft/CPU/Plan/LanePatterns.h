@@ -33,9 +33,15 @@ struct Butterfly {
   /// Only the term that is `Index ^ Gap` differs between lanes.
   Sum Address;
   llvm::Value *Index, *Gap;
+  /// In wider vectors, the low bits of Index are not the lane's number.
+  unsigned MaxWidth;
 };
 std::optional<Butterfly> findButterfly(llvm::Instruction &I, const Access &A,
-                                       const Shapes &S, unsigned Width);
+                                       const Shapes &S);
+
+/// Whether \p I loads bytes or shorts at offsets from a pointer that all lanes
+/// share, and may load the aligned words around them instead.
+bool liesInWords(llvm::Instruction &I, const Access &A, const Shapes &S);
 
 /// If each lane walks along a row of its own in the loop that holds \p I, the
 /// number of iterations to unroll, so that their accesses make a group. Else 0.

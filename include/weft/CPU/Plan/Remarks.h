@@ -10,7 +10,7 @@
 
 #include "weft/Analysis/Context.h"
 #include "weft/Analysis/Guards.h"
-#include "weft/CPU/Plan/Schedule.h"
+#include "weft/CPU/Plan/RegionPlan.h"
 
 namespace weft {
 
@@ -19,8 +19,8 @@ void explainContext(const llvm::Function &Kernel, const ContextPlan &Plan);
 void explainPrivateMemory(const llvm::AllocaInst &Alloca);
 void explainGuards(const llvm::Function &Region, const Guards &Found);
 /// Also covers the branches and accesses of \p Region, which starts \p At.
-void explainSchedule(llvm::Function &Region, const llvm::DebugLoc &At,
-                     const Schedule &Plan);
+void explainPlan(llvm::Function &Region, const llvm::DebugLoc &At,
+                 const RegionPlan &Plan);
 
 } // namespace weft
 

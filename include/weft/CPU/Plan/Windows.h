@@ -28,6 +28,10 @@ struct Window {
   bool suits(unsigned Width) const { return Width >= 8 && Width <= MaxWidth; }
   /// How many vectors of words a window that moves has.
   unsigned getVectors() const { return IsInWords ? 2 : 1; }
+  /// The permutations that fetch \p Members elements of \p Size bytes.
+  unsigned countLookups(unsigned Members, unsigned Size) const {
+    return IsInWords ? llvm::divideCeil(Members * Size, 4) : Members;
+  }
 };
 
 /// Finds none unless the target can permute a vector of words.
