@@ -25,11 +25,15 @@ bool weft::isUnknownCall(const Instruction &I) {
 FunctionSet weft::getCallTree(Function &F) {
   FunctionSet Tree;
   Tree.insert(&F);
-  for (unsigned Next = 0; Next != Tree.size(); ++Next)
-    for (Instruction &I : instructions(Tree[Next]))
-      if (Function *Callee = getDefinedCallee(I))
-        Tree.insert(Callee);
+  addCallees(Tree);
   return Tree;
+}
+
+void weft::addCallees(FunctionSet &Functions) {
+  for (size_t Next = 0; Next != Functions.size(); ++Next)
+    for (Instruction &I : instructions(Functions[Next]))
+      if (Function *Callee = getDefinedCallee(I))
+        Functions.insert(Callee);
 }
 
 void weft::addCallers(FunctionSet &Functions) {

@@ -2,6 +2,7 @@
 
 #include "weft/Analysis/LoopWalks.h"
 #include "Strides.h"
+#include "weft/Analysis/Addresses.h"
 #include "llvm/Analysis/LoopIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
@@ -11,13 +12,15 @@ using namespace llvm::PatternMatch;
 using namespace weft;
 
 /// The constant that each iteration adds to a phi of the header.
-static std::optional<int64_t> getStep(const PHINode &Phi, const Loop &L) {
-  Value *Next = Phi.getIncomingValueForBlock(L.getLoopLatch());
-  const APInt *Step;
-  if (match(Next, m_AddLike(m_Specific(&Phi), m_APInt(Step))) ||
-      match(Next, m_PtrAdd(m_Specific(&Phi), m_APInt(Step))))
-    return Step->trySExtValue();
-  return std::nullopt;
+static std::optional<int64_t> getStep(PHINode &Phi, const Loop &L) {
+  Type *Ty = Phi.getType();
+  unsigned Bits = Ty->isIntegerTy() ? Ty->getIntegerBitWidth() : 64;
+  if (Bits > 64)
+    return std::nullopt;
+  std::optional<Sum> Step = getIncrement(&Phi, &L, Bits);
+  if (!Step || !Step->Terms.empty())
+    return std::nullopt;
+  return Step->Constant;
 }
 
 std::optional<unsigned> weft::getConstantTrips(const Loop &L) {
@@ -28,7 +31,7 @@ std::optional<unsigned> weft::getConstantTrips(const Loop &L) {
   for (PHINode &Phi : L.getHeader()->phis()) {
     bool TestsOld = Test->getOperand(0) == &Phi;
     std::optional<int64_t> Step = getStep(Phi, L);
-    if (!Step || !*Step || Phi.getType()->getScalarSizeInBits() > 64 ||
+    if (!Step || !*Step ||
         !match(Phi.getIncomingValueForBlock(L.getLoopPreheader()),
                m_APInt(Start)) ||
         !(TestsOld || Test->getOperand(0) ==
@@ -63,7 +66,7 @@ bool weft::walksContiguously(const Loop &L, const Variant &Assumed,
     return L.isLoopInvariant(V) ? Stride::uniform()
                                 : Strides.lookup_or(V, Stride::varying());
   };
-  for (const PHINode &Phi : L.getHeader()->phis())
+  for (PHINode &Phi : L.getHeader()->phis())
     if (std::optional<int64_t> Step = getStep(Phi, L))
       Strides[&Phi] = {Stride::Linear, Stride::AllBits, 0, *Step};
     else if (!isIntegerReduction(Phi, L))

@@ -81,8 +81,14 @@ static std::string findFault(const Function &F) {
 }
 
 void weft::verifyKernels(Module &M) {
+  std::string Faults;
+  const Function *Faulty = nullptr;
   for (const Function &F : M)
-    if (!F.isDeclaration())
-      if (std::string Fault = findFault(F); !Fault.empty())
-        reportError(F, "internal error: " + Fault);
+    if (std::string Fault = F.isDeclaration() ? "" : findFault(F);
+        !Fault.empty()) {
+      Faults += ("\nfunction " + F.getName() + " is invalid: " + Fault).str();
+      Faulty = &F;
+    }
+  if (Faulty)
+    reportError(*Faulty, "internal error: " + Faults);
 }

@@ -15,7 +15,7 @@ add_library(WeftMLIR MODULE Assertions.cpp EmbedKernels.cpp ExpandOps.cpp Extent
 set_target_properties(WeftMLIR PROPERTIES PREFIX "")
 set_source_files_properties(Plugin.cpp PROPERTIES
                             COMPILE_DEFINITIONS WEFT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(WeftMLIR PRIVATE WeftCompiler WeftIR ${MLIR_LIBRARY})
+target_link_libraries(WeftMLIR PRIVATE WeftCompiler WeftTransforms ${MLIR_LIBRARY})
 
 # MLIR's own support libraries come along, for `vector.print`, `memref.copy` and
 # printMemrefF32, so that mlir-runner needs to be given only this one.

@@ -13,6 +13,7 @@
 #include "mlir/Target/LLVMIR/Export.h"
 #include "weft/MLIR/Passes.h"
 #include "weft/MLIR/SubgroupCalls.h"
+#include "weft/Transforms/Retype.h"
 #include "weft/compiler.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Module.h"
@@ -47,28 +48,11 @@ static void hideUnusedPointers(llvm::Function &Kernel) {
     return Arg.getType()->isPointerTy() && Arg.use_empty() &&
            !Arg.hasByValAttr();
   };
-  llvm::LLVMContext &Context = Kernel.getContext();
-  llvm::AttributeList Attributes = Kernel.getAttributes();
   SmallVector<llvm::Type *> Types(Kernel.getFunctionType()->params());
-  for (llvm::Argument &Arg : make_filter_range(Kernel.args(), IsHidden)) {
-    Types[Arg.getArgNo()] = llvm::Type::getInt64Ty(Context);
-    Attributes = Attributes.removeParamAttributes(Context, Arg.getArgNo());
-  }
-  auto *Retyped = llvm::Function::Create(
-      llvm::FunctionType::get(Kernel.getReturnType(), Types, false),
-      Kernel.getLinkage(), "", Kernel.getParent());
-  Retyped->copyAttributesFrom(&Kernel);
-  Retyped->setAttributes(Attributes);
-  Retyped->copyMetadata(&Kernel, 0);
-  Retyped->takeName(&Kernel);
-  Retyped->splice(Retyped->end(), &Kernel);
-  for (auto [Old, New] : zip_equal(Kernel.args(), Retyped->args()))
-    if (!Old.use_empty()) {
-      New.takeName(&Old);
-      Old.replaceAllUsesWith(&New);
-    }
-  Kernel.replaceAllUsesWith(Retyped);
-  Kernel.eraseFromParent();
+  for (llvm::Argument &Arg : make_filter_range(Kernel.args(), IsHidden))
+    Types[Arg.getArgNo()] = llvm::Type::getInt64Ty(Kernel.getContext());
+  weft::retype(Kernel, llvm::FunctionType::get(Kernel.getReturnType(), Types,
+                                               /*isVarArg=*/false));
 }
 
 static FailureOr<std::string> translateToBitcode(gpu::GPUModuleOp Module) {

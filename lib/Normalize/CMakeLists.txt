@@ -2,12 +2,12 @@ weft_add_library(WeftNormalize
   AddressSpaces.cpp
   CUDA/CacheHints.cpp
   CUDA/Conversions.cpp
+  CUDA/Exit.cpp
   CUDA/Flushing.cpp
   CUDA/GlobalSums.cpp
   CUDA/NVVM.cpp
   CUDA/SharedConstants.cpp
   CUDA/SharedIndices.cpp
-  CUDA/ThreadIdioms.cpp
   CUDA/Warps.cpp
   Calls.cpp
   Divisions.cpp

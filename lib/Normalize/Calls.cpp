@@ -4,6 +4,7 @@
 #include "weft/IR/Kernel.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace weft;
@@ -29,6 +30,31 @@ void weft::replaceCalls(
   }
   if (Callee.use_empty())
     Callee.eraseFromParent();
+}
+
+SmallVector<CallBase *> weft::findCalls(Function &F) {
+  SmallVector<CallBase *> Calls;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallBase>(&I))
+      Calls.push_back(Call);
+  return Calls;
+}
+
+SmallVector<CallBase *>
+weft::inlineCalls(SmallVector<CallBase *> Calls,
+                  function_ref<bool(Function *)> ShouldInline) {
+  SmallVector<CallBase *> Left;
+  // Last call first, because splitting a block moves all that follows.
+  while (!Calls.empty()) {
+    CallBase *Call = Calls.pop_back_val();
+    InlineFunctionInfo Info;
+    if (ShouldInline(Call->getCalledFunction()) &&
+        InlineFunction(*Call, Info).isSuccess())
+      append_range(Calls, Info.InlinedCallSites);
+    else
+      Left.push_back(Call);
+  }
+  return Left;
 }
 
 static SetVector<Constant *> findReachable(Module &M) {

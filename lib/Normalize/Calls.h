@@ -22,6 +22,15 @@ void eraseUnreachable(llvm::Module &M);
 /// The name of \p GV as the source spells it.
 std::string getSourceName(const llvm::GlobalValue &GV);
 
+llvm::SmallVector<llvm::CallBase *> findCalls(llvm::Function &F);
+
+/// Inlines those of \p Calls, and of the calls that this exposes, whose callee
+/// \p ShouldInline accepts. That is null for a call through a pointer. Returns
+/// the calls that are left, last first.
+llvm::SmallVector<llvm::CallBase *>
+inlineCalls(llvm::SmallVector<llvm::CallBase *> Calls,
+            llvm::function_ref<bool(llvm::Function *)> ShouldInline);
+
 } // namespace weft
 
 #endif // WEFT_LIB_NORMALIZE_CALLS_H

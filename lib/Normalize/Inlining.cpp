@@ -13,7 +13,6 @@
 #include "weft/IR/Markers.h"
 #include "weft/Normalize/Stages.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace weft;
@@ -45,9 +44,6 @@ public:
 private:
   void measure(Function &F);
   bool canInline(const Function *F) const;
-  SmallVector<CallBase *>
-  inlineAll(SmallVector<CallBase *> Calls,
-            function_ref<bool(Function *)> ShouldInline);
 
   bool Optimize;
   uint64_t ModuleSize;
@@ -98,14 +94,6 @@ static FunctionSet findBetterInlined(Module &M) {
   return Functions;
 }
 
-static SmallVector<CallBase *> findCalls(Function &F) {
-  SmallVector<CallBase *> Calls;
-  for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallBase>(&I))
-      Calls.push_back(Call);
-  return Calls;
-}
-
 Inliner::Inliner(Module &M, bool Optimize)
     : Optimize(Optimize), ModuleSize(M.getInstructionCount()),
       Mandatory(findMandatory(M)), Frames(M) {
@@ -147,30 +135,6 @@ void Inliner::measure(Function &F) {
   Sizes[&F] = Size;
 }
 
-/// Also inlines the calls that this exposes, and returns those that it left,
-/// last first.
-SmallVector<CallBase *>
-Inliner::inlineAll(SmallVector<CallBase *> Calls,
-                   function_ref<bool(Function *)> ShouldInline) {
-  SmallVector<CallBase *> Left;
-  // Last call first, because splitting a block moves all that follows.
-  while (!Calls.empty()) {
-    CallBase *Call = Calls.pop_back_val();
-    Function *Callee = Call->getCalledFunction();
-    if (!ShouldInline(Callee)) {
-      Left.push_back(Call);
-      continue;
-    }
-    InlineFunctionInfo Info;
-    InlineResult Result = InlineFunction(*Call, Info);
-    if (!Result.isSuccess() && Mandatory.contains(Callee))
-      reportError(*Call, "cannot inline '" + getSourceName(*Callee) +
-                             "': " + Result.getFailureReason());
-    append_range(Calls, Info.InlinedCallSites);
-  }
-  return Left;
-}
-
 void Inliner::run(Function &Kernel) {
   if (Sizes.lookup(&Kernel).Least > Limit)
     return reportError(
@@ -179,10 +143,15 @@ void Inliner::run(Function &Kernel) {
                     Twine(Limit) + " instructions");
   // The only call of a function moves its code, and adds none.
   SmallVector<CallBase *> Optional =
-      inlineAll(findCalls(Kernel), [&](Function *F) {
+      inlineCalls(findCalls(Kernel), [&](Function *F) {
         return Mandatory.contains(F) ||
                (Optimize && canInline(F) && F->hasOneUse());
       });
+  for (CallBase *Call : Optional)
+    if (Function *Callee = Call->getCalledFunction();
+        Mandatory.contains(Callee))
+      return reportError(*Call,
+                         "cannot inline '" + getSourceName(*Callee) + "'");
   // A debugger could not step into a function that has no lines.
   auto IsWanted = [&](Function *F) {
     return canInline(F) &&
@@ -206,7 +175,7 @@ void Inliner::run(Function &Kernel) {
     Chosen[Optional.size() - 1 - Index] = Optional[Index];
   }
   erase(Chosen, nullptr);
-  inlineAll(Chosen, IsWanted);
+  inlineCalls(Chosen, IsWanted);
 }
 
 /// Clang makes every function and call convergent, in case it has a barrier.

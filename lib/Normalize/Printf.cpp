@@ -162,13 +162,13 @@ static Value *recoverVector(IRBuilderBase &B, Value *Arg, const Conversion &C) {
   if (auto *Vector = dyn_cast<FixedVectorType>(Passed);
       Vector && Vector->getNumElements() == C.VectorLength)
     return Arg;
-  auto *Slot = dyn_cast<AllocaInst>(Arg);
-  if (Passed->isPointerTy() && !Slot)
+  auto *Alloca = dyn_cast<AllocaInst>(Arg);
+  if (Passed->isPointerTy() && !Alloca)
     return nullptr;
 
   const DataLayout &DL = B.GetInsertBlock()->getDataLayout();
   uint64_t PassedBits =
-      DL.getTypeAllocSizeInBits(Slot ? Slot->getAllocatedType() : Passed);
+      DL.getTypeAllocSizeInBits(Alloca ? Alloca->getAllocatedType() : Passed);
   uint64_t Bits = C.Bits ? C.Bits : PassedBits / PowerOf2Ceil(C.VectorLength);
   if (Bits < (C.isFloat() ? 16 : 8) || Bits > 64 ||
       Bits * C.VectorLength > PassedBits)
@@ -178,9 +178,9 @@ static Value *recoverVector(IRBuilderBase &B, Value *Arg, const Conversion &C) {
     Element = Bits == 16   ? B.getHalfTy()
               : Bits == 32 ? B.getFloatTy()
                            : B.getDoubleTy();
-  if (Slot)
+  if (Alloca)
     return B.CreateAlignedLoad(FixedVectorType::get(Element, C.VectorLength),
-                               Slot, Slot->getAlign());
+                               Alloca, Alloca->getAlign());
   if (Passed->getPrimitiveSizeInBits() != PassedBits)
     return nullptr;
   return B.CreateBitCast(Arg, FixedVectorType::get(Element, PassedBits / Bits));
@@ -216,9 +216,9 @@ static Value *lowerOpenCLPrintf(IRBuilderBase &B, CallInst &Call) {
 static Value *lowerVPrintf(IRBuilderBase &B, CallInst &Call) {
   const DataLayout &DL = Call.getDataLayout();
   Value *Buffer = Call.getArgOperand(1);
-  auto *Slot = dyn_cast<AllocaInst>(Buffer);
-  auto *Layout =
-      dyn_cast_or_null<StructType>(Slot ? Slot->getAllocatedType() : nullptr);
+  auto *Alloca = dyn_cast<AllocaInst>(Buffer);
+  auto *Layout = dyn_cast_or_null<StructType>(
+      Alloca ? Alloca->getAllocatedType() : nullptr);
   bool IsEmpty = isa<ConstantPointerNull>(Buffer);
   unsigned Count = 0;
   uint64_t Offset = 0;

@@ -15,18 +15,18 @@ using namespace llvm;
 static constexpr size_t MaxVariablesTimesBlocks = 1 << 20;
 static constexpr unsigned FewUses = 32;
 
-/// Returns whether \p Slot is gone.
-static bool promoteBySearch(AllocaInst *Slot) {
-  if (Slot->hasNUsesOrMore(FewUses) || Slot->isUsedByMetadata())
+/// Returns whether \p Alloca is gone.
+static bool promoteBySearch(AllocaInst *Alloca) {
+  if (Alloca->hasNUsesOrMore(FewUses) || Alloca->isUsedByMetadata())
     return false;
   SmallVector<Instruction *> Accesses;
-  for (User *U : Slot->users()) {
+  for (User *U : Alloca->users()) {
     auto *I = cast<Instruction>(U);
     if (I->isLifetimeStartOrEnd())
       continue;
     if (!isa<LoadInst, StoreInst>(I) ||
-        getLoadStoreType(I) != Slot->getAllocatedType() ||
-        I->getParent() == Slot->getParent())
+        getLoadStoreType(I) != Alloca->getAllocatedType() ||
+        I->getParent() == Alloca->getParent())
       return false;
     Accesses.push_back(I);
   }
@@ -35,13 +35,13 @@ static bool promoteBySearch(AllocaInst *Slot) {
                                 Updater);
   if (!Accesses.empty()) {
     // What is read before it is written is undefined, but not poison.
-    Updater.AddAvailableValue(Slot->getParent(),
-                              UndefValue::get(Slot->getAllocatedType()));
+    Updater.AddAvailableValue(Alloca->getParent(),
+                              UndefValue::get(Alloca->getAllocatedType()));
     Promoter.run(Accesses);
   }
-  while (!Slot->use_empty())
-    Slot->user_back()->eraseFromParent();
-  Slot->eraseFromParent();
+  while (!Alloca->use_empty())
+    Alloca->user_back()->eraseFromParent();
+  Alloca->eraseFromParent();
   return true;
 }
 
@@ -49,16 +49,16 @@ void weft::promoteScalars(Module &M) {
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
-    SmallVector<AllocaInst *> Slots;
+    SmallVector<AllocaInst *> Allocas;
     for (Instruction &I : F.getEntryBlock())
-      if (auto *Slot = dyn_cast<AllocaInst>(&I);
-          Slot && isAllocaPromotable(Slot))
-        Slots.push_back(Slot);
-    if (Slots.size() * F.size() > MaxVariablesTimesBlocks)
-      erase_if(Slots, promoteBySearch);
-    if (Slots.empty())
+      if (auto *Alloca = dyn_cast<AllocaInst>(&I);
+          Alloca && isAllocaPromotable(Alloca))
+        Allocas.push_back(Alloca);
+    if (Allocas.size() * F.size() > MaxVariablesTimesBlocks)
+      erase_if(Allocas, promoteBySearch);
+    if (Allocas.empty())
       continue;
     DominatorTree DT(F);
-    PromoteMemToReg(Slots, DT);
+    PromoteMemToReg(Allocas, DT);
   }
 }

@@ -64,8 +64,8 @@ void Pieces::addFields(Type *Ty, uint64_t Offset) {
 /// null.
 static Type *findType(Value *Pointer, uint64_t Size, const DataLayout &DL) {
   Type *Ty = nullptr;
-  if (auto *Slot = dyn_cast<AllocaInst>(Pointer))
-    Ty = Slot->getAllocatedType();
+  if (auto *Alloca = dyn_cast<AllocaInst>(Pointer))
+    Ty = Alloca->getAllocatedType();
   else if (auto *Element = dyn_cast<GEPOperator>(Pointer))
     Ty = Element->getResultElementType();
   else if (auto *GV = dyn_cast<GlobalVariable>(Pointer))

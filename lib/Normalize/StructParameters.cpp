@@ -51,25 +51,25 @@ static bool isOnlyRead(Value &Object, Align Available,
 static MemCpyInst *findNeedlessCopy(Argument &Param, uint64_t Size) {
   for (User *U : Param.users()) {
     auto *Copy = dyn_cast<MemCpyInst>(U);
-    auto *Slot = Copy ? dyn_cast<AllocaInst>(Copy->getRawDest()) : nullptr;
-    if (Slot && !Copy->isVolatile() &&
-        Slot->getAllocationSize(Slot->getDataLayout()) ==
+    auto *Alloca = Copy ? dyn_cast<AllocaInst>(Copy->getRawDest()) : nullptr;
+    if (Alloca && !Copy->isVolatile() &&
+        Alloca->getAllocationSize(Alloca->getDataLayout()) ==
             TypeSize::getFixed(Size) &&
-        isOnlyRead(*Slot, Param.getParamAlign().valueOrOne(), Copy))
+        isOnlyRead(*Alloca, Param.getParamAlign().valueOrOne(), Copy))
       return Copy;
   }
   return nullptr;
 }
 
 static void removeCopy(MemCpyInst &Copy) {
-  auto *Slot = cast<AllocaInst>(Copy.getRawDest());
+  auto *Alloca = cast<AllocaInst>(Copy.getRawDest());
   Value *Param = Copy.getRawSource();
   Copy.eraseFromParent();
-  for (User *U : make_early_inc_range(Slot->users()))
+  for (User *U : make_early_inc_range(Alloca->users()))
     if (auto *Lifetime = dyn_cast<LifetimeIntrinsic>(U))
       Lifetime->eraseFromParent();
-  Slot->replaceAllUsesWith(Param);
-  Slot->eraseFromParent();
+  Alloca->replaceAllUsesWith(Param);
+  Alloca->eraseFromParent();
 }
 
 static void share(Argument &Param) {
@@ -84,11 +84,11 @@ static void share(Argument &Param) {
 
   if (!isOnlyRead(Param, InBlock)) {
     IRBuilder<> B(&Kernel.getEntryBlock(), Kernel.getEntryBlock().begin());
-    AllocaInst *Slot = B.CreateAlloca(Ty, nullptr, Param.getName() + ".copy");
-    Slot->setAlignment(Needed);
-    Param.replaceAllUsesWith(Slot);
+    AllocaInst *Alloca = B.CreateAlloca(Ty, nullptr, Param.getName() + ".copy");
+    Alloca->setAlignment(Needed);
+    Param.replaceAllUsesWith(Alloca);
     B.SetInsertPointPastAllocas(&Kernel);
-    B.CreateMemCpy(Slot, Needed, &Param, InBlock, Size);
+    B.CreateMemCpy(Alloca, Needed, &Param, InBlock, Size);
     for (Attribute::AttrKind Kind :
          {Attribute::WriteOnly, Attribute::Initializes})
       Param.removeAttr(Kind);

@@ -16,6 +16,7 @@
 #include "weft/Transforms/AliasScopes.h"
 #include "weft/Transforms/AssumeLaunch.h"
 #include "weft/Transforms/Canonicalize.h"
+#include "weft/Transforms/GlobalIds.h"
 #include "weft/Transforms/Reducible.h"
 #include "weft/Transforms/Switches.h"
 #include "weft/Transforms/Unroll.h"

@@ -6,6 +6,7 @@
 #include "weft/IR/Variant.h"
 #include "weft/Normalize/Stages.h"
 #include "weft/Target/GPU.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Passes/PassBuilder.h"
 
 using namespace llvm;
@@ -117,6 +118,11 @@ PreservedAnalyses TablePassManager<OptionsT>::run(Module &M,
               Options.Optimize};
   if (Error Err = runWith(Options, R, Rows))
     M.getContext().emitError(toString(std::move(Err)));
+  // LLVM as packaged does not answer -stats itself.
+  if (HasAssertions && AreStatisticsEnabled() && !GetStatistics().empty()) {
+    PrintStatistics(errs());
+    ResetStatistics();
+  }
   return PreservedAnalyses::none();
 }
 

@@ -1,6 +1,7 @@
 //===- Building.cpp - Pieces of IR that several stages build --------------===//
 
 #include "weft/Transforms/Building.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -12,24 +13,69 @@ static BasicBlock *createBlock(IRBuilderBase &B, const Twine &Name) {
                             Current->getNextNode());
 }
 
-void weft::emitLoop(IRBuilderBase &B, Value *Begin, Value *End, Value *Step,
-                    const Twine &Name, function_ref<void(Value *)> Body) {
-  if (isa<Constant>(Begin) && isa<Constant>(End) && isa<Constant>(Step) &&
-      B.CreateICmpULT(B.CreateAdd(Begin, Step), End) == B.getFalse())
-    return Body(Begin);
+void LoopNest::branchInto(Level &Guarded, Value *Condition) {
+  Function *F = B.GetInsertBlock()->getParent();
+  BasicBlock *Then = BasicBlock::Create(B.getContext(), "then", F);
+  Guarded.After = BasicBlock::Create(B.getContext(), "endif", F);
+  B.CreateCondBr(Condition, Then, Guarded.After);
+  B.SetInsertPoint(Then);
+}
+
+void LoopNest::openIf(Value *Condition) {
+  branchInto(Levels.emplace_back(), Condition);
+}
+
+Value *LoopNest::openLoop(Value *Begin, Value *End, Value *Step,
+                          const Twine &Name) {
   BasicBlock *Before = B.GetInsertBlock();
   BasicBlock *Header = createBlock(B, Name + ".loop");
   B.CreateBr(Header);
   B.SetInsertPoint(Header);
   PHINode *Index = B.CreatePHI(Begin->getType(), 2, Name);
   Index->addIncoming(Begin, Before);
-  Body(Index);
-  Value *Next = B.CreateAdd(Index, Step, Name + ".next", /*HasNUW=*/true,
-                            /*HasNSW=*/Begin->getType()->isIntegerTy(32));
+  Levels.push_back({nullptr, Index, End, Step, Name.str()});
+  return Index;
+}
+
+Value *LoopNest::openShortLoop(Value *Begin, Value *End, Value *Step,
+                               const Twine &Name) {
+  Value *Index = openLoop(Begin, End, Step, Name);
+  branchInto(Levels.back(), B.CreateICmpULT(Index, End));
+  return Index;
+}
+
+void LoopNest::close() {
+  auto [After, Index, End, Step, Name] = Levels.pop_back_val();
+  if (!Index) {
+    B.CreateBr(After);
+    return B.SetInsertPoint(After);
+  }
+  Value *Next =
+      B.CreateAdd(Index, Step, Name + ".next", /*HasNUW=*/true,
+                  /*HasNSW=*/!After && Index->getType()->isIntegerTy(32));
   Index->addIncoming(Next, B.GetInsertBlock());
-  BasicBlock *Done = createBlock(B, Name + ".done");
-  B.CreateCondBr(B.CreateICmpULT(Next, End), Header, Done);
-  B.SetInsertPoint(Done);
+  if (After) {
+    LLVMContext &Context = B.getContext();
+    MDNode *Never = MDNode::get(
+        Context, MDString::get(Context, "llvm.loop.unroll.disable"));
+    B.CreateBr(Index->getParent())
+        ->setMetadata(LLVMContext::MD_loop, makePostTransformationMetadata(
+                                                Context, nullptr, {}, Never));
+  } else {
+    After = createBlock(B, Name + ".done");
+    B.CreateCondBr(B.CreateICmpULT(Next, End), Index->getParent(), After);
+  }
+  B.SetInsertPoint(After);
+}
+
+void weft::emitLoop(IRBuilderBase &B, Value *Begin, Value *End, Value *Step,
+                    const Twine &Name, function_ref<void(Value *)> Body) {
+  if (isa<Constant>(Begin) && isa<Constant>(End) && isa<Constant>(Step) &&
+      B.CreateICmpULT(B.CreateAdd(Begin, Step), End) == B.getFalse())
+    return Body(Begin);
+  LoopNest Nest(B);
+  Body(Nest.openLoop(Begin, End, Step, Name));
+  Nest.close();
 }
 
 void weft::emitIf(IRBuilderBase &B, Value *Condition, function_ref<void()> Then,

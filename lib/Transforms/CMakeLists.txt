@@ -3,10 +3,11 @@ weft_add_library(WeftTransforms
   AssumeLaunch.cpp
   Building.cpp
   Canonicalize.cpp
+  Demote.cpp
+  GlobalIds.cpp
   Pieces.cpp
   Reducible.cpp
   Retype.cpp
-  Slots.cpp
   Switches.cpp
   Unroll.cpp
   LINK WeftAnalysis)

@@ -2,7 +2,10 @@
 
 #include "weft/Transforms/Canonicalize.h"
 #include "weft/Transforms/Reducible.h"
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -12,6 +15,18 @@ void weft::canonicalize(Function &F, Optimizer &Passes) {
   removeUnreachableBlocks(F);
   makeReducible(F);
   Passes.run(F, "loop-simplify,lcssa");
+}
+
+bool weft::isCanonical(Function &F) {
+  DominatorTree DT(F);
+  LoopInfo Loops(DT);
+  ReversePostOrderTraversal<Function *> Order(&F);
+  return range_size(Order) == F.size() &&
+         !containsIrreducibleCFG<BasicBlock *>(Order, Loops) &&
+         all_of(Loops.getLoopsInPreorder(), [&](Loop *L) {
+           return L->getLoopPreheader() && L->getLoopLatch() &&
+                  L->isLCSSAForm(DT);
+         });
 }
 
 bool weft::canAffordLoopPasses(const Function &F) {

@@ -78,7 +78,7 @@ static SmallVector<BlockList> partition(Function &F, uint64_t PieceWeight) {
 namespace {
 /// A value, or with the flag what is on its way to a phi. A function stands for
 /// its result.
-using SlotKey = PointerIntPair<Value *, 1, bool>;
+using FieldKey = PointerIntPair<Value *, 1, bool>;
 
 class Cutter {
 public:
@@ -93,9 +93,9 @@ private:
   };
   void setApartFirstBlock();
   void createPiece(ArrayRef<BasicBlock *> Blocks);
-  Value *getSlot(SlotKey Key, Type *Ty);
-  void store(SlotKey Key, Value *V);
-  Value *load(SlotKey Key, Type *Ty);
+  Value *getField(FieldKey Key, Type *Ty);
+  void store(FieldKey Key, Value *V);
+  Value *load(FieldKey Key, Type *Ty);
   Door getDoor(BasicBlock &To);
   void redirectEdges(BasicBlock &From);
   void redirectPhis(BasicBlock &To, const Door &In);
@@ -109,7 +109,7 @@ private:
   DenseMap<Function *, unsigned> Numbers;
   /// Stands for the frame in F, until its size is known.
   Instruction *Frame = nullptr;
-  DenseMap<SlotKey, uint64_t> Offsets;
+  DenseMap<FieldKey, uint64_t> Offsets;
   uint64_t FrameBytes = 0;
   MapVector<BasicBlock *, Door> Doors;
   /// The block that leaves its piece, for each edge between two.
@@ -177,7 +177,7 @@ static void moveLines(Function &Piece, const DISubprogram &Whole) {
   }
 }
 
-Value *Cutter::getSlot(SlotKey Key, Type *Ty) {
+Value *Cutter::getField(FieldKey Key, Type *Ty) {
   auto [Entry, IsNew] = Offsets.try_emplace(Key);
   if (IsNew) {
     uint64_t Bytes = F.getDataLayout().getTypeAllocSize(Ty);
@@ -190,14 +190,14 @@ Value *Cutter::getSlot(SlotKey Key, Type *Ty) {
                                 B.getInt64(Entry->second));
 }
 
-void Cutter::store(SlotKey Key, Value *V) {
-  Value *Slot = getSlot(Key, V->getType());
-  B.CreateAlignedStore(V, Slot, commonAlignment(FrameAlignment, Offsets[Key]));
+void Cutter::store(FieldKey Key, Value *V) {
+  Value *Field = getField(Key, V->getType());
+  B.CreateAlignedStore(V, Field, commonAlignment(FrameAlignment, Offsets[Key]));
 }
 
-Value *Cutter::load(SlotKey Key, Type *Ty) {
-  Value *Slot = getSlot(Key, Ty);
-  return B.CreateAlignedLoad(Ty, Slot,
+Value *Cutter::load(FieldKey Key, Type *Ty) {
+  Value *Field = getField(Key, Ty);
+  return B.CreateAlignedLoad(Ty, Field,
                              commonAlignment(FrameAlignment, Offsets[Key]));
 }
 
@@ -220,7 +220,7 @@ void Cutter::redirectEdges(BasicBlock &From) {
   if (auto *Return = dyn_cast<ReturnInst>(Branch)) {
     B.SetInsertPoint(Return);
     if (Value *Result = Return->getReturnValue())
-      store(SlotKey(&F), Result);
+      store(FieldKey(&F), Result);
     B.CreateRet(B.getInt32(0));
     Return->eraseFromParent();
     return;
@@ -238,11 +238,11 @@ void Cutter::redirectEdges(BasicBlock &From) {
   }
 }
 
-/// What a phi is about to get has a slot apart from the phi's own value, which
+/// What a phi is about to get has a field apart from the phi's own value, which
 /// the same edge may pass to another phi.
 void Cutter::redirectPhis(BasicBlock &To, const Door &In) {
   for (PHINode &Phi : To.phis()) {
-    SlotKey Incoming = {&Phi, /*IsIncoming=*/true};
+    FieldKey Incoming = {&Phi, /*IsIncoming=*/true};
     auto GetExit = [&](unsigned Edge) {
       return Exits.lookup({Phi.getIncomingBlock(Edge), &To});
     };
@@ -268,14 +268,14 @@ Value *Cutter::fetch(Instruction &Def) {
                             cast<Argument>(Copy->getOperand(0))->getArgNo()));
     return Copy;
   }
-  if (!Offsets.contains(SlotKey(&Def))) {
+  if (!Offsets.contains(FieldKey(&Def))) {
     IRBuilderBase::InsertPointGuard Guard(B);
     B.SetInsertPoint(isa<AllocaInst>(Def)
                          ? F.front().getTerminator()->getIterator()
                          : *Def.getInsertionPointAfterDef());
-    store(SlotKey(&Def), &Def);
+    store(FieldKey(&Def), &Def);
   }
-  return load(SlotKey(&Def), Def.getType());
+  return load(FieldKey(&Def), Def.getType());
 }
 
 /// A value comes from the frame unless the piece is sure to have made it since
@@ -331,7 +331,7 @@ void Cutter::emitDispatch(ConstantInt *First) {
   if (F.getReturnType()->isVoidTy())
     B.CreateRetVoid();
   else
-    B.CreateRet(load(SlotKey(&F), F.getReturnType()));
+    B.CreateRet(load(FieldKey(&F), F.getReturnType()));
 }
 
 void Cutter::run(uint64_t PieceWeight, FrameProvider GetFrame) {

@@ -13,7 +13,9 @@ static AttributeList fitResult(AttributeList Attrs, Type *Result) {
       AttributeFuncs::typeIncompatible(Result, Attrs.getRetAttrs()));
 }
 
-Function *weft::retype(Function &F, FunctionType *Ty) {
+Function *weft::retype(Function &F, FunctionType *Ty,
+                       function_ref<Value *(Argument &, Argument &)> Receive) {
+  assert(Ty->getNumParams() >= F.arg_size() && "a parameter is lost");
   Function *New = Function::Create(Ty, F.getLinkage());
   F.getParent()->getFunctionList().insert(F.getIterator(), New);
   New->copyAttributesFrom(&F);
@@ -23,7 +25,14 @@ Function *weft::retype(Function &F, FunctionType *Ty) {
   New->splice(New->begin(), &F);
   for (auto [Old, Param] : zip(F.args(), New->args())) {
     Param.takeName(&Old);
-    Old.replaceAllUsesWith(&Param);
+    if (Old.getType()->getTypeID() != Param.getType()->getTypeID())
+      New->setAttributes(New->getAttributes().removeParamAttributes(
+          F.getContext(), Param.getArgNo()));
+    if (Receive)
+      Old.replaceAllUsesWith(Receive(Old, Param));
+    else if (Old.getType() == Param.getType())
+      Old.replaceAllUsesWith(&Param);
+    assert(Old.use_empty() && "a parameter in use has changed its type");
   }
   F.replaceAllUsesWith(New);
   F.eraseFromParent();

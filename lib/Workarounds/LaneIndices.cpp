@@ -4,6 +4,8 @@
 // an access out of its guard. But LLVM 22 then trusts the index to be in
 // range, and uses it to address the stack.
 //
+// Reproducer: test/Fuzz/Inputs/reduced/last_lane_of_an_empty_mask.cl
+//
 //===----------------------------------------------------------------------===//
 
 #include "weft/Workarounds/Workarounds.h"

@@ -4,6 +4,8 @@
 // other, in cubic time at worst. They stop at a fence, and one for a single
 // thread emits no instruction.
 //
+// Reproducer: test/CPU/long-block-has-scheduling-windows.cl
+//
 //===----------------------------------------------------------------------===//
 
 #include "weft/Workarounds/Workarounds.h"

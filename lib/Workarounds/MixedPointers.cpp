@@ -8,6 +8,8 @@
 // it then takes `p` to point into shared memory, and leaves a phi with no
 // operand. It knows the result of a `freeze` to be generic.
 //
+// Reproducer: test/PTX/mixed-pointers.ll
+//
 //===----------------------------------------------------------------------===//
 
 #include "weft/Workarounds/Workarounds.h"

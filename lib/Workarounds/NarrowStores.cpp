@@ -12,6 +12,8 @@
 // The code generator sees through casts, masks and even memory on the way to a
 // store, so this goes by widths alone.
 //
+// Reproducer: test/PTX/narrow-stores.cl
+//
 //===----------------------------------------------------------------------===//
 
 #include "InlinePTX.h"

@@ -5,6 +5,8 @@
 // inline assembly. The others LLVM turns into a compare-exchange, whose order
 // and scope it keeps.
 //
+// Reproducer: test/PTX/updates.ll
+//
 //===----------------------------------------------------------------------===//
 
 #include "InlinePTX.h"

@@ -4,6 +4,8 @@
 // LLVM 22's InstCombine gives a scalar GEP among their ancestors a vector
 // index. The verifier misses that, and the code generator crashes.
 //
+// Reproducer: test/Fuzz/Inputs/reduced/guessed_stride_of_shared_pointer.cl
+//
 //===----------------------------------------------------------------------===//
 
 #include "weft/Workarounds/Workarounds.h"

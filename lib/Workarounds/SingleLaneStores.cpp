@@ -3,6 +3,8 @@
 // LLVM 22's x86 back end makes a scalar store of these too, but if the value is
 // truncated it stores the whole of the wider element.
 //
+// Reproducer: test/Fuzz/Inputs/reduced/masked_store_of_one_narrow_lane.cl
+//
 //===----------------------------------------------------------------------===//
 
 #include "weft/Workarounds/Workarounds.h"

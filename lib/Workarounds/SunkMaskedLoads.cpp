@@ -4,6 +4,8 @@
 // and puts the result where the select was, past any store between them. A
 // second use prevents that.
 //
+// Reproducer: test/Fuzz/Inputs/reduced/masked_load_before_a_store.cl
+//
 //===----------------------------------------------------------------------===//
 
 #include "weft/Workarounds/Workarounds.h"

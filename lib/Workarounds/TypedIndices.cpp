@@ -3,6 +3,8 @@
 // LLVM 22's load and store vectorizer takes two GEPs with one base and one
 // extended index for one address, even if their element types differ.
 //
+// Reproducer: test/PTX/backend-faults.cl
+//
 //===----------------------------------------------------------------------===//
 
 #include "weft/Workarounds/Workarounds.h"

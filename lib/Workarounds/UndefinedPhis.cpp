@@ -3,6 +3,8 @@
 // Where a load is a register's only definition, NVIDIA's assembler takes the
 // register to follow later stores to that memory.
 //
+// Reproducer: test/PTX/defined-registers.cl
+//
 //===----------------------------------------------------------------------===//
 
 #include "weft/Workarounds/Workarounds.h"

@@ -4,6 +4,8 @@
 // aggregate, which shifts all that follows. A vector of four has the same
 // layout.
 //
+// Reproducer: test/PTX/backend-faults.cl
+//
 //===----------------------------------------------------------------------===//
 
 #include "weft/Workarounds/Workarounds.h"

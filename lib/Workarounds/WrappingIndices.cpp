@@ -11,6 +11,8 @@
 // Neither looks through a `freeze`, which costs no instruction. shareAddresses
 // has already done what is safe of their work.
 //
+// Reproducer: test/PTX/wrapping-indices.cl
+//
 //===----------------------------------------------------------------------===//
 
 #include "weft/Workarounds/Workarounds.h"

@@ -17,6 +17,8 @@ struct Sum {
   /// Of a pointer, the first is the pointer that it starts from.
   llvm::SmallVector<std::pair<llvm::Value *, int64_t>, 4> Terms;
   int64_t Constant = 0;
+  /// Narrow values that are zero-extended. Only decomposeAccessed finds any.
+  llvm::SmallVector<std::pair<llvm::Value *, int64_t>, 0> UnsignedTerms;
 
   bool hasTermsOf(const Sum &Other) const;
 };
@@ -24,6 +26,11 @@ struct Sum {
 /// Takes \p V, an integer or a pointer, apart. The sum is right in its low
 /// \p Bits bits.
 Sum decompose(llvm::Value *V, unsigned Bits);
+
+/// Takes all 64 bits of the address of a load or store apart, through narrow
+/// arithmetic too where a flag says that it does not wrap. The flags hold once
+/// \p Access has run, since its address was not poison.
+Sum decomposeAccessed(llvm::Instruction &Access);
 
 /// Whether \p V is a pointer, or an integer of at least \p Bits bits.
 bool hasBits(const llvm::Value *V, unsigned Bits);

@@ -24,6 +24,9 @@ bool isUnknownCall(const llvm::Instruction &I);
 /// \p F and all that it calls by name, directly or not.
 FunctionSet getCallTree(llvm::Function &F);
 
+/// Adds each function that a member calls by name, directly or not.
+void addCallees(FunctionSet &Functions);
+
 /// Adds each function that calls a member by name, directly or not.
 void addCallers(FunctionSet &Functions);
 

@@ -75,9 +75,8 @@ void resolveIndirectCalls(llvm::Module &M);
 /// \p Optimize, inlines the other calls too, smallest first, within a budget.
 void inlineIntoKernels(llvm::Module &M, bool Optimize = true);
 
-/// Finds the global id and size in CUDA's index arithmetic, and turns NVVM's
-/// `exit` into a return. Needs the helpers that compute them to be inlined.
-void foldThreadIdioms(llvm::Module &M);
+/// Turns NVVM's `exit` into a return. Needs its callers to be inlined.
+void lowerExits(llvm::Module &M);
 
 /// Makes those accesses plain again in the kernels that never wait.
 void releaseHintedAccesses(llvm::Module &M);

@@ -7,8 +7,38 @@
 
 namespace weft {
 
-/// Emits `do Body(I) while ((I += Step) < End)`, from \p Begin. The comparison
-/// is unsigned, and the sum must not wrap.
+/// Builds loops and guards from the outside in, and then closes them in turn. A
+/// loop's comparison is unsigned, and its sum must not wrap.
+class LoopNest {
+public:
+  explicit LoopNest(llvm::IRBuilderBase &B) : B(B) {}
+
+  void openIf(llvm::Value *Condition);
+  /// Opens `do ... while ((I += Step) < End)`, and returns I.
+  llvm::Value *openLoop(llvm::Value *Begin, llvm::Value *End, llvm::Value *Step,
+                        const llvm::Twine &Name);
+  /// Opens `for (; I < End; I += Step)`, which runs too few times to unroll.
+  llvm::Value *openShortLoop(llvm::Value *Begin, llvm::Value *End,
+                             llvm::Value *Step, const llvm::Twine &Name);
+  /// Closes the innermost level.
+  void close();
+  unsigned depth() const { return Levels.size(); }
+
+private:
+  struct Level {
+    /// Where the test at its top leaves for, if it has one.
+    llvm::BasicBlock *After = nullptr;
+    llvm::PHINode *Index = nullptr;
+    llvm::Value *End = nullptr, *Step = nullptr;
+    std::string Name;
+  };
+  void branchInto(Level &Guarded, llvm::Value *Condition);
+
+  llvm::IRBuilderBase &B;
+  llvm::SmallVector<Level, 2> Levels;
+};
+
+/// Emits `do Body(I) while ((I += Step) < End)`, from \p Begin.
 void emitLoop(llvm::IRBuilderBase &B, llvm::Value *Begin, llvm::Value *End,
               llvm::Value *Step, const llvm::Twine &Name,
               llvm::function_ref<void(llvm::Value *)> Body);

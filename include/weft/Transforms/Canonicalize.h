@@ -10,6 +10,8 @@ namespace weft {
 /// Puts \p F into the form that Shapes and the vectorizer need: reducible
 /// control flow, simplified loops, LCSSA and no unreachable block.
 void canonicalize(llvm::Function &F, Optimizer &Passes);
+/// For assertions.
+bool isCanonical(llvm::Function &F);
 
 /// Whether LLVM's loop passes will be quick on \p F. If not, its loops had
 /// better stay as they were written.

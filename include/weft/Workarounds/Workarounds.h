@@ -1,7 +1,7 @@
 //===- Workarounds.h - IR that LLVM 22 handles badly ------------*- C++ -*-===//
 //
-// Each has a file that describes the fault, and a test in test/Workarounds
-// that reproduces it.
+// Each has a file that describes the fault, and names the test that reproduces
+// it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -30,6 +30,9 @@ void freezeLaneIndices(llvm::Function &F);
 
 /// Bounds the accesses that the code generator schedules together.
 void fenceLongBlocks(llvm::Function &F);
+
+/// For unoptimized code: keeps the code generator from narrowing loads.
+void keepVectorLoadsWhole(llvm::Function &F);
 
 // For PTX.
 

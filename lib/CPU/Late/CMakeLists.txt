@@ -2,7 +2,9 @@ weft_add_library(WeftCPULate
   Distribute.cpp
   FloatingPoint.cpp
   FlushMode.cpp
+  FlushingSums.cpp
   Gathers.cpp
+  IdleUpdates.cpp
   Indices.cpp
   LargeFunctions.cpp
   MaskedAccess.cpp

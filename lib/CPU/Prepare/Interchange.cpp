@@ -16,11 +16,15 @@
 #include "weft/CPU/Prepare/Passes.h"
 #include "weft/IR/Descriptor.h"
 #include "weft/Transforms/Canonicalize.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace weft;
+
+#define DEBUG_TYPE "weft-interchange"
+STATISTIC(NumCopied, "Strided loops given a copy without masks");
 
 /// What a larger box prefetched would leave the cache before it was used.
 static constexpr unsigned MaxPrefetchingExtent = 1 << 15;
@@ -94,6 +98,7 @@ static void prefetchStreams(const StridedLoop &Found, ValueToValueMapTy &Copies,
 
 static void split(const StridedLoop &Found, const Variant &V) {
   Loop &L = *Found.L;
+  assert(L.getExitingBlock() == L.getHeader() && "only the header may leave");
   bool Changed = false;
   for (Value *Invariant : {Found.Limit, Found.Step})
     L.makeLoopInvariant(Invariant, Changed);
@@ -144,6 +149,8 @@ void weft::interchangeLoops(Function &Kernel, Optimizer &Passes) {
   Shapes S(Kernel);
   bool HasMoved = false;
   for (const StridedLoop &Found : findStridedLoops(S)) {
+    LLVM_DEBUG(Found.print(dbgs() << Kernel.getName() << ": "));
+    ++NumCopied;
     split(Found, V);
     HasMoved |= Found.GoesOutside;
   }

@@ -33,6 +33,8 @@ static std::pair<unsigned, Type *> getKind(const AtomicRMWInst &RMW) {
 }
 
 void weft::markTallies(Function &Kernel) {
+  assert(getVariant(Kernel).has(WEFT_FACT_DISJOINT_BUFFERS) &&
+         "another parameter could read the buffer");
   if (none_of(instructions(Kernel), IsaPred<AtomicRMWInst>))
     return;
   KernelEffects Effects = findEffects(Kernel);

@@ -35,6 +35,11 @@ private:
   bool defines(const Instruction *I) const {
     return R.Blocks.contains(const_cast<BasicBlock *>(I->getParent()));
   }
+  Home getHome(Instruction *I) const {
+    assert(Plan.Homes.contains(I) &&
+           "a value crosses a barrier without a home");
+    return Plan.Homes.find(I)->second;
+  }
   void createFunction();
   Value *getElement(GlobalVariable *Array);
   Value *restore(Value *V);
@@ -123,7 +128,7 @@ Value *Outliner::restore(Value *V) {
   if (Value *Known = Restored.lookup(V))
     return Known;
   auto *I = cast<Instruction>(V);
-  Home At = Plan.Homes.find(I)->second;
+  Home At = getHome(I);
   if (At.Where == Home::Uniform)
     return Reads.at(Memory.Scalars.at(I));
 
@@ -167,7 +172,7 @@ void Outliner::emitYield(unsigned Next) {
     for (Instruction *I : Plan.Kept[Next]) {
       if (!defines(I))
         continue;
-      Home At = Plan.Homes.find(I)->second;
+      Home At = getHome(I);
       if (At.Where == Home::Uniform) {
         B.CreateStore(I, Commits.at(Memory.Scalars.at(I)));
         continue;
@@ -178,8 +183,8 @@ void Outliner::emitYield(unsigned Next) {
     }
   if (yieldsPerItem(R, All))
     B.CreateStore(B.getInt32(Next), getElement(Memory.Waiting));
-  else if (Argument *Slot = Commits.lookup(Memory.Next))
-    B.CreateStore(B.getInt32(Next), Slot);
+  else if (Argument *Commit = Commits.lookup(Memory.Next))
+    B.CreateStore(B.getInt32(Next), Commit);
   B.CreateRetVoid();
 }
 

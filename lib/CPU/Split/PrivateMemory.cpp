@@ -106,6 +106,7 @@ using NumberBuilder = function_ref<Value *(IRBuilderBase &)>;
 
 static GlobalVariable *place(AllocaInst &Alloca, Storage Kind, bool Interleave,
                              NumberBuilder Index, NumberBuilder Count) {
+  assert(isa<Constant>(Alloca.getArraySize()) && "the size must be fixed");
   std::optional<Uses> Found = Interleave ? findUses(Alloca) : std::nullopt;
   if (Found && !Found->Transfers.empty()) {
     for (MemIntrinsic *Transfer : Found->Transfers)

@@ -6,11 +6,16 @@
 #include "weft/CPU/Split/PrivateMemory.h"
 #include "weft/Transforms/Building.h"
 #include "weft/Transforms/Canonicalize.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using namespace weft;
+
+#define DEBUG_TYPE "weft-split"
+STATISTIC(NumRegions, "Regions outlined");
+STATISTIC(NumArrays, "Arrays of context");
 
 /// Gives each item its own copy of the private memory that outlives a region.
 /// Returns whether there was any.
@@ -132,6 +137,7 @@ static void emitSequence(IRBuilderBase &B, Function &Kernel, const Regions &All,
 }
 
 static void split(Function &Kernel, const Lowering &With) {
+  assert(isCanonical(Kernel) && "weft-place-barriers must come first");
   isolateBarriers(Kernel);
   std::optional<Shapes> S(std::in_place, Kernel);
   Regions All = findRegions(Kernel, *S);
@@ -143,6 +149,10 @@ static void split(Function &Kernel, const Lowering &With) {
     return;
   ContextPlan Plan = planContext(All, *S);
   explainContext(Kernel, Plan);
+  LLVM_DEBUG(printRegions(dbgs() << Kernel.getName() << ":\n", All);
+             Plan.print(dbgs()));
+  NumRegions += All.size();
+  NumArrays += Plan.Arrays.size();
 
   auto Old = to_vector(make_pointer_range(Kernel));
   IRBuilder<> B(BasicBlock::Create(Kernel.getContext(), "start", &Kernel));

@@ -20,7 +20,7 @@
 #include "weft/GPU/Map/Attendance.h"
 #include "weft/IR/Kernel.h"
 #include "weft/IR/Markers.h"
-#include "weft/Transforms/Slots.h"
+#include "weft/Transforms/Demote.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -43,8 +43,8 @@ void weft::attendEveryBarrier(Function &Kernel, BasicBlock &GroupStart,
     Resumes.push_back(SplitBlock(Barrier->getParent(), Barrier));
     Barrier->eraseFromParent();
   }
-  auto Slots = map_to_vector(demoteToSlots(Kernel),
-                             [](const Slot &S) { return S.Alloca; });
+  auto Variables = map_to_vector(demoteValues(Kernel),
+                                 [](const Demoted &S) { return S.Alloca; });
 
   IRBuilder<> B(Kernel.getEntryBlock().getTerminator());
   Type *Word = B.getInt32Ty();
@@ -59,7 +59,7 @@ void weft::attendEveryBarrier(Function &Kernel, BasicBlock &GroupStart,
   AllocaInst *Resume = B.CreateAlloca(Word, nullptr, "resume");
   AllocaInst *Rounds = B.CreateAlloca(Word, nullptr, "round");
   B.CreateStore(B.getInt32(0), Rounds);
-  Slots.append({Resume, Rounds});
+  Variables.append({Resume, Rounds});
 
   auto NewBlock = [&](StringRef Name) {
     return BasicBlock::Create(Kernel.getContext(), Name, &Kernel);
@@ -94,5 +94,5 @@ void weft::attendEveryBarrier(Function &Kernel, BasicBlock &GroupStart,
   for (auto [Caller, Index] : Callers)
     Divert(Caller, Index, Meet);
   BranchInst::Create(Dispatch, Resumes[Idle], AnyBusy, Wait);
-  promoteSlots(Kernel, Slots);
+  promoteVariables(Kernel, Variables);
 }

@@ -1,8 +1,8 @@
 //===- Jam.cpp - Interleave several items in one thread -------------------===//
 //
-// Every value that leaves its block first moves to a stack slot, and each copy
-// gets its own slots for those that vary. Blocks can then be cloned or widened
-// one at a time, and promotion restores SSA form at the end.
+// Every value that leaves its block first moves to a variable, and each copy
+// gets its own variables for those that vary. Blocks can then be cloned or
+// widened one at a time, and promotion restores SSA form at the end.
 //
 //===----------------------------------------------------------------------===//
 
@@ -11,7 +11,7 @@
 #include "weft/Analysis/Variance.h"
 #include "weft/Analysis/Waiting.h"
 #include "weft/IR/Kernel.h"
-#include "weft/Transforms/Slots.h"
+#include "weft/Transforms/Demote.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -74,7 +74,7 @@ private:
   void replicate(BasicBlock &BB);
   BasicBlock *cloneDetour(BasicBlock &From, const Detour &D, unsigned Copy,
                           BasicBlock *Next);
-  void branchOnAgreement(BasicBlock &BB, BasicBlock *InTurn);
+  void branchOnAgreement(BasicBlock &BB, BasicBlock *OneByOne);
   Value *lookup(Value *V, unsigned Copy) const {
     Value *Mapped = Maps[Copy].lookup(V);
     return Mapped ? Mapped : V;
@@ -93,7 +93,7 @@ private:
 
 } // namespace
 
-/// Replicates what varies, which by now is what uses a varying slot or the
+/// Replicates what varies, which by now is what uses a varying variable or the
 /// index, and what has an effect of its own.
 void Jammer::replicate(BasicBlock &BB) {
   for (Instruction &I : make_early_inc_range(BB)) {
@@ -140,16 +140,16 @@ BasicBlock *Jammer::cloneDetour(BasicBlock &From, const Detour &D,
 }
 
 /// Keeps the branch that ends \p BB for when the copies agree on it.
-void Jammer::branchOnAgreement(BasicBlock &BB, BasicBlock *InTurn) {
+void Jammer::branchOnAgreement(BasicBlock &BB, BasicBlock *OneByOne) {
   auto *Branch = cast<BranchInst>(BB.getTerminator());
   SmallVector<Value *> Conditions;
   for (unsigned Copy : seq(Maps.size()))
     Conditions.push_back(lookup(Branch->getCondition(), Copy));
-  auto *NotAll = BasicBlock::Create(F.getContext(), "not.all", &F, InTurn);
+  auto *NotAll = BasicBlock::Create(F.getContext(), "not.all", &F, OneByOne);
   IRBuilder<> B(Branch);
   B.CreateCondBr(B.CreateAnd(Conditions), Branch->getSuccessor(0), NotAll);
   B.SetInsertPoint(NotAll);
-  B.CreateCondBr(B.CreateOr(Conditions), InTurn, Branch->getSuccessor(1));
+  B.CreateCondBr(B.CreateOr(Conditions), OneByOne, Branch->getSuccessor(1));
   Branch->eraseFromParent();
 }
 
@@ -170,27 +170,27 @@ void Jammer::run() {
   for (Instruction &I : F.getEntryBlock())
     if (auto *Alloca = dyn_cast<AllocaInst>(&I))
       Private.push_back(Alloca);
-  SmallVector<AllocaInst *> Slots;
-  for (auto [Alloca, For] : demoteToSlots(F)) {
-    Slots.push_back(Alloca);
+  SmallVector<AllocaInst *> Variables;
+  for (auto [Alloca, For] : demoteValues(F)) {
+    Variables.push_back(Alloca);
     if (Differs.varies(For))
       Private.push_back(Alloca);
   }
   for (unsigned Copy : seq(Maps.size())) {
     Maps[Copy][&Index] = ConstantInt::get(Index.getType(), Copy);
-    for (AllocaInst *Slot : Private) {
-      auto *Own = cast<AllocaInst>(Slot->clone());
-      Own->insertBefore(Slot->getIterator());
-      Own->setName(Slot->getName());
-      Maps[Copy][Slot] = Own;
-      Slots.push_back(Own);
+    for (AllocaInst *Variable : Private) {
+      auto *Own = cast<AllocaInst>(Variable->clone());
+      Own->insertBefore(Variable->getIterator());
+      Own->setName(Variable->getName());
+      Maps[Copy][Variable] = Own;
+      Variables.push_back(Own);
     }
   }
 
   // Only what the copies can reach together is jammed.
   SetVector<BasicBlock *> Together;
   Together.insert(&F.getEntryBlock());
-  DenseMap<BasicBlock *, SmallVector<BasicBlock *>> Turns;
+  DenseMap<BasicBlock *, SmallVector<BasicBlock *>> Sequences;
   for (unsigned N = 0; N != Together.size(); ++N) {
     BasicBlock *BB = Together[N];
     auto *Found = Differs.Detours.find(BB);
@@ -199,8 +199,9 @@ void Jammer::run() {
     if (Found == Differs.Detours.end())
       continue;
     const Detour &D = Found->second;
+    assert(D.Join && "the copies must meet again; see canJam");
     Together.insert(D.Join);
-    SmallVector<BasicBlock *> &Starts = Turns[BB];
+    SmallVector<BasicBlock *> &Starts = Sequences[BB];
     Starts.resize(Maps.size());
     BasicBlock *Next = D.Join;
     for (unsigned Copy : reverse(seq(Maps.size())))
@@ -209,8 +210,8 @@ void Jammer::run() {
 
   for (BasicBlock *BB : Together) {
     replicate(*BB);
-    auto Found = Turns.find(BB);
-    if (Found == Turns.end())
+    auto Found = Sequences.find(BB);
+    if (Found == Sequences.end())
       continue;
     for (auto [Copy, Start] : enumerate(Found->second))
       remap(*Start->getTerminator(), Copy);
@@ -228,7 +229,7 @@ void Jammer::run() {
     I->eraseFromParent();
   }
   removeUnreachableBlocks(F);
-  promoteSlots(F, Slots);
+  promoteVariables(F, Variables);
 }
 
 void weft::jam(Instruction &Index, unsigned Copies) {

@@ -18,12 +18,13 @@
 #include "weft/GPU/Map/MemberMasks.h"
 #include "weft/GPU/Passes.h"
 #include "weft/Transforms/AssumeLaunch.h"
+#include "weft/Transforms/Building.h"
+#include "weft/Transforms/Retype.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LCSSA.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
-#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 using namespace weft;
@@ -47,19 +48,8 @@ static Function &addRangeParameters(Function &Old) {
   LLVMContext &Context = Old.getContext();
   auto Types = to_vector(Old.getFunctionType()->params());
   Types.append(2, PointerType::getUnqual(Context));
-  Function *New = Function::Create(
-      FunctionType::get(Old.getReturnType(), Types, /*isVarArg=*/false),
-      Old.getLinkage(), "", Old.getParent());
-  New->copyAttributesFrom(&Old);
-  New->setSubprogram(Old.getSubprogram());
-  New->takeName(&Old);
-  New->splice(New->end(), &Old);
-  for (auto [From, To] : zip(Old.args(), New->args())) {
-    To.takeName(&From);
-    From.replaceAllUsesWith(&To);
-  }
-  Old.replaceAllUsesWith(New);
-  Old.eraseFromParent();
+  Function *New = retype(
+      Old, FunctionType::get(Old.getReturnType(), Types, /*isVarArg=*/false));
 
   auto AddStruct = [&](StringRef Name, StringRef TypeName, size_t Bytes) {
     Argument *Arg = New->getArg(Sig.Params.size());
@@ -81,67 +71,6 @@ static Function &addRangeParameters(Function &Old) {
 }
 
 namespace {
-
-/// Builds loops and guards from the outside in, and then closes them all.
-class LoopNest {
-public:
-  explicit LoopNest(IRBuilderBase &B) : B(B) {}
-
-  void openIf(Value *Condition) {
-    BasicBlock *Then = createBlock("mapped.then");
-    Levels.push_back({createBlock("mapped.else")});
-    B.CreateCondBr(Condition, Then, Levels.back().After);
-    B.SetInsertPoint(Then);
-  }
-
-  Value *openLoop(Value *First, Value *End, Value *Step) {
-    BasicBlock *Before = B.GetInsertBlock();
-    BasicBlock *Header = createBlock("mapped.loop");
-    B.CreateBr(Header);
-    B.SetInsertPoint(Header);
-    PHINode *Index = B.CreatePHI(First->getType(), 2, "tile");
-    Index->addIncoming(First, Before);
-    openIf(B.CreateICmpULT(Index, End));
-    Levels.back().Index = Index;
-    Levels.back().Step = Step;
-    return Index;
-  }
-
-  /// Closes the innermost level.
-  void close() {
-    auto [After, Index, Step] = Levels.pop_back_val();
-    if (Index) {
-      Index->addIncoming(B.CreateNUWAdd(Index, Step), B.GetInsertBlock());
-      // A worker has few tiles, and it takes a division to count them.
-      LLVMContext &Context = B.getContext();
-      MDNode *Never = MDNode::get(
-          Context, MDString::get(Context, "llvm.loop.unroll.disable"));
-      B.CreateBr(Index->getParent())
-          ->setMetadata(LLVMContext::MD_loop, makePostTransformationMetadata(
-                                                  Context, nullptr, {}, Never));
-    } else {
-      B.CreateBr(After);
-    }
-    B.SetInsertPoint(After);
-  }
-
-  unsigned depth() const { return Levels.size(); }
-
-private:
-  struct Level {
-    BasicBlock *After;
-    PHINode *Index = nullptr;
-    Value *Step = nullptr;
-  };
-
-  BasicBlock *createBlock(StringRef Name) {
-    return BasicBlock::Create(B.getContext(), Name,
-                              B.GetInsertBlock()->getParent());
-  }
-
-  IRBuilderBase &B;
-  SmallVector<Level> Levels;
-};
 
 class Mapper {
 public:
@@ -213,13 +142,13 @@ Value *Mapper::openTiles(unsigned Dim, Value *Count) {
     return Id;
   case WEFT_MAPPING_GRID_STRIDE:
   case WEFT_MAPPING_HYBRID:
-    return Nest.openLoop(Id, Count, Workers);
+    return Nest.openShortLoop(Id, Count, Workers, "tile");
   case WEFT_MAPPING_CHUNKED:
     Value *Share = createCeilDiv(B, Count, Workers);
     Value *First = B.CreateNUWMul(Id, Share);
     Value *End = B.CreateBinaryIntrinsic(Intrinsic::umin,
                                          B.CreateNUWAdd(First, Share), Count);
-    return Nest.openLoop(First, End, index(1));
+    return Nest.openShortLoop(First, End, index(1), "tile");
   }
   llvm_unreachable("unknown mapping");
 }
@@ -254,7 +183,8 @@ Value3 Mapper::openUnits(const Value3 &First, const Value3 &Count) {
     createCopyIndex(Range.IndexTy);
     InTile = Copy;
   } else if (getVolume(Tile) > 1) {
-    InTile = Nest.openLoop(index(0), index(getVolume(Tile)), index(1));
+    InTile =
+        Nest.openShortLoop(index(0), index(getVolume(Tile)), index(1), "tile");
   }
   SmallVector<Value *, 3> InRange;
   for (unsigned D : seq(3)) {

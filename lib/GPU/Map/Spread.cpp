@@ -66,6 +66,7 @@ std::optional<SpreadLoop> weft::findSpreadLoop(Function &Kernel,
 }
 
 void weft::spreadLoop(const SpreadLoop &L, Value *Lane, unsigned Lanes) {
+  assert(Lanes <= L.Trips && "each lane runs the loop at least once");
   IRBuilder<> B(L.Header, L.Header->begin());
   PHINode *Trip = B.CreatePHI(B.getInt64Ty(), 2, "trip");
   B.SetInsertPoint(L.Preheader->getTerminator());

@@ -127,6 +127,8 @@ void weft::lowerToNVVM(Module &M) {
     if (std::string Name = getSignature(*Kernel).Name; !isASCII(Name))
       return reportError(*Kernel, "PTX cannot name a kernel '" + Name +
                                       "': use ASCII letters");
+  assert(all_of(Kernels, [](Function *F) { return getLauncher(*F); }) &&
+         "weft-map must come first");
   bool AreTasks = getLauncher(*Kernels.front())->Task;
   unsigned Arch = getArch(M);
   auto HasFreeItems = [](Function *F) { return getLauncher(*F)->FreeItems; };

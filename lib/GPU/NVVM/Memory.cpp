@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
+#include "weft/Transforms/Retype.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
@@ -113,23 +114,13 @@ static Value *receive(IRBuilderBase &B, const Argument &Arg, Value *Passed) {
 /// Gives the body of \p Kernel to a function with the launcher's types.
 static Function &changeParameters(Function &Kernel) {
   auto Types = map_to_vector(Kernel.args(), getPassedType);
-  Function *New = Function::Create(
-      FunctionType::get(Kernel.getReturnType(), Types, /*isVarArg=*/false),
-      GlobalValue::ExternalLinkage, "", Kernel.getParent());
-  New->setAttributes(Kernel.getAttributes());
-  New->setSubprogram(Kernel.getSubprogram());
-  New->splice(New->end(), &Kernel);
-  IRBuilder<> B(&*New->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  for (auto [From, To] : zip(Kernel.args(), New->args())) {
-    To.takeName(&From);
-    if (getParamKind(From) == WEFT_PARAM_LOCAL)
-      New->setAttributes(New->getAttributes().removeParamAttributes(
-          B.getContext(), To.getArgNo()));
-    From.replaceAllUsesWith(receive(B, From, &To));
-  }
+  IRBuilder<> B(&*Kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  Function *New = retype(
+      Kernel, FunctionType::get(B.getVoidTy(), Types, /*isVarArg=*/false),
+      [&](Argument &Old, Argument &Passed) {
+        return receive(B, Old, &Passed);
+      });
   clearSignature(*New);
-  Kernel.replaceAllUsesWith(New);
-  Kernel.eraseFromParent();
   return *New;
 }
 

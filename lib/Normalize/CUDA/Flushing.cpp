@@ -15,7 +15,6 @@
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace weft;
@@ -27,20 +26,14 @@ static bool flushesOnlyFloats(const Function &F) {
 
 /// CUDA's math functions wrap a call each. In their callers, their operands are
 /// known, and they need not suit every kernel at once.
-static void inlineWrappers(Function &F) {
+static void inlineWrappers(Function &F, const FrameSizes &Frames) {
   constexpr unsigned MaxInstructions = 4;
-  SmallVector<CallBase *> Calls;
-  for (Instruction &I : instructions(F))
-    if (getDefinedCallee(I))
-      Calls.push_back(cast<CallBase>(&I));
-  for (CallBase *Call : Calls)
-    if (Function *Callee = getDefinedCallee(*Call);
-        Callee != &F && flushesOnlyFloats(*Callee) &&
-        Callee->getReturnType()->isFloatingPointTy() &&
-        Callee->getInstructionCount() <= MaxInstructions) {
-      InlineFunctionInfo Info;
-      InlineFunction(*Call, Info);
-    }
+  inlineCalls(findCalls(F), [&](Function *Callee) {
+    return Callee && !Callee->isDeclaration() && !Frames.isRecursive(*Callee) &&
+           flushesOnlyFloats(*Callee) &&
+           Callee->getReturnType()->isFloatingPointTy() &&
+           Callee->getInstructionCount() <= MaxInstructions;
+  });
 }
 
 /// The name of the builtin that \p I calls, mangled, or "".
@@ -132,11 +125,7 @@ static FunctionSet findMixed(Module &M) {
                                any_of(instructions(F), CallsPointer)))
       Mixed.insert(&F);
   addCallers(Mixed);
-  for (unsigned Next = 0; Next != Mixed.size(); ++Next)
-    for (Instruction &I : instructions(*Mixed[Next]))
-      if (auto *Call = dyn_cast<CallBase>(&I);
-          Call && Call->getCalledFunction())
-        Mixed.insert(Call->getCalledFunction());
+  addCallees(Mixed);
   return Mixed;
 }
 
@@ -199,7 +188,7 @@ void weft::flushFloats(Module &M, bool MayUseMode) {
     FrameSizes Order(M);
     for (Function *F : Order.getBottomUp())
       if (flushesOnlyFloats(*F))
-        inlineWrappers(*F);
+        inlineWrappers(*F, Order);
     eraseUnreachable(M);
   }
   FunctionSet Mixed = findMixed(M);

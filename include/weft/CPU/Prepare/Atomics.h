@@ -17,16 +17,6 @@ void widenAtomicScopes(llvm::Function &F);
 /// Turns the atomics of a single thread's scope into plain accesses.
 void lowerOwnAtomics(llvm::Function &Entry);
 
-/// Has each minimum or maximum look before it writes. Most change nothing, and
-/// then the cache line stays shared. A load differs from an update that changes
-/// nothing only in how it is ordered with other accesses, so this leaves alone
-/// a kernel that orders any.
-void skipIdleUpdates(llvm::Function &Entry);
-
-/// Gives each FlushingSum the compare-exchange loop that the code generator
-/// would, with the flushes in it. Any earlier, the loop would look like a wait.
-void expandFlushingSums(llvm::Function &F);
-
 } // namespace weft
 
 #endif // WEFT_CPU_PREPARE_ATOMICS_H

@@ -1,6 +1,6 @@
-//===- Slots.cpp - Leave SSA form, to rewire blocks freely ----------------===//
+//===- Demote.cpp - Leave SSA form, to rewire blocks freely ---------------===//
 
-#include "weft/Transforms/Slots.h"
+#include "weft/Transforms/Demote.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Dominators.h"
@@ -20,7 +20,7 @@ void weft::splitBranchEdges(Function &F) {
         SplitBlockPredecessors(Next, BB, ".edge");
 }
 
-SmallVector<Slot> weft::demoteToSlots(Function &F) {
+SmallVector<Demoted> weft::demoteValues(Function &F) {
   SmallVector<Instruction *> Escaping;
   SmallVector<PHINode *> Phis;
   for (Instruction &I : instructions(F)) {
@@ -33,16 +33,16 @@ SmallVector<Slot> weft::demoteToSlots(Function &F) {
         }))
       Escaping.push_back(&I);
   }
-  SmallVector<Slot> Slots;
+  SmallVector<Demoted> Variables;
   for (Instruction *I : Escaping)
-    Slots.push_back({DemoteRegToStack(*I), I});
+    Variables.push_back({DemoteRegToStack(*I), I});
   for (PHINode *Phi : Phis)
     if (AllocaInst *Alloca = DemotePHIToStack(Phi))
-      Slots.push_back({Alloca, Phi});
-  return Slots;
+      Variables.push_back({Alloca, Phi});
+  return Variables;
 }
 
-void weft::promoteSlots(Function &F, ArrayRef<AllocaInst *> Slots) {
+void weft::promoteVariables(Function &F, ArrayRef<AllocaInst *> Variables) {
   DominatorTree DT(F);
-  PromoteMemToReg(filter_to_vector(Slots, isAllocaPromotable), DT);
+  PromoteMemToReg(filter_to_vector(Variables, isAllocaPromotable), DT);
 }
