@@ -91,8 +91,6 @@ static uint32_t rangeFacts(const weft_geometry &G) {
     if (G.global_offset[D] + G.global_size[D] > SmallIdLimit)
       Facts &= ~WEFT_FACT_SMALL_IDS;
   }
-  if (G.global_size[0] <= 8 && G.global_size[1] * G.global_size[2] >= 2048)
-    Facts |= WEFT_FACT_NARROW;
   return Facts;
 }
 

@@ -102,16 +102,15 @@ static bool buffersAreSmall(const Launch &L) {
       L.Extents, [](const Extent &E) { return E.End - E.Begin <= 1u << 30; });
 }
 
-static const weft_kernel *specialize(const weft_kernel &Kernel,
-                                     const weft_geometry &Geometry,
-                                     const weft_device &Device) {
+const weft_kernel &weft::rt::specialize(const weft_kernel &Kernel,
+                                        const weft_code_request &Request) {
   if (!Kernel.specialize)
-    return &Kernel;
+    return Kernel;
   char Message[sizeof(Error::Message)];
   Message[0] = 0;
-  if (const weft_kernel *Result = Kernel.specialize(
-          &Kernel, &Geometry, Device.Info.gpu_arch, Message, sizeof(Message)))
-    return Result;
+  if (const weft_kernel *Result =
+          Kernel.specialize(&Kernel, &Request, Message, sizeof(Message)))
+    return *Result;
   fail(errno == ENOMEM ? WEFT_ERROR_OUT_OF_MEMORY : WEFT_ERROR_COMPILATION,
        "kernel '%s' could not be compiled: %s", Kernel.name, Message);
 }
@@ -157,7 +156,12 @@ Launch::Launch(weft_device &Device, const weft_launch &Request)
     Geometry.facts |= WEFT_FACT_DISJOINT_BUFFERS;
   if (buffersAreSmall(*this))
     Geometry.facts |= WEFT_FACT_SMALL_BUFFERS;
-  Kernel = specialize(*Source, Geometry, Device);
+  // A GPU finds more facts, and asks for its code itself.
+  if (!Device.Info.gpu_arch)
+    Kernel = &specialize(*Source, {.geometry = &Geometry,
+                                   .args = Args.data(),
+                                   .facts = Geometry.facts,
+                                   .threads = Device.Info.compute_units});
   layOutScratch(*this, Device, Request);
   Device.prepare(*this);
 }

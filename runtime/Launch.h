@@ -71,6 +71,15 @@ private:
   bool Accepted = false;
 };
 
+/// The form of \p Kernel that has code for \p Request. This may compile.
+const weft_kernel &specialize(const weft_kernel &Kernel,
+                              const weft_code_request &Request);
+
+/// Null also for a descriptor that is too old to have the field.
+inline weft_tuner *tunerOf(const weft_kernel &Kernel) {
+  return Kernel.version >= 2 ? Kernel.tuner : nullptr;
+}
+
 } // namespace weft::rt
 
 #endif // WEFT_RUNTIME_LAUNCH_H

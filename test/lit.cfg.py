@@ -52,5 +52,5 @@ config.substitutions += [
         "clang -target x86_64-linux-gnu -march=x86-64-v4 -cl-std=CL2.0 -O1 -w "
         "-Xclang -disable-llvm-passes -fno-discard-value-names -S -emit-llvm -o -",
     ),
-    ("%specialize<", "weft-normalize,weft-specialize<facts=31;"),
+    ("%specialize<", "weft-normalize,weft-specialize<facts=usual;"),
 ]

@@ -59,15 +59,6 @@ typedef enum weft_gpu_flag {
   WEFT_GPU_RELEASABLE = 4
 } weft_gpu_flag;
 
-/* A launch that needs code. */
-typedef struct weft_gpu_request {
-  const weft_geometry *geometry;
-  const void *args; /* the argument block */
-  uint32_t facts;   /* weft_launch_fact and weft_gpu_fact bits */
-  uint32_t flags;   /* WEFT_GPU_TASK, or 0 */
-  uint32_t arch;    /* of the device */
-} weft_gpu_request;
-
 typedef struct weft_gpu_code weft_gpu_code;
 
 typedef void (*weft_gpu_release_callback)(const weft_gpu_code *code,
@@ -92,12 +83,8 @@ struct weft_gpu_code {
   /* What to try for a launch that this code does not suit, or NULL. */
   const weft_gpu_code *next;
 
-  /* Set in place of the code by a compiler that makes it at launch. The result
-   * lives as long as `code`. On failure, returns NULL and fills `message`. */
-  const weft_gpu_code *(*specialize)(const weft_gpu_code *code,
-                                     const weft_gpu_request *request,
-                                     char *message, size_t message_size);
-  void *specializer_data;
+  void *reserved;
+  void *release_data; /* for `at_release` */
 
   /* Has `callback` called before the code is destroyed with its program: once
    * for each `data`, however often that is asked for. */

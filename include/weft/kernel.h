@@ -13,7 +13,7 @@
 extern "C" {
 #endif
 
-#define WEFT_KERNEL_VERSION 1
+#define WEFT_KERNEL_VERSION 2
 /* The most work-items that a group may have on the CPU. */
 #define WEFT_MAX_GROUP_ITEMS 4096
 #define WEFT_WORKSET_DATA_BYTES 16
@@ -36,7 +36,8 @@ typedef enum weft_launch_fact {
   WEFT_FACT_DISJOINT_BUFFERS = 8,
   /* Each buffer argument is null or points into at most 2^30 bytes. */
   WEFT_FACT_SMALL_BUFFERS = 16,
-  /* The range has thousands of items, but at most 8 of them in x. */
+  /* A hint to the compiler, which no launch needs to have: the range has
+   * thousands of items, but at most 8 of them in x. */
   WEFT_FACT_NARROW = 32
 } weft_launch_fact;
 
@@ -99,7 +100,9 @@ typedef enum weft_param_flag {
   WEFT_PARAM_RESTRICT = 2,
   WEFT_PARAM_VOLATILE = 4,
   /* The compiler has proved that nothing is written through the pointer. */
-  WEFT_PARAM_NEVER_WRITTEN = 8
+  WEFT_PARAM_NEVER_WRITTEN = 8,
+  /* An integer that has few values, each of which deserves code of its own. */
+  WEFT_PARAM_SELECTOR = 0x400
 } weft_param_flag;
 
 typedef struct weft_param {
@@ -132,13 +135,36 @@ typedef enum weft_kernel_flag {
 
 typedef struct weft_kernel weft_kernel;
 
-/* Returns a form of `kernel` that has code for this launch: on the CPU if
- * `gpu_arch` is 0, and otherwise on that GPU (90 for sm_90). The result lives
- * as long as `kernel`. On failure, returns NULL and fills `message`. */
+/* A launch that needs code. */
+typedef struct weft_code_request {
+  const weft_geometry *geometry;
+  /* The argument block, or NULL for code that suits any arguments. The places
+   * of `local` arguments may not be filled in yet. */
+  const void *args;
+  uint32_t facts;    /* weft_launch_fact and weft_gpu_fact bits */
+  uint32_t flags;    /* WEFT_GPU_TASK, or 0 */
+  uint32_t gpu_arch; /* 90 for sm_90, or 0 for the CPU */
+  uint32_t threads;  /* that will share the range on the CPU, or 0 if unknown */
+} weft_code_request;
+
+/* Returns a form of `kernel` that has code for the request. The result lives as
+ * long as `kernel`. On failure, returns NULL and fills `message`. */
 typedef const weft_kernel *(*weft_specializer)(const weft_kernel *kernel,
-                                               const weft_geometry *geometry,
-                                               uint32_t gpu_arch, char *message,
+                                               const weft_code_request *request,
+                                               char *message,
                                                size_t message_size);
+
+/* Stands in for a kernel's `entry`, `arena_size` and `step` while its compiler
+ * is looking for faster code. A launcher is free to ignore it. Many threads may
+ * call it at once. */
+typedef struct weft_tuner weft_tuner;
+struct weft_tuner {
+  uint64_t arena_bytes;
+  void (*get_step)(weft_tuner *tuner, uint32_t step[3]);
+  void (*run)(weft_tuner *tuner, const void *args,
+              const weft_geometry *geometry, const weft_group_range *groups,
+              void *arena);
+};
 
 /* The descriptor that an object exports as `weft_kernel_<name>`. */
 struct weft_kernel {
@@ -167,6 +193,13 @@ struct weft_kernel {
   /* Set in place of the code by a compiler that makes it at launch. */
   weft_specializer specialize;
   void *specializer_data;
+
+  /* Version 1 ends here. */
+
+  weft_tuner *tuner; /* or NULL */
+  /* The items that `entry` takes at a time from neighbouring groups, or 0. A
+   * range of groups runs fastest if it holds a multiple of them. */
+  uint32_t step[3];
 };
 
 #ifdef __cplusplus

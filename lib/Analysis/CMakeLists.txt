@@ -2,6 +2,7 @@ weft_add_library(WeftAnalysis
   Addresses.cpp
   CallTree.cpp
   Context.cpp
+  Deciders.cpp
   Frontiers.cpp
   Guards.cpp
   KernelEffects.cpp

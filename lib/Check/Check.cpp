@@ -268,8 +268,7 @@ static void announce(Instruction &I, const Access &A, unsigned UnitShift,
 
 static void announceBarriers(Function &Kernel, const Signature &Sig,
                              CheckerCalls &Checker) {
-  // Only CUDA has lock-step volatile accesses.
-  unsigned Flags = Sig.LockStepVolatile ? WEFT_CHECK_RETURNS_ARRIVE : 0;
+  unsigned Flags = Sig.IsCUDA ? WEFT_CHECK_RETURNS_ARRIVE : 0;
   for (CallInst *Barrier : findMarkerCalls(Kernel, Marker::Barrier)) {
     IRBuilder<> B(Barrier);
     Checker.arrive(B, Checker.createSite(*Barrier, Flags));
@@ -288,7 +287,6 @@ static void instrument(Function &Kernel) {
       findMemoryInstructions(Kernel, Sig);
   unsigned UnitShift = getUnitShift(Instructions);
   CheckerCalls Checker(Kernel);
-  bool IsCUDA = Sig.LockStepVolatile;
 
   BoundsTracker Tracker(Sig, Checker);
   for (MemoryInstruction &MI : Instructions)
@@ -298,7 +296,7 @@ static void instrument(Function &Kernel) {
   for (auto &[I, Accesses] : Instructions) {
     for (const Access &A : Accesses) {
       checkBounds(*I, A, Checker);
-      if (IsCUDA)
+      if (Sig.IsCUDA)
         checkAlignment(*I, A, Checker);
     }
     for (const Access &A : Accesses)
@@ -318,8 +316,7 @@ PreservedAnalyses CheckPass::run(Module &M, ModuleAnalysisManager &AM) {
     return PreservedAnalyses::all();
 
   inlineAllCalls(M, AM);
-  if (any_of(Kernels,
-             [](Function *F) { return getSignature(*F).LockStepVolatile; }))
+  if (any_of(Kernels, [](Function *F) { return getSignature(*F).IsCUDA; }))
     alignVariables(M);
   auto &FAM = AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   for (Function *Kernel : Kernels) {

@@ -3,6 +3,7 @@
 #include "weft/Codegen/Backend.h"
 #include "weft/Check/Check.h"
 #include "weft/Frontend/Diagnostics.h"
+#include "weft/Frontend/Frontend.h"
 #include "weft/Frontend/Limits.h"
 #include "weft/Pipelines/Pipelines.h"
 #include "weft/Target/CPU.h"
@@ -11,42 +12,12 @@
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
-#include "llvm/IR/Verifier.h"
-#include "llvm/IRReader/IRReader.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Support/SourceMgr.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 using namespace weft;
-
-/// LLVM as packaged has no assertions, so invalid IR would crash it.
-static Error verify(const Module &M, StringRef Complaint) {
-  std::string Faults;
-  raw_string_ostream OS(Faults);
-  if (verifyModule(M, &OS))
-    return createStringError(Complaint + ": " + StringRef(Faults).rtrim());
-  return Error::success();
-}
-
-Expected<std::unique_ptr<Module>> weft::readIR(MemoryBufferRef Buffer,
-                                               LLVMContext &Context) {
-  // The parser of text needs a terminator.
-  std::unique_ptr<MemoryBuffer> Copy = MemoryBuffer::getMemBufferCopy(
-      Buffer.getBuffer(), Buffer.getBufferIdentifier());
-  SMDiagnostic Fault;
-  std::unique_ptr<Module> M = parseIR(*Copy, Fault, Context);
-  if (!M) {
-    std::string Where = Fault.getFilename().str();
-    if (Fault.getLineNo() > 0)
-      Where += ":" + std::to_string(Fault.getLineNo());
-    return createStringError(Where + ": " + Fault.getMessage());
-  }
-  if (Error Err = verify(*M, "the IR is invalid"))
-    return Err;
-  return M;
-}
 
 std::string weft::writeBitcode(const Module &M) {
   // Unlike WriteBitcodeToFile, this builds no symbol table for linkers.
@@ -95,6 +66,7 @@ Error weft::prepareKernels(Module &M, const BuildOptions &Options,
 CPUOptions weft::getCPUOptions(const BuildOptions &Options) {
   CPUOptions Result;
   Result.Width = Options.Width;
+  Result.Plan = Options.Plan;
   Result.Optimize = Options.Optimize;
   Result.Controls = Options.Controls;
   return Result;
@@ -127,7 +99,7 @@ Error weft::lowerForCPU(Module &M, const CPUOptions &Options) {
   addCPULowering(Passes, Options);
   if (Error Err = runPasses(Passes, M))
     return Err;
-  return verify(M, "internal error: Weft made invalid IR");
+  return verifyIR(M, "internal error: Weft made invalid IR");
 }
 
 Expected<std::string> weft::emitCPUCode(Module &M, const CPUOptions &Options,
@@ -176,7 +148,7 @@ Error weft::lowerForGPU(Module &M, const PTXOptions &Options) {
   addPTXLowering(Passes, Options);
   if (Error Err = runPasses(Passes, M))
     return Err;
-  return verify(M, "internal error: Weft made invalid IR");
+  return verifyIR(M, "internal error: Weft made invalid IR");
 }
 
 Expected<std::string> weft::compileToPTX(Module &M, const PTXOptions &Options) {

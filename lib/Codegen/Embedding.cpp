@@ -12,11 +12,6 @@
 using namespace llvm;
 using namespace weft;
 
-static constexpr unsigned UsualFacts =
-    unsigned(WEFT_FACT_WHOLE_GROUPS | WEFT_FACT_ZERO_OFFSET |
-             WEFT_FACT_SMALL_IDS | WEFT_FACT_DISJOINT_BUFFERS) |
-    WEFT_GPU_FACT_ALIGNED_BUFFERS | WEFT_GPU_FACT_ALIGNED_GROUPS;
-
 /// Mirrors weft_gpu_code, field for field.
 static Constant *emitCode(IRBuilderBase &B, Module &Host,
                           const weft_gpu_code &Code, Constant *Text,
@@ -39,8 +34,8 @@ static Constant *emitCode(IRBuilderBase &B, Module &Host,
       Array(Code.block),
       B.getInt32(Code.arena_bytes),
       Next ? Next : Null,
-      /*specialize=*/Null,
-      /*specializer_data=*/Null,
+      /*reserved=*/Null,
+      /*release_data=*/Null,
   });
   return new GlobalVariable(Host, Init->getType(), /*isConstant=*/true,
                             GlobalValue::PrivateLinkage, Init, "weft.gpu_code");
@@ -50,12 +45,13 @@ Error weft::embedPTX(Module &Host, const Module &Kernels,
                      const PTXOptions &Options) {
   if (Error Err = checkVariablesForGPU(Kernels))
     return Err;
+  unsigned Usual = getUsefulFacts(DeviceKind::GPU);
   // The runtime takes the first that suits, and each goes in front of the last.
   const std::pair<bool, unsigned> Forms[] = {
       {true, 0},
-      {true, UsualFacts},
+      {true, Usual & ~WEFT_GPU_FACT_WHOLE_RANGE},
       {false, 0},
-      {false, UsualFacts | WEFT_GPU_FACT_WHOLE_RANGE}};
+      {false, Usual}};
   StringMap<Constant *> Heads;
   IRBuilder<> B(Host.getContext());
   for (auto [Task, Facts] : Forms) {

@@ -57,6 +57,8 @@ static Expected<bool> applyLoweringOption(StringRef Arg,
         Options.Width > MaxForcedWidth)
       return createStringError("the width must be a power of two up to " +
                                Twine(MaxForcedWidth) + ", not '" + Arg + "'");
+  } else if (Arg.consume_front("-weft-plan=")) {
+    Options.Plan = Arg;
   } else if (Arg.consume_front("-weft-mapping=")) {
     if (Error Err = parseMappingOptions(Arg).takeError())
       return Err;

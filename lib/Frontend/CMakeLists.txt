@@ -12,6 +12,7 @@ weft_add_library(WeftFrontend
   Frontend.cpp
   IncludedFiles.cpp
   RawTokens.cpp
+  ReadIR.cpp
   SourceLimits.cpp
   LINK WeftCache WeftClang WeftPipelines)
 target_include_directories(WeftFrontend PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

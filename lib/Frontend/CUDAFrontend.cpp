@@ -2,8 +2,8 @@
 
 #include "weft/Frontend/CUDAFrontend.h"
 #include "CUDARepairs.h"
-#include "weft/Codegen/Backend.h"
 #include "weft/Frontend/Diagnostics.h"
+#include "weft/Frontend/Frontend.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"

@@ -80,26 +80,19 @@ Expected<std::unique_ptr<MemoryBuffer>> weft::decodeSource(const Source &File) {
     return createStringError("'" + File.Name +
                              "' is larger than the limit of " +
                              Twine(MaxSourceBytes >> 20) + " MiB");
-  if (Text.starts_with(StringRef("\xff\xfe\0\0", 4)) ||
-      Text.starts_with(StringRef("\0\0\xfe\xff", 4)))
-    return createStringError("'" + File.Name +
-                             "' is in UTF-32; save it as UTF-8");
   std::string Converted;
-  if (hasUTF16ByteOrderMark(ArrayRef(Text.data(), Text.size()))) {
-    std::string Aligned = Text.str();
-    if (!convertUTF16ToUTF8String(ArrayRef(Aligned.data(), Aligned.size()),
-                                  Converted))
+  if (ArrayRef Bytes(Text.data(), Text.size()); hasUTF16ByteOrderMark(Bytes)) {
+    if (!convertUTF16ToUTF8String(SmallVector<char, 0>(Bytes), Converted))
       return createStringError("'" + File.Name + "' is not valid UTF-16");
     Text = Converted;
-  } else if (Text.size() > 4 &&
-             ((!Text[0] && !Text[2] && Text[1]) ||
-              (Text[0] && !Text[1] && Text[2] && !Text[3]))) {
-    return createStringError("'" + File.Name +
-                             "' looks like UTF-16 without a byte-order mark; "
-                             "save it as UTF-8");
   }
   // Programs often count the terminator in a string's length.
-  return MemoryBuffer::getMemBufferCopy(Text.rtrim('\0'), File.Name);
+  Text = Text.rtrim('\0');
+  if (Text.take_front(2).contains('\0'))
+    return createStringError("'" + File.Name +
+                             "' looks like UTF-16 without a byte-order mark, "
+                             "or UTF-32; save it as UTF-8");
+  return MemoryBuffer::getMemBufferCopy(Text, File.Name);
 }
 
 /// Lays the prelude and \p Headers over \p Files, the latter as if they were in

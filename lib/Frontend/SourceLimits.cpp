@@ -1,13 +1,16 @@
 //===- SourceLimits.cpp - Stops source that would overwhelm Clang ---------===//
 
 #include "weft/Frontend/Limits.h"
-#include "weft/JIT/Isolation.h"
 #include "clang/Basic/OperatorPrecedence.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 using namespace weft;
+
+static thread_local unsigned StackShortage = 1;
+
+void weft::setStackShortage(unsigned Shortage) { StackShortage = Shortage; }
 
 namespace {
 
@@ -43,12 +46,10 @@ private:
   /// it is reading: a macro's argument, a directive or the file. It then frees
   /// its memory, which it would not if it were abandoned.
   void skipToEnd(Token &Tok) {
-    // Clang may have peeked at a parenthesis, and then counts on it.
-    if (Tok.is(tok::l_paren)) {
-      if (++LateParentheses > MaxExpandedTokens)
-        abandonIsolatedWork("the source has nothing but parentheses");
-      return;
-    }
+    // Clang may have peeked at a parenthesis, and then counts on it. Without
+    // macros, no endless run of them can follow.
+    if (Tok.is(tok::l_paren))
+      return PP.SetMacroExpansionOnlyInDirectives();
     IsSkipping = true;
     while (!Tok.isOneOf(tok::eof, tok::eod))
       PP.LexUnexpandedToken(Tok);
@@ -116,9 +117,7 @@ private:
   }
 
   Preprocessor &PP;
-  const unsigned StackShortage = getStackShortage();
   bool HasFailed = false, IsSkipping = false;
-  uint64_t LateParentheses = 0;
   uint64_t Expanded = 0, Parsed = 0, Operators = 0;
   unsigned InitializerDepth = 0;
   /// The length of the current chain in each open block.

@@ -92,6 +92,8 @@ GlobalVariable *weft::emitDescriptor(Module &M, const Signature &Sig,
       /*gpu=*/Null,
       /*specialize=*/Null,
       /*specializer_data=*/Null,
+      /*tuner=*/Null,
+      ConstantDataArray::get(M.getContext(), Code.Step),
   });
   auto *GV = new GlobalVariable(M, Init->getType(), /*isConstant=*/true,
                                 GlobalValue::ExternalLinkage, Init);

@@ -57,6 +57,7 @@ void weft::setSignature(Function &F, const Signature &Sig) {
   if (Sig.RequiredLocalSize)
     setRequiredLocalSize(F, *Sig.RequiredLocalSize);
   addNumber(B, "weft-sub-group-size", Sig.SubGroupSize);
+  addNumber(B, "weft-cuda", Sig.IsCUDA);
   addNumber(B, "weft-whole-groups", Sig.WholeGroups);
   addNumber(B, "weft-lock-step-volatile", Sig.LockStepVolatile);
   addNumber(B, "weft-checked", Sig.Checked);
@@ -108,6 +109,7 @@ Signature weft::getSignature(const Function &Kernel) {
   Sig.Attributes = getString(Attrs, "weft-attributes");
   Sig.RequiredLocalSize = getRequiredLocalSize(Kernel);
   Sig.SubGroupSize = getNumber(Attrs, "weft-sub-group-size");
+  Sig.IsCUDA = getNumber(Attrs, "weft-cuda");
   Sig.WholeGroups = getNumber(Attrs, "weft-whole-groups");
   Sig.LockStepVolatile = getNumber(Attrs, "weft-lock-step-volatile");
   Sig.Checked = getNumber(Attrs, "weft-checked");

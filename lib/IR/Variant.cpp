@@ -6,6 +6,7 @@
 using namespace llvm;
 using namespace weft;
 
+static constexpr StringLiteral AssumedAttr = "weft-assumed";
 static constexpr StringLiteral StorageAttr = "weft-storage";
 static constexpr StringLiteral DimensionNames = "xyz";
 
@@ -14,6 +15,14 @@ std::optional<unsigned> Variant::getExtent(unsigned Dim) const {
   if (Max == 1 || (LocalSize && has(WEFT_FACT_WHOLE_GROUPS) && !Merged[Dim]))
     return Max;
   return std::nullopt;
+}
+
+std::optional<unsigned> Variant::getExpectedExtent(unsigned Dim) const {
+  if (!Merged[Dim])
+    return LocalSize ? std::optional(getMaxExtent(Dim)) : std::nullopt;
+  const KnownInteger &Global = GlobalSize[Dim];
+  return std::min<uint64_t>(Hints.Share[Dim],
+                            Global.Exact ? Global.Value : UINT64_MAX);
 }
 
 unsigned Variant::getMaxExtent(unsigned Dim) const {
@@ -35,7 +44,9 @@ unsigned Variant::getOriginAlignment(unsigned Dim) const {
 
 Variant weft::getVariant(const Function &F) {
   Variant V;
-  V.Facts = F.getFnAttributeAsParsedInteger("weft-facts");
+  for (StringRef Option :
+       split(F.getFnAttribute(AssumedAttr).getValueAsString(), ';'))
+    expectedToOptional(V.parseOption(Option));
   V.SubGroupSize =
       F.getFnAttributeAsParsedInteger("weft-lanes", V.SubGroupSize);
   V.Linear = F.hasFnAttribute("weft-linear");
@@ -52,7 +63,9 @@ void weft::setVariant(Function &F, const Variant &V) {
   auto SetFlag = [&](StringRef Name, bool On) {
     On ? F.addFnAttr(Name) : F.removeFnAttr(Name);
   };
-  F.addFnAttr("weft-facts", utostr(V.Facts));
+  LaunchKnowledge Kept = V;
+  Kept.Args.clear();
+  F.addFnAttr(AssumedAttr, Kept.str());
   F.addFnAttr("weft-lanes", utostr(V.SubGroupSize));
   SetFlag("weft-linear", V.Linear);
   SetFlag("weft-whole-sub-groups", V.WholeSubGroups);
@@ -95,6 +108,11 @@ bool weft::isCommit(const Instruction &I) {
 void weft::makeEntry(Function &F) { F.addFnAttr("weft-entry"); }
 
 bool weft::isEntry(const Function &F) { return F.hasFnAttribute("weft-entry"); }
+
+Argument *weft::getEntryParam(const Function &Entry, EntryParam Which) {
+  assert(isEntry(Entry) && "only an entry has these parameters");
+  return Entry.getArg(unsigned(Which));
+}
 
 Value *weft::createEnqueuedSize(IRBuilderBase &B, const Variant &V,
                                 unsigned Dim) {

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "weft/JIT/Isolation.h"
+#include "weft/Frontend/Limits.h"
 #include "weft/Process/Fork.h"
 #include "weft/Process/Headroom.h"
 #include "llvm/Support/ErrorHandling.h"
@@ -41,21 +42,12 @@ static thread_local Job *CurrentJob;
 
 bool weft::isIsolated() { return CurrentJob; }
 
-unsigned weft::getStackShortage() {
-  return CurrentJob ? FullStack / CurrentJob->StackBytes : 1;
-}
-
-void weft::abandonIsolatedWork(const Twine &Message) {
-  if (!CurrentJob)
-    reportFatalUsageError(Message);
-  std::snprintf(CurrentJob->FatalMessage, sizeof(Job::FatalMessage), "%s",
-                Message.str().c_str());
-  std::longjmp(CurrentJob->Escape, 1);
-}
-
 static void onFatalError(void *, const char *Reason, bool) {
-  if (CurrentJob)
-    abandonIsolatedWork(Twine("internal error: ") + Reason);
+  if (CurrentJob) {
+    std::snprintf(CurrentJob->FatalMessage, sizeof(Job::FatalMessage),
+                  "internal error: %s", Reason);
+    std::longjmp(CurrentJob->Escape, 1);
+  }
   // Another user of LLVM failed. LLVM ends the process when this returns.
   std::fprintf(stderr, "LLVM ERROR: %s\n", Reason);
 }
@@ -70,6 +62,7 @@ static void *runJob(void *Data) {
   prepareThreadForFailure();
   ForkDelay::inherit();
   CurrentJob = static_cast<Job *>(Data);
+  setStackShortage(FullStack / CurrentJob->StackBytes);
   // Constants are folded with the host's libm, which obeys the rounding mode.
   std::fesetenv(FE_DFL_ENV);
   try {

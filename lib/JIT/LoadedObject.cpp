@@ -1,6 +1,6 @@
 //===- LoadedObject.cpp - Machine code in this process --------------------===//
 
-#include "weft/JIT/LoadedObject.h"
+#include "LoadedObject.h"
 #include "ObjectMemory.h"
 #include "weft/Process/Fork.h"
 #include "llvm/ExecutionEngine/JITEventListener.h"

@@ -6,6 +6,7 @@
 #include "HostCode.h"
 #include "weft/Codegen/Backend.h"
 #include "weft/Frontend/Diagnostics.h"
+#include "weft/Frontend/Frontend.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/Object/Archive.h"

@@ -247,6 +247,7 @@ static std::string chooseNVVMName(const Function &F) {
 static Signature readNVVMSignature(const Function &F) {
   Signature Sig;
   Sig.Name = chooseNVVMName(F);
+  Sig.IsCUDA = true;
   Sig.SubGroupSize = WarpSize;
   Sig.WholeGroups = true;
   Sig.LockStepVolatile = true;

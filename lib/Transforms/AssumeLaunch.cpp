@@ -4,7 +4,6 @@
 #include "weft/Analysis/KernelEffects.h"
 #include "weft/Analysis/Objects.h"
 #include "weft/Analysis/Summary.h"
-#include "weft/GPU/Passes.h"
 #include "weft/IR/Markers.h"
 #include "weft/Target/GPU.h"
 #include "llvm/IR/InstIterator.h"
@@ -14,11 +13,7 @@ using namespace weft;
 
 PTXOptions weft::getOptionsForKernel(const Function &Kernel,
                                      PTXOptions Options) {
-  Signature Sig = getSignature(Kernel);
-  if (Sig.RequiredLocalSize)
-    Options.Launch.LocalSize = Sig.RequiredLocalSize;
-  if (Sig.WholeGroups)
-    Options.Launch.Facts |= WEFT_FACT_WHOLE_GROUPS;
+  Options.Launch.addPromises(getSignature(Kernel));
   KnownInteger &Width = Options.Launch.GlobalSize[0];
   if (Options.Launch.has(WEFT_FACT_WHOLE_GROUPS) && !Width.Exact)
     Width.Value = std::max<uint64_t>(
@@ -44,8 +39,7 @@ static uint64_t getIdBound(Marker Kind, unsigned Dim,
                            const LaunchKnowledge &Launch) {
   uint64_t Local =
       Launch.LocalSize ? (*Launch.LocalSize)[Dim] : WEFT_GPU_MAX_BLOCK_THREADS;
-  uint64_t Any =
-      Launch.has(WEFT_FACT_SMALL_IDS) ? INT32_MAX - UINT16_MAX : INT64_MAX;
+  uint64_t Any = Launch.has(WEFT_FACT_SMALL_IDS) ? SmallIdLimit : INT64_MAX;
   const KnownInteger &Global = Launch.GlobalSize[Dim];
   if (Kind == Marker::LocalId)
     return Local;
@@ -56,8 +50,8 @@ static uint64_t getIdBound(Marker Kind, unsigned Dim,
   return Launch.has(WEFT_FACT_ZERO_OFFSET) ? Global.Value : Any;
 }
 
-/// The mapping answers every marker in the end. Answering these now lets loops
-/// unroll and guards fold before it is chosen.
+/// Answering these now lets loops unroll and guards fold before a mapping or a
+/// plan is chosen.
 static std::optional<uint64_t> getKnownSize(Marker Kind, unsigned Dim,
                                             const LaunchKnowledge &Launch) {
   const KnownInteger &Global = Launch.GlobalSize[Dim];
@@ -75,24 +69,34 @@ static std::optional<uint64_t> getKnownSize(Marker Kind, unsigned Dim,
   return std::nullopt;
 }
 
-static void assumeGeometry(Function &Kernel, const LaunchKnowledge &Launch) {
+void weft::assumeLaunch(Function &Kernel, const LaunchKnowledge &Launch) {
+  assert(isKernel(Kernel));
+  for (auto [Arg, Known] : zip(Kernel.args(), Launch.Args))
+    assumeValue(Arg, Known);
+  replaceMarkers(
+      Kernel, [&](IRBuilderBase &B, Marker Kind, CallInst &Call) -> Value * {
+        if (!hasDimension(Kind))
+          return nullptr;
+        unsigned Dim = getDimension(Call);
+        if (std::optional<uint64_t> Size = getKnownSize(Kind, Dim, Launch))
+          return ConstantInt::get(Call.getType(), *Size);
+        if (Kind != Marker::GlobalSize || Launch.GlobalSize[Dim].Value == 1)
+          return nullptr;
+        return B.CreateAnd(createMarker(B, Kind, Dim),
+                           -Launch.GlobalSize[Dim].Value);
+      });
+}
+
+/// On the CPU, ids get their bounds when they become those of a box.
+static void boundIds(Function &Kernel, const LaunchKnowledge &Launch) {
   unsigned SubGroupSize =
       getSubGroupSize(getSignature(Kernel), WEFT_GPU_WARP_SIZE);
   replaceMarkers(
       Kernel, [&](IRBuilderBase &B, Marker Kind, CallInst &Call) -> Value * {
         if (Kind == Marker::SubGroupSize)
           return B.getInt32(SubGroupSize);
-        if (!hasDimension(Kind))
+        if (!hasDimension(Kind) || Kind > Marker::GroupId)
           return nullptr;
-        if (Kind > Marker::GroupId) {
-          unsigned Dim = getDimension(Call);
-          if (std::optional<uint64_t> Size = getKnownSize(Kind, Dim, Launch))
-            return B.getInt64(*Size);
-          if (Kind != Marker::GlobalSize || Launch.GlobalSize[Dim].Value == 1)
-            return nullptr;
-          return B.CreateAnd(createMarker(B, Kind, Dim),
-                             -Launch.GlobalSize[Dim].Value);
-        }
         uint64_t Bound = getIdBound(Kind, getDimension(Call), Launch);
         if (Bound == 1)
           return B.getInt64(0);
@@ -169,9 +173,8 @@ void weft::assumeLaunch(Module &M, const PTXOptions &Options) {
       reportError(*Kernel, "a group on a GPU has at most 1024 items");
       continue;
     }
-    for (auto [Arg, Known] : zip(Kernel->args(), Own.Launch.Args))
-      assumeValue(Arg, Known);
-    assumeGeometry(*Kernel, Own.Launch);
+    assumeLaunch(*Kernel, Own.Launch);
+    boundIds(*Kernel, Own.Launch);
     if (Own.Launch.has(WEFT_GPU_FACT_ALIGNED_BUFFERS))
       assumeAlignment(*Kernel);
   }

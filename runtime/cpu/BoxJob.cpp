@@ -15,20 +15,45 @@ uint64_t weft::rt::groupCount(const weft_group_range &Box) {
   return extent(Box, 0) * extent(Box, 1) * extent(Box, 2);
 }
 
+static weft_group_range countSteps(const weft_group_range &Box,
+                                   const Step &Together) {
+  weft_group_range Grid = {};
+  for (int D = 0; D != 3; ++D)
+    Grid.end[D] = divideCeil(extent(Box, D), Together[D]);
+  return Grid;
+}
+
+static Step fitStep(const weft_group_range &Box, Step Together,
+                    unsigned Slots) {
+  for (int D = 0; D != 3; ++D)
+    Together[D] = std::min(Together[D], std::bit_ceil(extent(Box, D)));
+  // Rows are given up first, and the lanes of x last.
+  for (int D = 2; D >= 0; --D)
+    while (Together[D] > 1 && groupCount(countSteps(Box, Together)) < Slots)
+      Together[D] /= 2;
+  return Together;
+}
+
 Chunking weft::rt::chooseChunking(const weft_group_range &Box,
-                                  const uint64_t LocalSize[3], unsigned Slots,
-                                  bool LongRanges) {
+                                  const uint64_t LocalSize[3], Step Wanted,
+                                  unsigned Slots, bool LongRanges) {
   constexpr uint64_t ItemRows = 8;
   uint64_t ChunksPerSlot = LongRanges ? 1 : 16,
            RowItems = LongRanges ? 2048 : 1024;
+  Step Together = fitStep(Box, Wanted, Slots);
+  weft_group_range Grid = countSteps(Box, Together);
+  auto StepsFor = [&](uint64_t Items, int D) {
+    return divideCeil(Items, LocalSize[D] * Together[D]);
+  };
   uint64_t Largest =
-      std::max<uint64_t>(groupCount(Box) / (ChunksPerSlot * Slots), 1);
-  uint64_t Row = extent(Box, 0);
-  if (Row <= Largest)
-    return {Row * std::bit_floor(std::min(divideCeil(ItemRows, LocalSize[1]),
-                                          Largest / Row))};
-  return {std::bit_floor(
-      std::min(std::bit_ceil(divideCeil(RowItems, LocalSize[0])), Largest))};
+      std::max<uint64_t>(groupCount(Grid) / (ChunksPerSlot * Slots), 1);
+  uint64_t Row = extent(Grid, 0);
+  uint64_t Grain =
+      Row <= Largest
+          ? Row * std::bit_floor(std::min(StepsFor(ItemRows, 1), Largest / Row))
+          : std::bit_floor(
+                std::min(std::bit_ceil(StepsFor(RowItems, 0)), Largest));
+  return {Grain, /*Ordered=*/false, Together};
 }
 
 /// Sizes one thread's claims by how long its last took. Large claims cost
@@ -63,10 +88,11 @@ private:
 };
 
 BoxJob::BoxJob(const weft_group_range &Box, Chunking Wanted, unsigned Slots)
-    : Box(Box), Groups(groupCount(Box)), Chunks(Wanted), Unfinished(Groups) {
-  assert(Groups && "an empty job would never complete");
-  Chunks.Grain *= divideCeil(divideCeil(Groups, Chunks.Grain), INT32_MAX);
-  uint64_t Count = divideCeil(Groups, Chunks.Grain);
+    : Box(Box), Grid(countSteps(Box, Wanted.Together)), Steps(groupCount(Grid)),
+      Chunks(Wanted), Unfinished(Steps) {
+  assert(Steps && "an empty job would never complete");
+  Chunks.Grain *= divideCeil(divideCeil(Steps, Chunks.Grain), INT32_MAX);
+  uint64_t Count = divideCeil(Steps, Chunks.Grain);
   uint64_t Width = std::min<uint64_t>(Slots, Count);
   Shares = std::vector<Share>(Width);
   for (uint64_t I = 0; I != Width; ++I)
@@ -75,26 +101,27 @@ BoxJob::BoxJob(const weft_group_range &Box, Chunking Wanted, unsigned Slots)
         std::memory_order_relaxed);
 }
 
-/// Runs a span of the groups in linear order, as at most five boxes.
-uint64_t BoxJob::runGroups(uint64_t Begin, uint64_t End, unsigned Slot) {
-  End = std::min(End, Groups);
-  const uint64_t Stride[] = {1, extent(Box, 0),
-                             extent(Box, 0) * extent(Box, 1)};
+/// Runs a span of the steps in linear order, as at most five boxes.
+uint64_t BoxJob::runSteps(uint64_t Begin, uint64_t End, unsigned Slot) {
+  End = std::min(End, Steps);
+  const uint64_t Stride[] = {1, Grid.end[0], Grid.end[0] * Grid.end[1]};
   for (uint64_t At = Begin; At != End;) {
     // Advance along the highest dimension whose lower ones are taken whole.
     int Axis = 2;
     while (At % Stride[Axis] || End - At < Stride[Axis])
       --Axis;
+    auto Place = [&](int D) { return At / Stride[D] % Grid.end[D]; };
+    uint64_t Count =
+        std::min((End - At) / Stride[Axis], Grid.end[Axis] - Place(Axis));
     weft_group_range Part = Box;
     for (int D = Axis; D != 3; ++D) {
-      Part.begin[D] += At / Stride[D] % extent(Box, D);
-      Part.end[D] = Part.begin[D] + 1;
+      Part.begin[D] += Place(D) * Chunks.Together[D];
+      Part.end[D] =
+          std::min(Part.begin[D] + (D == Axis ? Count : 1) * Chunks.Together[D],
+                   Box.end[D]);
     }
-    uint64_t Steps =
-        std::min((End - At) / Stride[Axis], Box.end[Axis] - Part.begin[Axis]);
-    Part.end[Axis] = Part.begin[Axis] + Steps;
     run(Part, Slot);
-    At += Steps * Stride[Axis];
+    At += Count * Stride[Axis];
   }
   return End - Begin;
 }
@@ -102,9 +129,9 @@ uint64_t BoxJob::runGroups(uint64_t Begin, uint64_t End, unsigned Slot) {
 bool BoxJob::workInOrder(unsigned Slot, const RunFlag &While, uint64_t &Done) {
   while (While > 0) {
     uint64_t Group = NextInOrder++;
-    if (Group >= Groups)
+    if (Group >= Steps)
       return true;
-    Done += runGroups(Group, Group + 1, Slot);
+    Done += runSteps(Group, Group + 1, Slot);
   }
   return false;
 }
@@ -125,7 +152,7 @@ bool BoxJob::workOnShares(unsigned Slot, const RunFlag &While, uint64_t &Done) {
       if (!Left.compare_exchange_weak(Seen, Rest))
         continue;
       Done +=
-          runGroups(Mine.Begin * Chunks.Grain, Mine.End * Chunks.Grain, Slot);
+          runSteps(Mine.Begin * Chunks.Grain, Mine.End * Chunks.Grain, Slot);
       Claims.ran(Count);
     }
   }

@@ -178,6 +178,8 @@ uint64_t CpuDevice::reservedScratch(const weft_kernel &Kernel,
     fail(WEFT_ERROR_INVALID_KERNEL, "kernel '%s' has no code for the CPU",
          Kernel.name);
   checkFeatures(Kernel);
+  if (const weft_tuner *Tuner = tunerOf(Kernel))
+    return Tuner->arena_bytes;
   return Kernel.arena_size ? Kernel.arena_size(&Geometry) : 0;
 }
 

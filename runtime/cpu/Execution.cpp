@@ -4,7 +4,9 @@
 #include "cpu/Memory.h"
 #include "cpu/SpareThreads.h"
 
+#include <algorithm>
 #include <cstdio>
+#include <numeric>
 #include <pthread.h>
 
 using namespace weft::rt;
@@ -34,6 +36,8 @@ void Execution::run(const weft_geometry &Geometry,
     Arena = static_cast<const Arenas &>(*L.Code).of(Slot);
   if (Checks)
     Checks->run(Geometry, Groups, Arena);
+  else if (weft_tuner *Tuner = tunerOf(*L.Kernel))
+    Tuner->run(Tuner, L.Args.data(), &Geometry, &Groups, Arena);
   else
     L.Kernel->entry(L.Args.data(), &Geometry, &Groups, Arena);
 }
@@ -56,10 +60,23 @@ bool Execution::isTiny(const weft_group_range &Groups) const {
          saturatingMultiply(Steps, L.Kernel->cost) <= TinyCycles;
 }
 
+Step Execution::step() const {
+  uint32_t Items[3] = {};
+  if (weft_tuner *Tuner = tunerOf(*L.Kernel))
+    Tuner->get_step(Tuner, Items);
+  else if (L.Kernel->version >= 2)
+    std::ranges::copy(L.Kernel->step, Items);
+  Step Groups = {1, 1, 1};
+  for (int D = 0; D != 3; ++D)
+    if (Items[D] > 1)
+      Groups[D] = Items[D] / std::gcd(Items[D], L.Geometry.local_size[D]);
+  return Groups;
+}
+
 Chunking Execution::chunking(const weft_group_range &Groups,
                              unsigned Slots) const {
   if (L.Kernel->flags & WEFT_KERNEL_ORDERED_GROUPS)
     return {1, /*Ordered=*/true};
-  return chooseChunking(Groups, L.Geometry.local_size, Slots,
+  return chooseChunking(Groups, L.Geometry.local_size, step(), Slots,
                         L.Kernel->flags & WEFT_KERNEL_LONG_RANGES);
 }

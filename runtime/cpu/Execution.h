@@ -26,6 +26,8 @@ public:
 
   /// Whether one thread is done with \p Groups before others could join it.
   bool isTiny(const weft_group_range &Groups) const;
+  /// Ranges of groups run fastest if they are multiples of this.
+  Step step() const;
   Chunking chunking(const weft_group_range &Groups, unsigned Slots) const;
 
   const Launch &L;

@@ -30,19 +30,13 @@ static uint32_t findFacts(const Launch &L, Use How) {
 }
 
 static const weft_gpu_code *findCode(const weft_kernel &Kernel,
-                                     const weft_gpu_request &Request) {
-  for (const weft_gpu_code *Code = Kernel.gpu; Code; Code = Code->next) {
+                                     const weft_code_request &Request) {
+  for (const weft_gpu_code *Code = specialize(Kernel, Request).gpu; Code;
+       Code = Code->next) {
     if (Code->version > WEFT_GPU_CODE_VERSION)
       fail(WEFT_ERROR_INVALID_KERNEL,
            "the GPU code of kernel '%s' is from a newer Weft", Kernel.name);
-    if (Code->specialize) {
-      char Message[sizeof(Error::Message)] = "";
-      Code = Code->specialize(Code, &Request, Message, sizeof(Message));
-      if (!Code)
-        fail(WEFT_ERROR_COMPILATION, "%s", Message);
-      return Code;
-    }
-    if (Code->arch <= Request.arch && (Code->facts & ~Request.facts) == 0 &&
+    if (Code->arch <= Request.gpu_arch && (Code->facts & ~Request.facts) == 0 &&
         (Code->flags & WEFT_GPU_TASK) == Request.flags)
       return Code;
   }
@@ -50,20 +44,20 @@ static const weft_gpu_code *findCode(const weft_kernel &Kernel,
 }
 
 [[noreturn]] static void refuse(const weft_kernel &Kernel,
-                                weft_gpu_request Request) {
+                                weft_code_request Request) {
   Request.facts = UINT32_MAX;
   if (findCode(Kernel, Request))
     fail(WEFT_ERROR_INVALID_KERNEL,
          "this launch of kernel '%s' breaks what --assume promised for it",
          Kernel.name);
   fail(WEFT_ERROR_INVALID_KERNEL, "kernel '%s' has no code for sm_%u",
-       Kernel.name, Request.arch);
+       Kernel.name, Request.gpu_arch);
 }
 
 Binding bind(const Launch &L, Use How, const weft_device_info &Info) {
-  weft_gpu_request Request = {&L.Geometry, L.Args.data(), findFacts(L, How),
-                              How == Use::Task ? uint32_t(WEFT_GPU_TASK) : 0,
-                              Info.gpu_arch};
+  weft_code_request Request = {&L.Geometry, L.Args.data(), findFacts(L, How),
+                               How == Use::Task ? uint32_t(WEFT_GPU_TASK) : 0,
+                               Info.gpu_arch};
   Binding B = {findCode(*L.Kernel, Request), L.Args, L.Geometry};
   if (!B.Code && How == Use::Task)
     return B;

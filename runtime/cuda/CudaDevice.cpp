@@ -29,7 +29,7 @@ public:
 
   uint64_t reservedScratch(const weft_kernel &Kernel,
                            const weft_geometry &) override {
-    if (!Kernel.gpu)
+    if (!Kernel.gpu && !Kernel.specialize)
       fail(WEFT_ERROR_INVALID_KERNEL,
            "kernel '%s' was compiled without code for a GPU", Kernel.name);
     // The code depends on the arguments, so `bind` makes room for it later.

@@ -1,7 +1,7 @@
 // Code grows in proportion to the conditional barriers. Copying the tail for
 // each would multiply it by 2^24 here.
 
-// DEFINE: %{lines} = %weft-opt -S -passes='weft-cpu<width=4;local=64;facts=31>' | wc -l
+// DEFINE: %{lines} = %weft-opt -S -passes='weft-cpu<width=4;local=64;facts=usual>' | wc -l
 // RUN: %avx512-ir %s -DALL='EIGHT(0)' | %{lines} > %t.8
 // RUN: %avx512-ir %s -DALL='EIGHT(0) EIGHT(8) EIGHT(16) EIGHT(24)' | %{lines} > %t.32
 // RUN: test $(cat %t.32) -gt $(cat %t.8)

@@ -1,4 +1,4 @@
-// RUN: %avx512-ir %s | %weft-opt -S -passes='weft-cpu<local=1;facts=31>' | FileCheck %s
+// RUN: %avx512-ir %s | %weft-opt -S -passes='weft-cpu<local=1;facts=usual>' | FileCheck %s
 
 #define MAX(p, v) atomic_fetch_max_explicit(p, v, memory_order_relaxed)
 

@@ -6,7 +6,11 @@
 ; RUN: %{refuse} -passes='weft-split<width=128>'
 ; CHECK: invalid 'width=128'
 ; RUN: %{refuse} -passes='weft-cpu<local=64x65>'
-; CHECK: invalid 'local=64x65': {{.*}} at most 4096 items
+; CHECK: invalid 'local=64x65': {{.*}} at most 4096 in all
+; RUN: %{refuse} -passes='weft-cpu<facts=whole-groups+tidy>'
+; CHECK: 'tidy' is not a number or the name of a launch fact
+; RUN: %{refuse} -passes='weft-cpu<arg0=12n>'
+; CHECK: '12' is not a power of two
 ; RUN: %{refuse} -passes='weft-cpu<local=1x1x1x1>'
 ; CHECK: invalid 'local=1x1x1x1'
 ; RUN: %{refuse} -passes='weft-cpu<fast>'

@@ -1,6 +1,6 @@
 // A large entry is cut into pieces of a bounded size, and a small one is not.
 
-// DEFINE: %{lower} = %weft-opt -S -passes='weft-cpu<local=64;facts=31>'
+// DEFINE: %{lower} = %weft-opt -S -passes='weft-cpu<local=64;facts=usual>'
 // RUN: %avx512-ir %s -DALL='TEN(1)' | %{lower} | not grep 'entry.piece'
 // RUN: %avx512-ir %s -DALL='THOUSAND' -g | %{lower} > %t.ll
 // RUN: FileCheck %s < %t.ll

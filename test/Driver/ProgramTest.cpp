@@ -233,14 +233,15 @@ TEST(Variants, AreCappedButABusySizeGetsItsOwn) {
     weft_range Range = weft_range_1d(Groups * Local, Local);
     weft_geometry Geometry;
     weft_get_geometry(weft_cpu_device(), Kernel, &Range, &Geometry);
-    return Kernel->specialize(Kernel, &Geometry, 0, nullptr, 0);
+    weft_code_request Request = {&Geometry, nullptr, Geometry.facts};
+    return Kernel->specialize(Kernel, &Request, nullptr, 0);
   };
   std::set<const weft_kernel *> Forms;
   for (int Local = 1; Local <= 1000; Local++)
     Forms.insert(Specialize(1, Local));
   for (int Local = 1; Local <= 1000; Local++)
     EXPECT_EQ(run(P, "k", Local), Local);
-  EXPECT_EQ(Forms.size(), 9u);
+  EXPECT_EQ(Forms.size(), 13u);
   EXPECT_FALSE(Forms.contains(Specialize(1 << 20, 512)));
 }
 

@@ -1,8 +1,9 @@
+// DEFINE: %{facts} = facts=whole-groups+zero-offset+small-ids+disjoint-buffers+whole-range+aligned-buffers
 // RUN: %to-ir %s > %t.ll
-// RUN: %weft-opt %t.ll -passes='weft-ptx<arch=sm_90;local=16x16;facts=196623;arg3=4096;global=4096x4096>' \
+// RUN: %weft-opt %t.ll -passes='weft-ptx<arch=sm_90;local=16x16;%{facts};arg3=4096;global=4096x4096>' \
 // RUN:   | llc -mcpu=sm_90 | FileCheck %s
 // A small launch needs every thread that it can get.
-// RUN: %weft-opt %t.ll -passes='weft-ptx<local=16x16;facts=196623;arg3=64;items=4096>' -S \
+// RUN: %weft-opt %t.ll -passes='weft-ptx<local=16x16;%{facts};arg3=64;items=4096>' -S \
 // RUN:   | FileCheck %s --check-prefix=SMALL
 // Nothing is widened or cached unless the buffers are known to be apart.
 // RUN: %ptx %s | FileCheck %s --check-prefix=ANY

@@ -1,7 +1,7 @@
 // PTX alone tests what it was promised, and nothing else.
 // RUN: %to-ir %s -o %t.ll
 // RUN: %weft-opt -passes='weft-ptx<local=64>' -S %t.ll | FileCheck %s --check-prefixes=LOCAL,FAILS
-// RUN: %weft-opt -passes='weft-ptx<facts=131080>' -S %t.ll | FileCheck %s --check-prefixes=BUFFERS,FAILS
+// RUN: %weft-opt -passes='weft-ptx<facts=disjoint-buffers+aligned-buffers>' -S %t.ll | FileCheck %s --check-prefixes=BUFFERS,FAILS
 // RUN: %ptx %s | FileCheck %s --check-prefix=FREE
 // RUN: %ptx %s %usual --local 64 > %t.ptx && FileCheck %s --check-prefix=PTX < %t.ptx
 // RUN: %if ptxas %{ ptxas -arch=sm_90 %t.ptx -o %t.cubin %}

@@ -1,7 +1,7 @@
 // A kernel with free items is mapped thread by thread.
 // RUN: %to-ir %s > %t.ll
 // DEFINE: %{mapping} =
-// DEFINE: %{map} = %weft-opt -S %t.ll -passes='weft-normalize,weft-map<%{mapping};global=1n;facts=65543>,instcombine'
+// DEFINE: %{map} = %weft-opt -S %t.ll -passes='weft-normalize,weft-map<%{mapping};global=1n;facts=whole-groups+zero-offset+small-ids+whole-range>,instcombine'
 // REDEFINE: %{mapping} = mapping=direct
 // RUN: %{map} | FileCheck %s --check-prefixes=CHECK,DIRECT
 // REDEFINE: %{mapping} = mapping=grid-stride

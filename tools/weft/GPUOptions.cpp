@@ -10,21 +10,11 @@ GPUOptions::GPUOptions(cl::SubCommand &Command)
     : Arch("arch", cl::desc("The oldest GPU to run on (default: sm_75)"),
            cl::value_desc("sm_NN"), cl::sub(Command)),
       Facts("assume", cl::desc("What holds for every launch of the PTX"),
-            cl::CommaSeparated,
-            cl::values(
-                clEnumValN(WEFT_FACT_WHOLE_GROUPS, "whole-groups",
-                           "The local size divides the global size"),
-                clEnumValN(WEFT_FACT_ZERO_OFFSET, "zero-offset",
-                           "The global offset is 0"),
-                clEnumValN(WEFT_FACT_SMALL_IDS, "small-ids",
-                           "Ids are below 2^31 - 2^16"),
-                clEnumValN(WEFT_FACT_DISJOINT_BUFFERS, "disjoint-buffers",
-                           "A buffer that is written overlaps no other"),
-                clEnumValN(WEFT_GPU_FACT_ALIGNED_BUFFERS, "aligned-buffers",
-                           "Buffers are aligned to 16 bytes"),
-                clEnumValN(WEFT_GPU_FACT_WHOLE_RANGE, "whole-range",
-                           "One grid runs all groups")),
-            cl::sub(Command)) {}
+            cl::CommaSeparated, cl::sub(Command)) {
+  for (const LaunchFact &Row : getLaunchFacts())
+    if (Row.Bit & getUsefulFacts(DeviceKind::GPU))
+      Facts.getParser().addLiteralOption(Row.Name, Row.Bit, Row.Meaning);
+}
 
 bool GPUOptions::isGiven() const {
   return Arch.getNumOccurrences() || !Facts.empty();

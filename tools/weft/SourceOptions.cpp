@@ -37,6 +37,9 @@ SourceOptions::SourceOptions(cl::SubCommand &Command,
                  cl::value_desc("pass,..."), cl::sub(Command)),
       Width("width", cl::desc("Force the items per SIMD step: 1, 2, 4 ... 64"),
             cl::value_desc("n"), cl::sub(Command)),
+      Plan("plan",
+           cl::desc("Force one of the CPU's plans, as explain lists them"),
+           cl::value_desc("text"), cl::sub(Command)),
       Mapping("mapping",
               cl::desc("How a GPU's threads share the work: auto, direct, "
                        "grid-stride, chunked or hybrid[;chunk=N]"),
@@ -65,6 +68,8 @@ std::vector<std::string> SourceOptions::getArguments() const {
     Args.push_back("-weft-disable=" + Names);
   for (const std::string &Names : PrintAfter)
     Args.push_back("-weft-print-after=" + Names);
+  if (Plan.getNumOccurrences())
+    Args.push_back("-weft-plan=" + Plan);
   if (Width.getNumOccurrences())
     Args.push_back("-weft-width=" + Width);
   if (Mapping.getNumOccurrences())

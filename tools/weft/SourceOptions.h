@@ -51,7 +51,7 @@ private:
   llvm::cl::opt<std::string> Path;
   llvm::cl::list<std::string> Defines, Undefines, IncludeFolders, Language,
       Warnings, Disabled, PrintAfter;
-  llvm::cl::opt<std::string> Width, Mapping, Level;
+  llvm::cl::opt<std::string> Width, Plan, Mapping, Level;
   llvm::cl::opt<bool> Debug, Check, NoWarnings;
 
   std::unique_ptr<llvm::MemoryBuffer> Contents;

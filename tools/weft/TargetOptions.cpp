@@ -44,7 +44,7 @@ TargetOptions::getCPUOptions(const BuildOptions &Options) const {
   Result.Triple = Triple;
   Result.CPU = CPU;
   Result.Features = Features;
-  if (Error Err = getLocalSize().moveInto(Result.LocalSize))
+  if (Error Err = getLocalSize().moveInto(Result.Launch.LocalSize))
     return Err;
   return Result;
 }

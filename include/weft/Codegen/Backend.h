@@ -14,10 +14,6 @@
 
 namespace weft {
 
-/// Parses and verifies bitcode or textual IR.
-llvm::Expected<std::unique_ptr<llvm::Module>>
-readIR(llvm::MemoryBufferRef Buffer, llvm::LLVMContext &Context);
-
 std::string writeBitcode(const llvm::Module &M);
 
 /// Takes a front end's module to the kernel form, instrumented if \p Options

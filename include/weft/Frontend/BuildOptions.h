@@ -18,6 +18,8 @@ struct BuildOptions {
   std::vector<std::string> LoweringArgs;
 
   unsigned Width = 0;
+  /// The CPU's plan, or empty to leave the choice to Weft.
+  std::string Plan;
   /// The GPU's work mapping, or empty for the default.
   std::string Mapping;
   bool Optimize = true;

@@ -30,6 +30,14 @@ compileOpenCL(const Source &Main, llvm::ArrayRef<Source> Headers,
               const BuildOptions &Options, llvm::vfs::FileSystem &Files,
               llvm::LLVMContext &Context, llvm::raw_ostream &Log);
 
+/// Parses and verifies bitcode or textual IR.
+llvm::Expected<std::unique_ptr<llvm::Module>>
+readIR(llvm::MemoryBufferRef Buffer, llvm::LLVMContext &Context);
+
+/// LLVM as packaged has no assertions, so invalid IR would crash it. The error
+/// begins with \p Complaint.
+llvm::Error verifyIR(const llvm::Module &M, llvm::StringRef Complaint);
+
 } // namespace weft
 
 #endif // WEFT_FRONTEND_FRONTEND_H

@@ -36,6 +36,10 @@ constexpr uint64_t MaxVariableBytes = 256 << 20;
 /// limit.
 void enforceSourceLimits(clang::Preprocessor &PP);
 
+/// Says that the calling thread has one part in \p Shortage of the stack that
+/// these limits are made for.
+void setStackShortage(unsigned Shortage);
+
 /// Diagnoses each limit that a module in the kernel form passes.
 void checkKernelLimits(llvm::Module &M);
 

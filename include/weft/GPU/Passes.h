@@ -8,17 +8,6 @@
 
 namespace weft {
 
-/// Makes the module the GPU's, and writes what is known of the launch into each
-/// kernel for the optimizer: integer arguments, sizes, and how buffers are
-/// aligned.
-void assumeLaunch(llvm::Module &M, const PTXOptions &Options);
-
-/// Tells the optimizer that buffers do not overlap, if the launch says so of
-/// the arguments and the kernel reaches no memory by any other way. Gains from
-/// SROA, since a pointer that is kept in a private variable counts as another
-/// way.
-void assumeDisjointBuffers(llvm::Module &M, const PTXOptions &Options);
-
 /// Rewrites markers into markers. Each kernel gains a weft_geometry and a
 /// weft_group_range as parameters, and runs those groups of that NDRange on
 /// whatever grid it is itself launched on. It is still in the kernel form, and

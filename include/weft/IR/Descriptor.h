@@ -26,6 +26,7 @@ struct KernelCode {
   llvm::Function *Entry = nullptr;
   llvm::Function *ArenaSize = nullptr;
   std::string CPUFeatures;
+  Size3 Step = {};
 };
 
 std::string getDescriptorName(llvm::StringRef KernelName);

@@ -51,6 +51,8 @@ struct Signature {
   std::optional<Size3> RequiredLocalSize;
   /// The sub-group size that the source fixes, or 0.
   unsigned SubGroupSize = 0;
+  /// The source is CUDA, or NVVM IR from another language.
+  bool IsCUDA = false;
   /// The language forbids smaller edge groups.
   bool WholeGroups = false;
   /// Volatile accesses to local memory keep a sub-group in lock step.

@@ -10,18 +10,15 @@
 #ifndef WEFT_IR_VARIANT_H
 #define WEFT_IR_VARIANT_H
 
-#include "weft/IR/Kernel.h"
+#include "weft/IR/LaunchKnowledge.h"
 #include "weft/IR/Markers.h"
 
 namespace weft {
 
 /// One specialized form of a kernel, kept in the attributes of the kernel and
-/// of the functions made from it.
-struct Variant {
-  /// The weft_launch_fact bits that hold.
-  unsigned Facts = 0;
-  /// The enqueued local size, if known.
-  std::optional<Size3> LocalSize;
+/// of the functions made from it. Known arguments are constants by then, and
+/// are not listed.
+struct Variant : LaunchKnowledge {
   unsigned SubGroupSize = 16;
   /// The box is the group laid out along x, in order of the linear id.
   bool Linear = false;
@@ -32,10 +29,11 @@ struct Variant {
   /// The fallback beside a faster variant: its size matters more than speed.
   bool Fallback = false;
 
-  bool has(weft_launch_fact Fact) const { return Facts & Fact; }
   bool hasMergedGroups() const { return llvm::is_contained(Merged, true); }
   /// The extent that every box has in \p Dim, if there is one.
   std::optional<unsigned> getExtent(unsigned Dim) const;
+  /// The extent that boxes are likely to have in \p Dim, if there is a clue.
+  std::optional<unsigned> getExpectedExtent(unsigned Dim) const;
   /// A bound on the extent of any box in \p Dim.
   unsigned getMaxExtent(unsigned Dim) const;
   /// A power of two that divides the first global id of every box in \p Dim.
@@ -59,6 +57,8 @@ bool isCommit(const llvm::Instruction &I);
 /// An entry is the weft_entry that all the variants of a kernel end up in.
 void makeEntry(llvm::Function &F);
 bool isEntry(const llvm::Function &F);
+enum class EntryParam { Args, Geometry, Groups, Arena };
+llvm::Argument *getEntryParam(const llvm::Function &Entry, EntryParam Which);
 
 /// The enqueued local size, as i64.
 llvm::Value *createEnqueuedSize(llvm::IRBuilderBase &B, const Variant &V,

@@ -21,16 +21,9 @@ bool isOutOfMemory(llvm::Error &Err);
 /// which leaves code that is compiled without exceptions with no cleaning up.
 bool runWithinMemory(llvm::function_ref<void()> Work);
 
-/// 1, or more if the calling thread had to do with that fraction of the stack
-/// for which Limits.h is made.
-unsigned getStackShortage();
-
 /// Whether the calling thread is one that runIsolated made. It is safe in a
 /// signal handler.
 bool isIsolated();
-
-/// Makes the runIsolated that the caller is within return \p Message.
-[[noreturn]] void abandonIsolatedWork(const llvm::Twine &Message);
 
 } // namespace weft
 

@@ -3,9 +3,8 @@
 #ifndef WEFT_TARGET_CPUOPTIONS_H
 #define WEFT_TARGET_CPUOPTIONS_H
 
-#include "weft/IR/Kernel.h"
+#include "weft/IR/LaunchKnowledge.h"
 #include "weft/Target/PassControls.h"
-#include "llvm/Support/Error.h"
 
 namespace weft {
 
@@ -18,11 +17,11 @@ struct CPUOptions {
   /// False keeps variables in memory and runs one item at a time, for a
   /// debugger.
   bool Optimize = true;
-  /// The local size of every launch, if known. Other sizes are then refused.
-  std::optional<Size3> LocalSize;
-  /// The weft_launch_fact bits that hold for every launch, if known. If not,
-  /// the code tests for the usual ones and has a fallback.
-  std::optional<unsigned> Facts;
+  /// The runtime refuses another local size, and nothing tests the rest.
+  LaunchKnowledge Launch;
+  /// If not, the code tests for the facts that it gains from, and has a
+  /// fallback.
+  bool KnowsFacts = false;
   /// If not 0, every function is cut into pieces of about so many instructions,
   /// however small it is.
   unsigned PieceSize = 0;
@@ -39,7 +38,7 @@ struct CPUOptions {
 };
 
 /// Parses the parameters of a pass:
-/// `width=8;local=16x16;facts=7;O0;cpu=znver4`.
+/// `width=8;O0;cpu=znver4`, and those of LaunchKnowledge.
 llvm::Expected<CPUOptions> parseCPUOptions(llvm::StringRef Params);
 
 } // namespace weft

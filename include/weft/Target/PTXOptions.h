@@ -3,46 +3,12 @@
 #ifndef WEFT_TARGET_PTXOPTIONS_H
 #define WEFT_TARGET_PTXOPTIONS_H
 
-#include "weft/IR/Kernel.h"
+#include "weft/IR/LaunchKnowledge.h"
 #include "weft/Target/PassControls.h"
-#include "weft/gpu_code.h"
-#include "llvm/Support/Error.h"
 
 namespace weft {
 
 constexpr unsigned MaxChunk = 1024;
-
-/// What is known of an integer: it is Value if Exact, and otherwise a multiple
-/// of Value, which is then a power of two.
-struct KnownInteger {
-  uint64_t Value = 1;
-  bool Exact = false;
-
-  bool isMultipleOf(uint64_t N) const { return Value % N == 0; }
-  bool operator==(const KnownInteger &) const = default;
-};
-
-/// What holds for every launch of the code.
-struct LaunchKnowledge {
-  /// weft_launch_fact and weft_gpu_fact bits.
-  unsigned Facts = 0;
-  std::optional<Size3> LocalSize;
-  std::array<KnownInteger, 3> GlobalSize;
-  /// Roughly the fewest items of a launch. It affects only speed.
-  uint64_t Items = UINT64_MAX;
-  /// By parameter, for as many as are listed. Only integer ones are used.
-  llvm::SmallVector<KnownInteger, 0> Args;
-
-  bool has(unsigned Fact) const { return (Facts & Fact) == Fact; }
-  /// A number that divides the local size.
-  unsigned getLocalSizeFactor(unsigned Dim) const {
-    if (LocalSize)
-      return (*LocalSize)[Dim];
-    return Dim == 0 && has(WEFT_GPU_FACT_ALIGNED_GROUPS)
-               ? WEFT_GPU_GROUP_ALIGNMENT
-               : 1;
-  }
-};
 
 struct PTXOptions {
   /// Empty for `auto`.
@@ -64,9 +30,8 @@ struct PTXOptions {
 };
 
 /// Parses the parameters of a pass: `mapping=hybrid;chunk=8;arch=sm_90;O0`,
-/// `tile=4x2;block=32x8;task`, and for what is known of the launch
-/// `local=16x16;global=512x8n;facts=15;items=4096;arg3=512`, where `8n` is any
-/// multiple of 8. That knowledge is guarded, unless there is `unguarded`.
+/// `tile=4x2;block=32x8;task`, and those of LaunchKnowledge. That knowledge is
+/// guarded, unless there is `unguarded`.
 llvm::Expected<PTXOptions> parsePTXOptions(llvm::StringRef Params);
 
 /// Parses a mapping's name, which the options that tune a mapping may follow:
@@ -83,14 +48,6 @@ llvm::StringRef getMappingName(weft_gpu_mapping Mapping);
 
 /// Parses `sm_90`.
 llvm::Expected<unsigned> parseArch(llvm::StringRef Name);
-
-/// Parse and print `16x16x1`. Dimensions that are left out are 1.
-llvm::Expected<Size3> parseShape(llvm::StringRef Text);
-std::string printShape(const Size3 &Shape);
-
-inline unsigned getVolume(const Size3 &Shape) {
-  return Shape[0] * Shape[1] * Shape[2];
-}
 
 } // namespace weft
 

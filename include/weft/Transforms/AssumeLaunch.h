@@ -7,6 +7,20 @@
 
 namespace weft {
 
+/// Makes constants of the integer arguments and the sizes that \p Launch knows.
+/// Both pipelines start with it. Needs the markers as the source has them.
+void assumeLaunch(llvm::Function &Kernel, const LaunchKnowledge &Launch);
+
+/// Makes the module the GPU's, does the above for each kernel, and adds the
+/// bounds of its ids and the alignment of its buffers.
+void assumeLaunch(llvm::Module &M, const PTXOptions &Options);
+
+/// Tells the optimizer that buffers do not overlap, if the launch says so of
+/// the arguments and the kernel reaches no memory by any other way. Gains from
+/// SROA, since a pointer that is kept in a private variable counts as another
+/// way.
+void assumeDisjointBuffers(llvm::Module &M, const PTXOptions &Options);
+
 /// Adds to \p Options what the source of \p Kernel says of its launches.
 PTXOptions getOptionsForKernel(const llvm::Function &Kernel,
                                PTXOptions Options);

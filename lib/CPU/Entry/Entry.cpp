@@ -4,6 +4,7 @@
 #include "weft/CPU/Prepare/Atomics.h"
 #include "weft/CPU/Stages.h"
 #include "weft/IR/Descriptor.h"
+#include "weft/IR/PlanChoices.h"
 #include "weft/Transforms/Building.h"
 #include "llvm/ADT/CachedHashString.h"
 #include "llvm/IR/InstIterator.h"
@@ -64,9 +65,11 @@ class GroupLoops {
 public:
   GroupLoops(IRBuilderBase &B, Function &Kernel)
       : B(B), Kernel(Kernel), V(getVariant(Kernel)),
-        Entry(*B.GetInsertBlock()->getParent()), Args(Entry.getArg(0)),
-        Geometry(Entry.getArg(1)), Groups(Entry.getArg(2)),
-        Arena(Entry.getArg(3)) {}
+        Entry(*B.GetInsertBlock()->getParent()),
+        Args(getEntryParam(Entry, EntryParam::Args)),
+        Geometry(getEntryParam(Entry, EntryParam::Geometry)),
+        Groups(getEntryParam(Entry, EntryParam::Groups)),
+        Arena(getEntryParam(Entry, EntryParam::Arena)) {}
   void emit();
 
 private:
@@ -275,6 +278,9 @@ static void emitEntry(ArrayRef<Function *> Variants, const Lowering &With) {
   IRBuilder<> B(M.getContext());
   KernelCode Code;
   Code.CPUFeatures = getRequiredFeatures(With.Machine);
+  for (unsigned Dim : seq(3))
+    if (getVariant(Kernel).Merged[Dim])
+      Code.Step[Dim] = getStepItems(Kernel)[Dim];
   Function *Entry = Code.Entry = createFunction(
       Kernel, B.getVoidTy(), {"args", "geometry", "groups", "arena"},
       Sig.Name + ".entry");
@@ -286,7 +292,7 @@ static void emitEntry(ArrayRef<Function *> Variants, const Lowering &With) {
     Entry->addFnAttr(Attribute::NoImplicitFloat);
 
   B.SetInsertPoint(&Entry->getEntryBlock());
-  Value *Geometry = Entry->getArg(1);
+  Value *Geometry = getEntryParam(*Entry, EntryParam::Geometry);
   emitIf(
       B,
       Variants.size() == 1 ? B.getTrue()

@@ -2,6 +2,7 @@
 
 #include "MaskedAccess.h"
 #include "weft/CPU/Late/Passes.h"
+#include "weft/IR/Variant.h"
 #include "weft/kernel.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -18,7 +19,8 @@ static bool staysInArena(const MaskedAccess &A) {
   getUnderlyingObjects(A.getPointer(), Objects, /*LI=*/nullptr,
                        /*MaxLookup=*/0);
   return Objects.size() == 1 &&
-         Objects.front() == A.Call.getFunction()->getArg(3) &&
+         Objects.front() ==
+             getEntryParam(*A.Call.getFunction(), EntryParam::Arena) &&
          A.getBytes() <= WEFT_ARENA_MARGIN;
 }
 

@@ -68,7 +68,8 @@ Value *weft::growArena(IRBuilderBase &B, uint64_t Bytes, Align Alignment) {
       -Alignment.value());
   Return->setOperand(0, There.CreateAdd(Start, B.getInt64(Bytes)));
 
-  Value *Geometry = Entry.getArg(1), *Arena = Entry.getArg(3);
+  Value *Geometry = getEntryParam(Entry, EntryParam::Geometry);
+  Value *Arena = getEntryParam(Entry, EntryParam::Arena);
   return B.CreateInBoundsPtrAdd(
       Arena, B.CreateSub(B.CreateCall(&GetSize, Geometry), B.getInt64(Bytes)));
 }

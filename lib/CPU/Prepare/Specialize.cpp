@@ -3,6 +3,7 @@
 #include "weft/Analysis/Summary.h"
 #include "weft/Analysis/Waiting.h"
 #include "weft/CPU/Stages.h"
+#include "weft/Transforms/AssumeLaunch.h"
 #include "weft/Transforms/Building.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -11,11 +12,6 @@
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace weft;
-
-static constexpr unsigned UsualFacts =
-    WEFT_FACT_WHOLE_GROUPS | WEFT_FACT_ZERO_OFFSET | WEFT_FACT_SMALL_IDS |
-    WEFT_FACT_DISJOINT_BUFFERS | WEFT_FACT_SMALL_BUFFERS;
-static constexpr unsigned SmallIdLimit = (1u << 31) - (1u << 16);
 
 /// The dimension of the \p Kind marker that \p V is the low bits of.
 static std::optional<unsigned> matchId(Value *V, Marker Kind) {
@@ -174,6 +170,7 @@ static void specialize(Function &Kernel, Variant V, bool MayAssume,
   }
   if (Optimize) {
     recognizeGlobalIds(Kernel, V);
+    assumeLaunch(Kernel, V);
     V.Merged = findMergeableDimensions(Kernel, V);
   }
   setVariant(Kernel, V);
@@ -186,9 +183,9 @@ void weft::specializeKernels(Module &M, const Lowering &With) {
   const CPUOptions &Options = With.Options;
   for (Function *Kernel : getKernels(M)) {
     Signature Sig = getSignature(*Kernel);
-    Variant V;
-    V.LocalSize = Options.LocalSize ? Options.LocalSize : Sig.RequiredLocalSize;
-    if (Sig.RequiredLocalSize && Sig.RequiredLocalSize != V.LocalSize)
+    Variant V = {Options.Launch};
+    V.addPromises(Sig);
+    if (Options.Launch.LocalSize && Options.Launch.LocalSize != V.LocalSize)
       return reportError(*Kernel, "the local size differs from the one that "
                                   "the kernel requires");
     if (auto [X, Y, Z] = V.LocalSize.value_or(Size3{1, 1, 1});
@@ -196,17 +193,15 @@ void weft::specializeKernels(Module &M, const Lowering &With) {
       return reportError(*Kernel, "a work-group may have at most " +
                                       Twine(WEFT_MAX_GROUP_ITEMS) + " items");
     V.SubGroupSize = getSubGroupSize(Sig, Options.Width);
-    V.Facts = Options.Facts.value_or(0) |
-              (Sig.WholeGroups ? WEFT_FACT_WHOLE_GROUPS : 0);
     recordSummary(*Kernel, summarize(*Kernel, Options.Width));
 
-    bool HasFallback = !Options.Facts && Options.Optimize && !Sig.Checked;
+    bool HasFallback = !Options.KnowsFacts && Options.Optimize && !Sig.Checked;
     if (HasFallback) {
       Kernel->addFnAttr("weft-kernel", Sig.Name);
       Variant Fallback = V;
       Fallback.Fallback = true;
       specialize(*copyFunction(*Kernel), Fallback, false, Options.Optimize);
-      V.Facts = UsualFacts;
+      V.Facts = getUsefulFacts(DeviceKind::CPU);
     }
     specialize(*Kernel, V, HasFallback, Options.Optimize);
   }

@@ -99,7 +99,7 @@ unsigned Planner::getAffordableCopies() const {
   if (!CanJam || HasPrivateMemory || hasDivergentLoop())
     return 1;
   uint64_t Copies =
-      std::min<uint64_t>({MaxCopies, Known.Items / EnoughThreads,
+      std::min<uint64_t>({MaxCopies, Known.Hints.Items / EnoughThreads,
                           RegisterBudget / countCarriedRegisters(),
                           InstructionBudget / Kernel.getInstructionCount()});
   return std::max<uint64_t>(bit_floor(Copies), 1);
@@ -171,7 +171,7 @@ bool Planner::trySpread() {
 /// The runtime's own choice suits all but two kinds of large launch.
 std::optional<Size3> Planner::chooseBlock() const {
   auto [Width, Height, Depth] = Known.GlobalSize;
-  if (Known.Items < EnoughThreads || !Height.Exact)
+  if (Known.Hints.Items < EnoughThreads || !Height.Exact)
     return std::nullopt;
   // A block holds its place until its slowest warp is done.
   if (hasDivergentLoop() && Height.Value == 1 && Depth == Height)
@@ -228,7 +228,7 @@ bool Planner::hasBriefGroups() const {
     if (A.Varies[0] || A.Varies[1])
       Bytes += uint64_t(A.Bytes) * getVolume(*Known.LocalSize);
   return !hasLoopOverBuffers() && !hasDivergentLoop() &&
-         Bytes < BytesPerBlockStart && Known.Items >= EnoughThreads;
+         Bytes < BytesPerBlockStart && Known.Hints.Items >= EnoughThreads;
 }
 
 void Planner::planGroups() {

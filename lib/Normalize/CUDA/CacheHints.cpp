@@ -31,9 +31,8 @@ static void setVolatile(Instruction &Access, bool IsVolatile) {
 }
 
 static bool isCUDA(Module &M) {
-  return any_of(getKernels(M), [](Function *Kernel) {
-    return getSignature(*Kernel).LockStepVolatile;
-  });
+  return any_of(getKernels(M),
+                [](Function *Kernel) { return getSignature(*Kernel).IsCUDA; });
 }
 
 void weft::pinHintedAccesses(Module &M) {

@@ -88,7 +88,7 @@ static void wrap(GetElementPtrInst &Address) {
 
 void weft::wrapSharedIndices(Module &M) {
   if (none_of(getKernels(M), [](Function *Kernel) {
-        return getSignature(*Kernel).LockStepVolatile &&
+        return getSignature(*Kernel).IsCUDA &&
                !getLocalVariables(*Kernel).empty();
       }))
     return;

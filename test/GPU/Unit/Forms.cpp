@@ -13,16 +13,17 @@ protected:
   ~Forms() override { weft_program_release(Program); }
 
   const weft_gpu_code *get(uint64_t Items, uint64_t Local, int32_t N) {
-    const weft_gpu_code *Stub = weft_program_kernel(Program, 0)->gpu;
+    const weft_kernel *Stub = weft_program_kernel(Program, 0);
     weft_geometry Geometry = {
         1, 0, {Items, 1, 1}, {}, {Local, 1, 1}, {Items / Local, 1, 1}};
     int32_t Args[4] = {0, 0, N};
-    weft_gpu_request Request = {&Geometry, Args, WEFT_FACT_WHOLE_GROUPS, 0, 90};
+    weft_code_request Request = {&Geometry, Args, WEFT_FACT_WHOLE_GROUPS, 0,
+                                 90};
     char Message[256] = "";
-    const weft_gpu_code *Code =
+    const weft_kernel *Code =
         Stub->specialize(Stub, &Request, Message, sizeof(Message));
     EXPECT_TRUE(Code) << Message;
-    return Code;
+    return Code ? Code->gpu : nullptr;
   }
 
   static constexpr char Text[] =

@@ -51,12 +51,13 @@ TEST_F(Occupancy, AgreesWithTheDriver) {
       weft_geometry Geometry = {2,  0,           {4096, 4096, 1},
                                 {}, {32, 32, 1}, {128, 128, 1}};
       std::vector<char> Args(K->args_size, 1);
-      weft_gpu_request Request = {&Geometry, Args.data(), 0, 0, Info->gpu_arch};
+      weft_code_request Request = {&Geometry, Args.data(), 0, 0,
+                                   Info->gpu_arch};
       char Message[256];
-      const weft_gpu_code *Code =
-          K->gpu->specialize(K->gpu, &Request, Message, sizeof(Message));
+      const weft_kernel *Code =
+          K->specialize(K, &Request, Message, sizeof(Message));
       ASSERT_TRUE(Code) << Message;
-      compare(Cache, *Code);
+      compare(Cache, *Code->gpu);
     }
   }
   globfree(&Files);

@@ -55,11 +55,7 @@ TEST_F(LaunchTest, RangeFactsAreExact) {
   EXPECT_EQ(geometry({{64, 3}, {16, 2}}).facts, Zero | Small);
   EXPECT_EQ(geometry({64, 16, Limit - 64}).facts, Whole | Small);
   EXPECT_EQ(geometry({64, 16, Limit - 63}).facts, Whole);
-  constexpr uint32_t Narrow = WEFT_FACT_NARROW;
-  EXPECT_EQ(geometry({{1, 1, Limit + 1}, 1}).facts, Whole | Zero | Narrow);
-  EXPECT_TRUE(geometry({{8, 2048}, 1}).facts & Narrow);
-  EXPECT_FALSE(geometry({{9, 2048}, 1}).facts & Narrow);
-  EXPECT_FALSE(geometry({{8, 2047}, 1}).facts & Narrow);
+  EXPECT_EQ(geometry({{1, 1, Limit + 1}, 1}).facts, Whole | Zero);
 }
 
 TEST_F(LaunchTest, BuffersAreDisjointUnlessAWrittenOneIsShared) {
@@ -184,11 +180,11 @@ TEST_F(LaunchTest, SpecializerSeesTheFactsAndSuppliesTheCode) {
   static const weft_kernel *Code;
   Code = &Kernel;
   Source.entry = nullptr;
-  Source.specialize = [](const weft_kernel *, const weft_geometry *G, uint32_t,
+  Source.specialize = [](const weft_kernel *, const weft_code_request *Asked,
                          char *Message, size_t Size) {
     snprintf(Message, Size, "no offsets");
     uint32_t Needed = WEFT_FACT_ZERO_OFFSET | WEFT_FACT_DISJOINT_BUFFERS;
-    return (G->facts & Needed) == Needed ? Code : nullptr;
+    return (Asked->facts & Needed) == Needed ? Code : nullptr;
   };
   Launch Work = Kernel.over({1});
   weft_launch Request = Work.get();

@@ -42,18 +42,23 @@ static void runInPieces(const void *Args, const weft_geometry *Geometry,
 }
 
 static const weft_kernel *specialize(const weft_kernel *,
-                                     const weft_geometry *Geometry,
-                                     uint32_t Arch, char *Message,
-                                     size_t Size) {
+                                     const weft_code_request *Given,
+                                     char *Message, size_t Size) {
   static weft_kernel Wrapper;
+  // Code that knew how small these launches are would have few vectors.
+  weft_code_request Asked = *Given;
+  Asked.threads = Random() % 4 == 0 ? 1 : 0;
+  if (Random() % 2)
+    Asked.args = nullptr;
   Compiled = Generic->specialize
-                 ? Generic->specialize(Generic, Geometry, Arch, Message, Size)
+                 ? Generic->specialize(Generic, &Asked, Message, Size)
                  : Generic;
   if (!Compiled)
     return nullptr;
   limitTime(RunSeconds);
   Wrapper = *Compiled;
   Wrapper.entry = runInPieces;
+  Wrapper.tuner = nullptr;
   return &Wrapper;
 }
 
@@ -81,6 +86,8 @@ public:
     if (Generic = Find(R.Kernel); !Generic)
       return "the kernel has no descriptor";
     Random.seed(R.N + 1);
+    // The first numbers of a small seed are alike.
+    Random.discard(2);
     weft_kernel Wrapper = *Generic;
     Wrapper.entry = nullptr;
     Wrapper.specialize = specialize;

@@ -1,7 +1,7 @@
 //===- LoadedObject.h - Machine code in this process ------------*- C++ -*-===//
 
-#ifndef WEFT_JIT_LOADEDOBJECT_H
-#define WEFT_JIT_LOADEDOBJECT_H
+#ifndef WEFT_LIB_JIT_LOADEDOBJECT_H
+#define WEFT_LIB_JIT_LOADEDOBJECT_H
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
@@ -37,4 +37,4 @@ private:
 
 } // namespace weft
 
-#endif // WEFT_JIT_LOADEDOBJECT_H
+#endif // WEFT_LIB_JIT_LOADEDOBJECT_H

@@ -1,0 +1,56 @@
+//===- KernelCompiler.h - From a program's kernels to code ------*- C++ -*-===//
+
+#ifndef WEFT_LIB_JIT_KERNELCOMPILER_H
+#define WEFT_LIB_JIT_KERNELCOMPILER_H
+
+#include "LoadedObject.h"
+#include "weft/Cache/DiskCache.h"
+#include "weft/Frontend/BuildOptions.h"
+#include "weft/IR/LaunchKnowledge.h"
+#include "weft/Process/Fork.h"
+
+namespace weft {
+
+/// A kernel's code for the CPU, in this process.
+struct LoadedKernel {
+  std::unique_ptr<LoadedObject> Object;
+  /// Points into the object.
+  const weft_kernel *Descriptor = nullptr;
+};
+
+/// Finds a kernel's code on the disk, or compiles it. Many threads may use it
+/// at once. It must outlive what it loads.
+class KernelCompiler {
+public:
+  /// \p Bitcode is a linked program in the kernel form for \p GPUArch.
+  KernelCompiler(std::string Bitcode, BuildOptions Options, unsigned GPUArch,
+                 bool HasVariables);
+
+  /// Without a local size in \p Launch, the code tests the facts itself.
+  llvm::Expected<LoadedKernel> compileForCPU(llvm::StringRef Kernel,
+                                             const LaunchKnowledge &Launch);
+  llvm::Expected<std::string> compileForGPU(llvm::StringRef Kernel,
+                                            const LaunchKnowledge &Launch,
+                                            bool Task);
+
+  const BuildOptions Options;
+  const unsigned GPUArch;
+
+private:
+  llvm::Error loadVariables();
+  CacheKey getKey(llvm::StringRef Purpose) const;
+
+  const std::string Bitcode;
+  const std::string Processor;
+  const bool HasVariables;
+  std::string Digest;
+
+  /// Guards Variables. Nothing allocates under it, since std::bad_alloc would
+  /// leave it locked.
+  ForkSafeMutex Mutex;
+  std::unique_ptr<LoadedObject> Variables;
+};
+
+} // namespace weft
+
+#endif // WEFT_LIB_JIT_KERNELCOMPILER_H

@@ -1,0 +1,142 @@
+//===- VariantCache.cpp - The variants of one kernel ----------------------===//
+
+#include "VariantCache.h"
+#include "llvm/ADT/Sequence.h"
+
+using namespace llvm;
+using namespace weft;
+
+namespace {
+struct Policy {
+  /// After so many variants, a new one assumes no values.
+  unsigned WithValues;
+  /// After so many, only a busy shape gets one.
+  unsigned Eager;
+  /// The largest alignment of an integer that the code gains from.
+  uint64_t UsefulAlignment;
+};
+} // namespace
+
+static constexpr unsigned MaxSpecialVariants = 32;
+static constexpr uint64_t ItemsPerCompilation = uint64_t(1) << 26;
+
+static Policy getPolicy(DeviceKind Device) {
+  // A GPU's widest access has 16 bytes, and must be aligned.
+  return Device == DeviceKind::GPU ? Policy{8, 16, 16} : Policy{4, 12, 1};
+}
+
+static bool hasShape(const LaunchKnowledge &Assumed,
+                     const LaunchKnowledge &Seen) {
+  return Assumed.Facts == Seen.Facts && Assumed.LocalSize == Seen.LocalSize &&
+         Assumed.Hints == Seen.Hints;
+}
+
+VariantCache::~VariantCache() {
+  for (const Entry *E = Newest; E;)
+    delete std::exchange(E, E->Older);
+}
+
+unsigned VariantCache::size() const {
+  const Entry *E = Newest;
+  return E ? E->Count : 0;
+}
+
+CompiledVariant *VariantCache::getNewest() const {
+  const Entry *E = Newest;
+  return E ? E->Code.get() : nullptr;
+}
+
+/// An older variant assumes more than those that were widened from it.
+const VariantCache::Entry *VariantCache::findOldest(
+    function_ref<bool(const LaunchKnowledge &)> Suits) const {
+  const Entry *Found = nullptr;
+  for (const Entry *E = Newest; E; E = E->Older)
+    if (Suits(E->Assumed))
+      Found = E;
+  return Found;
+}
+
+/// Weakens the values of \p Seen so that they admit those of the last variant
+/// of its shape too.
+LaunchKnowledge VariantCache::widen(LaunchKnowledge Seen) const {
+  const Policy Rules = getPolicy(Device);
+  const Entry *Last = Newest;
+  while (Last && !hasShape(Last->Assumed, Seen))
+    Last = Last->Older;
+  bool Forgets = size() >= Rules.WithValues;
+  if (!Last && !Forgets)
+    return Seen;
+
+  const LaunchKnowledge Nothing;
+  const LaunchKnowledge &Earlier = Forgets ? Nothing : Last->Assumed;
+  auto Widen = [&](KnownInteger &Now, const KnownInteger &Before) {
+    if (Before.admits(Now))
+      Now = Before;
+    else if (Before.Exact)
+      Now = {MinAlign(Before.Value | Rules.UsefulAlignment, Now.Value)};
+    else
+      Now = {};
+  };
+  // A range of few dimensions seldom gains any.
+  for (auto [Now, Before] : zip(Seen.GlobalSize, Earlier.GlobalSize))
+    if (!Forgets || Now.Value != 1)
+      Widen(Now, Before);
+  for (auto [Index, Now] : enumerate(Seen.Args))
+    if (!(Params[Index].Flags & WEFT_PARAM_SELECTOR))
+      Widen(Now,
+            Index < Earlier.Args.size() ? Earlier.Args[Index] : KnownInteger());
+  return Seen;
+}
+
+/// What the code of last resort assumes. The CPU's tests the facts itself.
+LaunchKnowledge VariantCache::generalize(const LaunchKnowledge &Seen) const {
+  if (Device == DeviceKind::CPU)
+    return {};
+  return {.Facts = Seen.Facts, .Hints = Seen.Hints};
+}
+
+const VariantCache::Entry *
+VariantCache::findStandIn(const LaunchKnowledge &Seen) const {
+  // Code for a larger range wastes little on a small one.
+  const Entry *Larger = findOldest([&](const LaunchKnowledge &Assumed) {
+    return Assumed.LocalSize && Assumed.Facts == Seen.Facts &&
+           Assumed.admits(Seen) && Assumed.Hints.Items >= Seen.Hints.Items &&
+           std::ranges::equal(Assumed.Hints.Share, Seen.Hints.Share,
+                              std::greater_equal());
+  });
+  if (Larger)
+    return Larger;
+  LaunchKnowledge General = generalize(Seen);
+  return findOldest([&](auto &Assumed) { return Assumed == General; });
+}
+
+Expected<CompiledVariant *> VariantCache::get(const LaunchKnowledge &Seen,
+                                              uint64_t Items,
+                                              Compiler Compile) {
+  auto IsOwn = [&](const LaunchKnowledge &Assumed) {
+    return hasShape(Assumed, Seen) && Assumed.admits(Seen);
+  };
+  if (const Entry *Own = findOldest(IsOwn))
+    return Own->Code.get();
+  // The launch that passes the mark is most likely of the busiest shape.
+  bool Deserves = size() < getPolicy(Device).Eager ||
+                  (ItemsWithoutOwnCode += Items) >= ItemsPerCompilation;
+  auto FindCode = [&] {
+    Deserves &= size() < MaxSpecialVariants;
+    return Deserves ? findOldest(IsOwn) : findStandIn(Seen);
+  };
+  if (const Entry *Found = FindCode())
+    return Found->Code.get();
+
+  std::lock_guard Lock(Mutex);
+  if (const Entry *Found = FindCode())
+    return Found->Code.get();
+  LaunchKnowledge Assumed = Deserves ? widen(Seen) : generalize(Seen);
+  assert(Assumed.admits(Seen) && "the code would be wrong for this launch");
+  Expected<std::shared_ptr<CompiledVariant>> Code = Compile(Assumed);
+  if (!Code)
+    return Code.takeError();
+  Newest = new Entry{std::move(Assumed), *Code, Newest, size() + 1};
+  ItemsWithoutOwnCode = 0;
+  return Code->get();
+}
