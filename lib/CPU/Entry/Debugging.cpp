@@ -6,7 +6,8 @@
 // every region sets for its item before it starts.
 //
 // Until there is one function to hold these pointers, a call of llvm.fake.use
-// stands for setting one, and carries the variable as metadata.
+// stands for setting one, and carries the variable as metadata, and the
+// variable's scope as its location.
 //
 //===----------------------------------------------------------------------===//
 
@@ -136,12 +137,14 @@ static void describeIds(IRBuilderBase &B, ArrayRef<const DILocation *> Frames,
 }
 
 static void bind(IRBuilderBase &B, ArrayRef<Binding> Bindings) {
-  for (const Binding &To : Bindings)
-    B.CreateIntrinsic(Intrinsic::fake_use, {}, To.Address)
-        ->setMetadata(BindingKind,
-                      MDTuple::get(B.getContext(),
-                                   {To.Variable, To.Expression,
-                                    const_cast<DILocation *>(To.Location)}));
+  for (const Binding &To : Bindings) {
+    CallInst *Use = B.CreateIntrinsic(Intrinsic::fake_use, {}, To.Address);
+    Use->setMetadata(BindingKind, MDTuple::get(B.getContext(),
+                                               {To.Variable, To.Expression}));
+    Use->setDebugLoc(DILocation::get(B.getContext(), /*Line=*/0, /*Column=*/0,
+                                     To.Location->getScope(),
+                                     To.Location->getInlinedAt()));
+  }
 }
 
 void weft::bindVariables(Module &M, const Lowering &With) {
@@ -173,12 +176,14 @@ void weft::bindVariables(Module &M, const Lowering &With) {
 }
 
 static void declareIn(Function &Entry) {
-  DenseMap<MDNode *, AllocaInst *> Pointers;
+  DenseMap<std::pair<MDNode *, DILocation *>, AllocaInst *> Pointers;
   for (Instruction &I : make_early_inc_range(instructions(Entry))) {
     MDNode *Described = I.getMetadata(BindingKind);
     if (!Described)
       continue;
-    AllocaInst *&Pointer = Pointers[Described];
+    DILocation *Scope = I.getDebugLoc();
+    I.setDebugLoc({});
+    AllocaInst *&Pointer = Pointers[{Described, Scope}];
     if (!Pointer) {
       auto *Variable = cast<DILocalVariable>(Described->getOperand(0));
       BasicBlock &Top = Entry.getEntryBlock();
@@ -190,7 +195,7 @@ static void declareIn(Function &Entry) {
               DIExpression::prepend(
                   cast<DIExpression>(Described->getOperand(1)),
                   DIExpression::DerefBefore),
-              cast<DILocation>(Described->getOperand(2))),
+              Scope),
           Pointer);
     }
     IRBuilder<>(&I).CreateStore(I.getOperand(0), Pointer, /*isVolatile=*/true);
