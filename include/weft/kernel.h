@@ -200,6 +200,8 @@ struct weft_kernel {
   /* The items that `entry` takes at a time from neighbouring groups, or 0. A
    * range of groups runs fastest if it holds a multiple of them. */
   uint32_t step[3];
+  /* The bytes that a box of items may touch, or NULL if nothing is known. */
+  const struct weft_footprint *footprint;
 };
 
 #ifdef __cplusplus

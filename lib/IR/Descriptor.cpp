@@ -39,7 +39,8 @@ KernelSummary weft::getRecordedSummary(const Function &Kernel) {
   return Summary;
 }
 
-static Constant *emitPrivate(Module &M, Constant *Init, const Twine &Name) {
+static GlobalVariable *emitPrivate(Module &M, Constant *Init,
+                                   const Twine &Name) {
   auto *GV = new GlobalVariable(M, Init->getType(), /*isConstant=*/true,
                                 GlobalValue::PrivateLinkage, Init, Name);
   GV->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
@@ -49,6 +50,14 @@ static Constant *emitPrivate(Module &M, Constant *Init, const Twine &Name) {
 static Constant *emitString(Module &M, StringRef Text) {
   return emitPrivate(M, ConstantDataArray::getString(M.getContext(), Text),
                      "weft.string");
+}
+
+static Constant *emitFootprint(Module &M, StringRef Bytes) {
+  GlobalVariable *GV = emitPrivate(
+      M, ConstantDataArray::getString(M.getContext(), Bytes, /*AddNull=*/false),
+      "weft.footprint");
+  GV->setAlignment(Align(alignof(uint32_t)));
+  return GV;
 }
 
 static Constant *emitParams(Module &M, ArrayRef<Parameter> Params) {
@@ -94,6 +103,7 @@ GlobalVariable *weft::emitDescriptor(Module &M, const Signature &Sig,
       /*specializer_data=*/Null,
       /*tuner=*/Null,
       ConstantDataArray::get(M.getContext(), Code.Step),
+      Code.Footprint.empty() ? Null : emitFootprint(M, Code.Footprint),
   });
   auto *GV = new GlobalVariable(M, Init->getType(), /*isConstant=*/true,
                                 GlobalValue::ExternalLinkage, Init);

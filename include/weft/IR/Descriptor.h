@@ -27,6 +27,8 @@ struct KernelCode {
   llvm::Function *ArenaSize = nullptr;
   std::string CPUFeatures;
   Size3 Step = {};
+  /// The bytes of a weft_footprint and of what follows it.
+  std::string Footprint;
 };
 
 std::string getDescriptorName(llvm::StringRef KernelName);
