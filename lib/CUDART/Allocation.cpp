@@ -68,6 +68,8 @@ Allocation::~Allocation() {
     Table->Used[Type] -= Cost;
   }
   weft_buffer_release(Buffer);
+  if (OnRelease)
+    OnRelease();
 }
 
 void weft::cuda::dropMargins() { HasMargins = false; }

@@ -25,6 +25,8 @@ struct Allocation : std::enable_shared_from_this<Allocation> {
   const size_t Size;
   /// It includes the margins. Null for memory that is the program's own.
   weft_buffer *Buffer = nullptr;
+  /// Called at its end, if set.
+  std::function<void()> OnRelease;
 };
 
 /// Makes memory that is zero, and that the program does not own yet. If there

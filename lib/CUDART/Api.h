@@ -8,11 +8,12 @@
 #ifndef WEFT_LIB_CUDART_API_H
 #define WEFT_LIB_CUDART_API_H
 
+#include "Tasks.h"
 #include "weft/kernel.h"
 #include <cuda_runtime_api.h>
 
-// What only the code that weft-nvcc generates calls. A module is a program or a
-// shared library, and goes by the address of its `__dso_handle`.
+// What only the code that weft-nvcc generates calls. A module is a program or
+// a shared library, and goes by the address of its `__dso_handle`.
 extern "C" {
 #pragma GCC visibility push(default)
 

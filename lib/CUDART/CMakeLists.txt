@@ -3,10 +3,11 @@
 set(headers ${PROJECT_SOURCE_DIR}/include/weft/cuda)
 
 add_library(weft-cudart-objects OBJECT
-  Allocation.cpp Blocks.cpp Calls.cpp Captures.cpp Copies.cpp Device.cpp
-  Discovery.cpp Errors.cpp Events.cpp Forwarding.cpp Graphs.cpp Heap.cpp
-  HostFunctions.cpp Kernels.cpp Markers.cpp Memory.cpp Modules.cpp Random.cpp
-  StreamMemory.cpp Streams.cpp Subgrids.cpp Twisters.cpp)
+  Allocation.cpp Blocks.cpp Calls.cpp Captures.cpp Cooperation.cpp Copies.cpp
+  Device.cpp Discovery.cpp Errors.cpp Events.cpp Executables.cpp Forwarding.cpp
+  Graphs.cpp Heap.cpp HostFunctions.cpp Kernels.cpp Markers.cpp Memory.cpp
+  MemoryPools.cpp Modules.cpp Nodes.cpp Random.cpp StreamMemory.cpp Streams.cpp
+  Subgrids.cpp Twisters.cpp)
 target_include_directories(weft-cudart-objects SYSTEM PRIVATE ${headers})
 target_compile_options(weft-cudart-objects PRIVATE -O2)
 target_link_libraries(weft-cudart-objects PRIVATE weftrt_static)

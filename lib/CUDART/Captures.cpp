@@ -29,14 +29,16 @@ static std::vector<Capture *> findBlockingCaptures(const StreamTable &Table) {
   return Found;
 }
 
-cudaError_t weft::cuda::addNode(CapturePoint &Point) {
-  Capture &Open = *Point.Of;
-  if (Open.IsInvalid)
+cudaError_t weft::cuda::addNode(CapturePoint &Point, const NodeAdder &Add) {
+  if (Point.Of->IsInvalid)
     return cudaErrorStreamCaptureInvalidated;
-  for (size_t Node : Point.After)
-    Open.Leaves.erase(Node);
-  Point.After = {Open.NodeCount};
-  Open.Leaves.insert(Open.NodeCount++);
+  Graph &Recorded = *Point.Of->Recorded;
+  if (cudaError_t Error =
+          Add(Recorded, std::vector(Point.After.begin(), Point.After.end())))
+    return Error;
+  Node &Added = Recorded.Nodes.rbegin()->second;
+  Added.IsCaptured = true;
+  Point.After = {Added.Handle};
   return cudaSuccess;
 }
 
@@ -86,16 +88,12 @@ cudaError_t weft::cuda::joinCapture(cudaStream_t Handle,
   return cudaSuccess;
 }
 
-cudaError_t
-weft::cuda::addToCapture(cudaStream_t Handle,
-                         const std::function<cudaError_t(Graph &)> &Add) {
+cudaError_t weft::cuda::addToCapture(cudaStream_t Handle,
+                                     const NodeAdder &Add) {
   Shared<StreamTable> Table;
   Stream *Own = Table->find(Handle);
-  if (!Own || !Own->Point || Own->Point.Of->IsInvalid)
-    return cudaErrorStreamCaptureInvalidated;
-  if (cudaError_t Error = Add(Own->Point.Of->Recorded))
-    return Error;
-  return addNode(Own->Point);
+  return Own && Own->Point ? addNode(Own->Point, Add)
+                           : cudaErrorStreamCaptureInvalidated;
 }
 
 cudaError_t weft::cuda::refuseImplicitWait(StreamTable &Table) {
@@ -173,7 +171,9 @@ cudaError_t api::cudaStreamBeginCapture(cudaStream_t Handle,
   if (Own->Point)
     return cudaErrorIllegalState;
   Own->Point.Of = Table->Captures.emplace_back(
-      new Capture{Own, Mode, std::this_thread::get_id()});
+      new Capture{Own, Mode, std::this_thread::get_id(), Table->NextCaptureId++,
+                  std::make_unique<Graph>()});
+  Own->Point.Of->Recorded->IsBeingCaptured = true;
   return cudaSuccess;
 }
 
@@ -190,20 +190,26 @@ cudaError_t api::cudaStreamEndCapture(cudaStream_t Handle,
     return invalidate(*Ended, cudaErrorStreamCaptureUnmatched);
   endCapture(*Table, *Ended);
   // Events keep the capture alive, but should not keep its memory.
-  Graph Recorded = std::move(Ended->Recorded);
+  std::unique_ptr<Graph> Recorded = std::move(Ended->Recorded);
   if (Ended->Mode != cudaStreamCaptureModeRelaxed &&
       Ended->Thread != std::this_thread::get_id())
     return cudaErrorStreamCaptureWrongThread;
   if (Ended->IsInvalid)
     return cudaErrorStreamCaptureInvalidated;
-  if (!std::ranges::includes(Joined, Ended->Leaves))
-    return cudaErrorStreamCaptureUnjoined;
-  *Result = createGraph(std::move(Recorded));
+  for (const auto &[Id, Each] : Recorded->Nodes)
+    if (Each.IsCaptured && Each.Dependents.empty() && !Joined.contains(Id))
+      return cudaErrorStreamCaptureUnjoined;
+  Recorded->IsBeingCaptured = false;
+  *Result = Recorded.release();
   return cudaSuccess;
 }
 
-cudaError_t api::cudaStreamIsCapturing(cudaStream_t Handle,
-                                       cudaStreamCaptureStatus *Status) {
+cudaError_t api::cudaStreamGetCaptureInfo(cudaStream_t Handle,
+                                          cudaStreamCaptureStatus *Status,
+                                          unsigned long long *Id,
+                                          cudaGraph_t *Recorded,
+                                          const cudaGraphNode_t **Dependencies,
+                                          size_t *Count) {
   Shared<StreamTable> Table;
   Stream *Own = Table->find(Handle);
   if (!Own)
@@ -212,9 +218,40 @@ cudaError_t api::cudaStreamIsCapturing(cudaStream_t Handle,
     return cudaErrorStreamCaptureImplicit;
   if (!Own->Point)
     return answer(Status, cudaStreamCaptureStatusNone);
-  return answer(Status, Own->Point.Of->IsInvalid
-                            ? cudaStreamCaptureStatusInvalidated
-                            : cudaStreamCaptureStatusActive);
+  const auto &[Open, After] = Own->Point;
+  if (Open->IsInvalid)
+    return answer(Status, cudaStreamCaptureStatusInvalidated);
+  Own->Reported.assign(After.begin(), After.end());
+  // Each of these may be null.
+  answer(Id, Open->Id);
+  answer(Recorded, Open->Recorded.get());
+  answer(Dependencies, Own->Reported.data());
+  answer(Count, After.size());
+  return answer(Status, cudaStreamCaptureStatusActive);
+}
+
+cudaError_t api::cudaStreamIsCapturing(cudaStream_t Handle,
+                                       cudaStreamCaptureStatus *Status) {
+  return api::cudaStreamGetCaptureInfo(Handle, Status, nullptr, nullptr,
+                                       nullptr, nullptr);
+}
+
+cudaError_t api::cudaStreamUpdateCaptureDependencies(cudaStream_t Handle,
+                                                     cudaGraphNode_t *Nodes,
+                                                     size_t Count,
+                                                     unsigned Flags) {
+  Shared<StreamTable> Table;
+  Stream *Own = Table->find(Handle);
+  if (!Own || !Own->Point)
+    return Own ? cudaErrorIllegalState : cudaErrorInvalidResourceHandle;
+  auto &[Open, After] = Own->Point;
+  if (Flags > cudaStreamSetCaptureDependencies || (Count && !Nodes) ||
+      !Open->Recorded->hasEach({Nodes, Count}))
+    return cudaErrorInvalidValue;
+  if (Flags == cudaStreamSetCaptureDependencies)
+    After.clear();
+  After.insert(Nodes, Nodes + Count);
+  return cudaSuccess;
 }
 
 cudaError_t

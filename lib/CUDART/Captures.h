@@ -9,6 +9,7 @@
 #define WEFT_LIB_CUDART_CAPTURES_H
 
 #include "Graphs.h"
+#include "Streams.h"
 #include <set>
 
 namespace weft::cuda {
@@ -21,8 +22,11 @@ struct CapturePoint {
 
   std::shared_ptr<Capture> Of;
   /// The nodes that the next one follows.
-  std::set<size_t> After;
+  std::set<cudaGraphNode_t> After;
 };
+
+/// Adds one node to a graph, after these others, unless it fails.
+using NodeAdder = std::function<cudaError_t(Graph &, NodeList)>;
 
 /// Leaves \p Point empty if \p Stream is not being captured.
 cudaError_t getCapturePoint(cudaStream_t Stream, CapturePoint &Point);
@@ -31,8 +35,7 @@ bool isCapturing(cudaStream_t Stream);
 cudaError_t joinCapture(cudaStream_t Stream, const CapturePoint &Point);
 /// Has \p Add put a node in the graph that \p Stream is being captured into. It
 /// must not use streams.
-cudaError_t addToCapture(cudaStream_t Stream,
-                         const std::function<cudaError_t(Graph &)> &Add);
+cudaError_t addToCapture(cudaStream_t Stream, const NodeAdder &Add);
 
 /// Refuses with \p Error if \p Stream is being captured.
 cudaError_t

@@ -48,7 +48,7 @@ static bool isOnDevice(const weft_place &Place) {
 /// For a call without a stream that touches only the device's memory, which a
 /// GPU's host does not wait for. If nothing is ahead of it, a GPU ends it so
 /// soon that programs get away with using its result in any stream.
-static cudaError_t submitOnDevice(const Command &Work, size_t Count = 1) {
+static cudaError_t submitOnDevice(const Operation &Work, size_t Count = 1) {
   return isBehind(nullptr) ? submit(nullptr, Work, Count)
                            : submitAndWait(nullptr, Work);
 }
@@ -76,16 +76,29 @@ static cudaError_t stage(void *To, const void *From, size_t Size,
       1 + Size / BytesPerCommand);
 }
 
-static cudaError_t copy(const weft_place &To, const weft_place &From,
-                        const Box &Size, cudaMemcpyKind Kind, When Stream) {
+static cudaPitchedPtr toPitched(const weft_place &Place, const Box &Size) {
+  size_t Pitch = Place.row_pitch ? Place.row_pitch : Size[0];
+  return {Place.pointer, Pitch, Size[0],
+          Place.slice_pitch ? Place.slice_pitch / Pitch : Size[1]};
+}
+
+static cudaError_t describe(const weft_place &To, const weft_place &From,
+                            const Box &Size, cudaMemcpyKind Kind,
+                            Operation &Work) {
   if (unsigned(Kind) > cudaMemcpyDefault)
     return cudaErrorInvalidMemcpyDirection;
+  cudaMemcpy3DParms Params = {};
+  Params.srcPtr = toPitched(From, Size);
+  Params.dstPtr = toPitched(To, Size);
+  Params.extent = {Size[0], Size[1], Size[2]};
+  Params.kind = Kind;
+  Work = {cudaGraphNodeTypeMemcpy, nullptr, Params};
   if (isEmpty(Size))
     return cudaSuccess;
   for (const weft_place &Place : {To, From})
     if (cudaError_t Error = checkBounds(Place, Size))
       return Error;
-  Command Copy = [=](weft_queue *Queue) {
+  Work.Run = [=](weft_queue *Queue) {
     return enqueueUnlessFailed(Queue, [&](const weft_wait_list *Wait) {
       if (Size[1] != 1 || Size[2] != 1)
         return weft_enqueue_copy_rect(Queue, To, From, Size.data(), Wait,
@@ -95,6 +108,20 @@ static cudaError_t copy(const weft_place &To, const weft_place &From,
       return weft_enqueue_copy(Queue, To, From, Size[0], Wait, nullptr);
     });
   };
+  return cudaSuccess;
+}
+
+cudaError_t weft::cuda::describeCopy(void *To, const void *From, size_t Size,
+                                     cudaMemcpyKind Kind, Operation &Work) {
+  return describe(at(To), at(From), {Size, 1, 1}, Kind, Work);
+}
+
+static cudaError_t copy(const weft_place &To, const weft_place &From,
+                        const Box &Size, cudaMemcpyKind Kind, When Stream) {
+  Operation Copy;
+  if (cudaError_t Error = describe(To, From, Size, Kind, Copy);
+      Error || isEmpty(Size))
+    return Error;
   if (!Stream)
     return isOnDevice(To) && isOnDevice(From) ? submitOnDevice(Copy)
                                               : submitAndWait(nullptr, Copy);
@@ -107,25 +134,50 @@ static cudaError_t copy(const weft_place &To, const weft_place &From,
   return submitAndWait(*Stream, Copy);
 }
 
-static cudaError_t fill(const weft_place &To, int Value, const Box &Size,
-                        When Stream) {
-  if (isEmpty(Size))
-    return cudaSuccess;
+/// \p Size is in bytes, and the low \p Width bytes of \p Value are repeated.
+static cudaError_t describe(const weft_place &To, unsigned Value,
+                            unsigned Width, const Box &Size, Operation &Work) {
   if (cudaError_t Error = checkBounds(To, Size))
     return Error;
-  Command Fill = [=, Byte = char(Value)](weft_queue *Queue) {
+  auto Run = [=](weft_queue *Queue) {
     return enqueueUnlessFailed(Queue, [&](const weft_wait_list *Wait) {
       weft_place Row = at(To.pointer);
       for (size_t Z = 0; Z != Size[2]; ++Z)
         for (size_t Y = 0; Y != Size[1]; ++Y) {
           Row.offset = Z * To.slice_pitch + Y * To.row_pitch;
-          if (weft_result Result = weft_enqueue_fill(Queue, Row, &Byte, 1,
+          if (weft_result Result = weft_enqueue_fill(Queue, Row, &Value, Width,
                                                      Size[0], Wait, nullptr))
             return Result;
         }
       return WEFT_SUCCESS;
     });
   };
+  Work = {cudaGraphNodeTypeMemset, Run};
+  if (Size[2] == 1)
+    Work.Params = cudaMemsetParams{To.pointer, To.row_pitch,    Value,
+                                   Width,      Size[0] / Width, Size[1]};
+  return cudaSuccess;
+}
+
+cudaError_t weft::cuda::describeFill(const cudaMemsetParams &P,
+                                     Operation &Work) {
+  size_t Row = 0;
+  if ((P.elementSize != 1 && P.elementSize != 2 && P.elementSize != 4) ||
+      __builtin_mul_overflow(P.width, P.elementSize, &Row) || !Row ||
+      !P.height || uintptr_t(P.dst) % P.elementSize ||
+      (P.height > 1 && P.pitch % P.elementSize))
+    return cudaErrorInvalidValue;
+  return describe(at(P.dst, P.pitch), P.value, P.elementSize,
+                  {Row, P.height, 1}, Work);
+}
+
+static cudaError_t fill(const weft_place &To, int Value, const Box &Size,
+                        When Stream) {
+  if (isEmpty(Size))
+    return cudaSuccess;
+  Operation Fill;
+  if (cudaError_t Error = describe(To, uint8_t(Value), 1, Size, Fill))
+    return Error;
   if (Stream)
     return submit(*Stream, Fill, Size[1] * Size[2]);
   return isOnDevice(To) ? submitOnDevice(Fill, Size[1] * Size[2])
@@ -180,12 +232,35 @@ static weft_place at(const cudaPitchedPtr &Base, const cudaPos &Position) {
             Base.pitch, SlicePitch);
 }
 
-static cudaError_t copy3D(const cudaMemcpy3DParms *P, When Stream) {
-  if (!P || P->srcArray || P->dstArray)
+static cudaError_t locate(const cudaMemcpy3DParms &P, weft_place &To,
+                          weft_place &From, Box &Size) {
+  if (P.srcArray || P.dstArray)
     return cudaErrorInvalidValue;
-  return copy(at(P->dstPtr, P->dstPos), at(P->srcPtr, P->srcPos),
-              {P->extent.width, P->extent.height, P->extent.depth}, P->kind,
-              Stream);
+  To = at(P.dstPtr, P.dstPos);
+  From = at(P.srcPtr, P.srcPos);
+  Size = {P.extent.width, P.extent.height, P.extent.depth};
+  return cudaSuccess;
+}
+
+cudaError_t weft::cuda::describeCopy(const cudaMemcpy3DParms &Params,
+                                     Operation &Work) {
+  weft_place To, From;
+  Box Size;
+  if (cudaError_t Error = locate(Params, To, From, Size))
+    return Error;
+  cudaError_t Error = describe(To, From, Size, Params.kind, Work);
+  Work.Params = Params;
+  return Error;
+}
+
+static cudaError_t copy3D(const cudaMemcpy3DParms *Params, When Stream) {
+  weft_place To, From;
+  Box Size;
+  if (!Params)
+    return cudaErrorInvalidValue;
+  if (cudaError_t Error = locate(*Params, To, From, Size))
+    return Error;
+  return copy(To, From, Size, Params->kind, Stream);
 }
 
 cudaError_t api::cudaMemcpy3D(const cudaMemcpy3DParms *Params) {
@@ -197,10 +272,9 @@ cudaError_t api::cudaMemcpy3DAsync(const cudaMemcpy3DParms *Params,
   return copy3D(Params, Stream);
 }
 
-/// Copies between \p Other and a part of \p Symbol.
-static cudaError_t copySymbol(const void *Symbol, size_t Offset,
-                              const void *Other, bool ToSymbol, size_t Size,
-                              cudaMemcpyKind Kind, When Stream) {
+cudaError_t weft::cuda::findSymbolPart(const void *Symbol, size_t Offset,
+                                       size_t Size, cudaMemcpyKind Kind,
+                                       bool ToSymbol, void *&Part) {
   size_t Whole = 0;
   if (cudaError_t Error = api::cudaGetSymbolSize(&Whole, Symbol))
     return Error;
@@ -209,9 +283,20 @@ static cudaError_t copySymbol(const void *Symbol, size_t Offset,
   if (Kind == cudaMemcpyHostToHost ||
       Kind == (ToSymbol ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice))
     return cudaErrorInvalidMemcpyDirection;
-  weft_place Part = at(static_cast<const char *>(Symbol) + Offset);
-  return ToSymbol ? copy(Part, at(Other), {Size, 1, 1}, Kind, Stream)
-                  : copy(at(Other), Part, {Size, 1, 1}, Kind, Stream);
+  Part = static_cast<char *>(const_cast<void *>(Symbol)) + Offset;
+  return cudaSuccess;
+}
+
+/// Copies between \p Other and a part of \p Symbol.
+static cudaError_t copySymbol(const void *Symbol, size_t Offset,
+                              const void *Other, bool ToSymbol, size_t Size,
+                              cudaMemcpyKind Kind, When Stream) {
+  void *Part = nullptr;
+  if (cudaError_t Error =
+          findSymbolPart(Symbol, Offset, Size, Kind, ToSymbol, Part))
+    return Error;
+  return ToSymbol ? copy(at(Part), at(Other), {Size, 1, 1}, Kind, Stream)
+                  : copy(at(Other), at(Part), {Size, 1, 1}, Kind, Stream);
 }
 
 cudaError_t api::cudaMemcpyToSymbol(const void *Symbol, const void *From,

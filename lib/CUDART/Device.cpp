@@ -35,6 +35,7 @@ static void describeLimits(cudaDeviceProp &P) {
   P.sharedMemPerBlock = size_t(48) << 10;
   P.sharedMemPerBlockOptin = P.sharedMemPerMultiprocessor = size_t(227) << 10;
   P.totalConstMem = size_t(64) << 10;
+  P.accessPolicyMaxWindowSize = 128 << 20;
   P.memPitch = INT_MAX;
   P.textureAlignment = P.texturePitchAlignment = WEFT_BUFFER_ALIGNMENT;
 }
@@ -48,6 +49,7 @@ static cudaDeviceProp describeDevice() {
   // The host must still have some when a program has filled the device.
   P.totalGlobalMem = CPU.memory_bytes / 8 * 7;
   P.l2CacheSize = int(std::min<uint64_t>(CPU.cache_bytes, INT_MAX));
+  P.persistingL2CacheMaxSize = P.l2CacheSize;
   // Programs divide by these, so what is not known has a nominal value.
   P.clockRate = P.memoryClockRate = int(std::max(CPU.clock_mhz, 1000u) * 1000);
   P.memoryBusWidth = 128;
@@ -58,6 +60,7 @@ static cudaDeviceProp describeDevice() {
   P.managedMemory = P.concurrentManagedAccess = P.pageableMemoryAccess = 1;
   P.directManagedMemAccessFromHost = P.hostNativeAtomicSupported = 1;
   P.hostRegisterSupported = P.memoryPoolsSupported = 1;
+  P.cooperativeLaunch = P.canUseHostPointerForRegisteredMem = 1;
   P.globalL1CacheSupported = P.localL1CacheSupported = 1;
   return P;
 }
@@ -188,3 +191,5 @@ cudaError_t api::cudaDeviceSetSharedMemConfig(cudaSharedMemConfig Config) {
 cudaError_t api::cudaDeviceGetSharedMemConfig(cudaSharedMemConfig *Config) {
   return answer(Config, Shared<Settings>()->Banks);
 }
+
+cudaError_t api::cudaCtxResetPersistingL2Cache() { return cudaSuccess; }

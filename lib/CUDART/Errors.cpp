@@ -45,9 +45,9 @@ cudaError_t weft::cuda::translate(weft_result Result) {
   }
 }
 
-void weft::cuda::failDevice(cudaError_t Error) {
+bool weft::cuda::failDevice(cudaError_t Error) {
   cudaError_t None = cudaSuccess;
-  DeviceError.compare_exchange_strong(None, Error);
+  return DeviceError.compare_exchange_strong(None, Error);
 }
 
 cudaError_t weft::cuda::getDeviceError() { return DeviceError; }

@@ -17,8 +17,9 @@ namespace weft::cuda {
 cudaError_t report(cudaError_t Error);
 cudaError_t translate(weft_result Result);
 
-/// Only the first failure counts, until the device is reset.
-void failDevice(cudaError_t Error);
+/// Only the first failure counts, until the device is reset. Returns whether
+/// this was it.
+bool failDevice(cudaError_t Error);
 cudaError_t getDeviceError();
 /// What a wait for commands returns, if the runtime's own gave \p Result.
 cudaError_t noticeErrors(weft_result Result = WEFT_SUCCESS);

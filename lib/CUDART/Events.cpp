@@ -51,6 +51,49 @@ cudaError_t api::cudaEventDestroy(cudaEvent_t Handle) {
   return Existed ? cudaSuccess : cudaErrorInvalidResourceHandle;
 }
 
+cudaError_t weft::cuda::describeRecord(cudaEvent_t Handle, Operation &Work) {
+  if (!findEvent(Handle))
+    return cudaErrorInvalidValue;
+  auto Record = [Handle](weft_queue *Queue) {
+    Marker Placed;
+    weft_result Result = mark(Queue, Placed);
+    Shared<EventTable> Table;
+    if (auto Found = Table->Events.find(Handle); Found != Table->Events.end())
+      Found->second = {Found->second.Flags, Placed};
+    return Result;
+  };
+  Work = {cudaGraphNodeTypeEventRecord, Record, Handle};
+  return cudaSuccess;
+}
+
+cudaError_t weft::cuda::describeWait(cudaEvent_t Handle, Operation &Work) {
+  if (!findEvent(Handle))
+    return cudaErrorInvalidValue;
+  auto Wait = [Handle](weft_queue *Queue) {
+    std::optional<Event> Awaited = findEvent(Handle);
+    return Awaited ? follow(Queue, Awaited->Queued) : WEFT_SUCCESS;
+  };
+  Work = {cudaGraphNodeTypeWaitEvent, Wait, Handle};
+  return cudaSuccess;
+}
+
+/// An external event is a node of the graph, and no part of the capture.
+static cudaError_t captureExternal(cudaStream_t Stream, cudaEvent_t Handle,
+                                   cudaError_t (*Describe)(cudaEvent_t,
+                                                           Operation &)) {
+  Operation Work;
+  if (Describe(Handle, Work))
+    return cudaErrorInvalidResourceHandle;
+  return isCapturing(Stream) ? submit(Stream, Work) : cudaErrorIllegalState;
+}
+
+cudaError_t api::cudaEventRecordWithFlags(cudaEvent_t Handle,
+                                          cudaStream_t Stream, unsigned Flags) {
+  if (Flags == cudaEventRecordExternal)
+    return captureExternal(Stream, Handle, describeRecord);
+  return Flags ? cudaErrorInvalidValue : api::cudaEventRecord(Handle, Stream);
+}
+
 cudaError_t api::cudaEventRecord(cudaEvent_t Handle, cudaStream_t Stream) {
   std::optional<Event> Recorded = findEvent(Handle);
   if (!Recorded)
@@ -111,7 +154,9 @@ cudaError_t api::cudaEventElapsedTime(float *Milliseconds, cudaEvent_t Start,
 }
 
 cudaError_t api::cudaStreamWaitEvent(cudaStream_t Stream, cudaEvent_t Handle,
-                                     unsigned /*Flags*/) {
+                                     unsigned Flags) {
+  if (Flags == cudaEventWaitExternal && isCapturing(Stream))
+    return captureExternal(Stream, Handle, describeWait);
   std::optional<Event> Awaited = findEvent(Handle);
   if (!Awaited)
     return cudaErrorInvalidResourceHandle;

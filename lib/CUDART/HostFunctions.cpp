@@ -4,9 +4,8 @@
 
 using namespace weft::cuda;
 
-static cudaError_t submitHostTask(cudaStream_t Handle,
-                                  const std::function<void()> &Task) {
-  return submit(Handle, [Task](weft_queue *Commands) {
+static Command makeHostTask(const std::function<void()> &Task) {
+  return [Task](weft_queue *Commands) {
     using Closure = std::function<void()>;
     auto *Copy = new Closure(Task);
     auto Run = [](void *Data) {
@@ -19,17 +18,27 @@ static cudaError_t submitHostTask(cudaStream_t Handle,
     if (Result != WEFT_SUCCESS)
       delete Copy;
     return Result;
-  });
+  };
+}
+
+cudaError_t weft::cuda::describeHostCall(const cudaHostNodeParams &Params,
+                                         Operation &Work) {
+  if (!Params.fn)
+    return cudaErrorInvalidValue;
+  auto Call = [Params] {
+    if (!getDeviceError())
+      Params.fn(Params.userData);
+  };
+  Work = {cudaGraphNodeTypeHost, makeHostTask(Call), Params};
+  return cudaSuccess;
 }
 
 cudaError_t api::cudaLaunchHostFunc(cudaStream_t Handle, cudaHostFn_t Function,
                                     void *Data) {
-  if (!Function)
-    return cudaErrorInvalidValue;
-  return submitHostTask(Handle, [=] {
-    if (!getDeviceError())
-      Function(Data);
-  });
+  Operation Work;
+  if (cudaError_t Error = describeHostCall({Function, Data}, Work))
+    return Error;
+  return submit(Handle, Work);
 }
 
 cudaError_t api::cudaStreamAddCallback(cudaStream_t Handle,
@@ -39,6 +48,23 @@ cudaError_t api::cudaStreamAddCallback(cudaStream_t Handle,
     return cudaErrorInvalidValue;
   if (cudaError_t Error = refuseCaptured(Handle))
     return Error;
-  return submitHostTask(Handle,
-                        [=] { Callback(Handle, noticeErrors(), Data); });
+  return submit(Handle,
+                makeHostTask([=] { Callback(Handle, noticeErrors(), Data); }));
+}
+
+cudaError_t api::weft_cuda_submit_task(cudaStream_t Handle,
+                                       cudaError_t (*Run)(void *),
+                                       void (*Release)(void *), void *Data) {
+  auto Call = [Run, Owned = std::shared_ptr<void>(Data, Release)] {
+    try {
+      if (!getDeviceError())
+        if (cudaError_t Error = Run(Owned.get()))
+          failDevice(Error);
+    } catch (const std::bad_alloc &) {
+      failDevice(cudaErrorMemoryAllocation);
+    }
+  };
+  if (cudaError_t Error = getNoticedError())
+    return Error;
+  return submit(Handle, {cudaGraphNodeTypeKernel, makeHostTask(Call)});
 }

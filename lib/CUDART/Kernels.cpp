@@ -1,7 +1,9 @@
 //===- Kernels.cpp - A program's kernels and their launches ---------------===//
 
 #include "Kernels.h"
+#include "Blocks.h"
 #include "Captures.h"
+#include "Cooperation.h"
 #include "Device.h"
 #include "Shared.h"
 #include <algorithm>
@@ -22,9 +24,11 @@ struct Kernel : KernelCode {
   size_t getStaticShared() const { return Variants[0]->local_bytes; }
   size_t getDynamicSharedLimit() const;
   unsigned getMaxThreads() const;
+  uint64_t getMaxCooperativeBlocks(unsigned Threads) const;
 
   /// What cudaFuncSetAttribute allowed.
   std::optional<size_t> DynamicSharedLimit;
+  bool HasToldOccupancy = false;
 };
 
 struct KernelTable {
@@ -39,6 +43,9 @@ struct Configuration {
 };
 
 } // namespace
+
+/// Those of the largest GPU of the compute capability that the device claims.
+static constexpr int GPUMultiprocessors = 132;
 
 /// A stack, because evaluating a launch's arguments may launch another kernel.
 static thread_local std::vector<Configuration> Configurations;
@@ -59,6 +66,15 @@ size_t Kernel::getDynamicSharedLimit() const {
 unsigned Kernel::getMaxThreads() const {
   unsigned Most = getProperties().maxThreadsPerBlock;
   return MaxThreads ? std::min(MaxThreads, Most) : Most;
+}
+
+/// CUDA's limit is what the occupancy functions say. A program that never asks
+/// has sized its grid for a GPU, which works too, if slowly.
+uint64_t Kernel::getMaxCooperativeBlocks(unsigned Threads) const {
+  int Cores = getProperties().multiProcessorCount;
+  return HasToldOccupancy
+             ? Cores
+             : getResidentBlocks(Threads) * std::max(Cores, GPUMultiprocessors);
 }
 
 static unsigned getDeviceArch() {
@@ -89,7 +105,8 @@ static bool isWithin(const Size3 &Size, const int (&Limits)[3]) {
   });
 }
 
-cudaError_t Launch::prepare(const cudaKernelNodeParams &Params) {
+cudaError_t Launch::prepare(const cudaKernelNodeParams &Params,
+                            bool Cooperative) {
   std::optional<Kernel> Found = findKernel(Params.func);
   if (!Found)
     return cudaErrorInvalidDeviceFunction;
@@ -106,19 +123,28 @@ cudaError_t Launch::prepare(const cudaKernelNodeParams &Params) {
       Params.sharedMemBytes > Found->getDynamicSharedLimit() || Params.extra ||
       (Code.param_count && !Params.kernelParams))
     return cudaErrorInvalidValue;
+  if (Cooperative &&
+      uint64_t(Grid[0]) * Grid[1] * Grid[2] >
+          Found->getMaxCooperativeBlocks(Block[0] * Block[1] * Block[2]))
+    return cudaErrorCooperativeLaunchTooLarge;
 
   Values.resize(Code.args_size);
   Args.reserve(Code.param_count);
+  Addresses.reserve(Code.param_count);
   for (uint32_t I = 0; I != Code.param_count; ++I) {
     const weft_param &Param = Code.params[I];
-    const void *Value = Params.kernelParams[I];
-    Args.push_back(
-        Param.kind == WEFT_PARAM_VALUE
-            ? weft_value_arg(
-                  std::memcpy(Values.data() + Param.offset, Value, Param.size),
-                  Param.size)
-            : weft_pointer_arg(*static_cast<void *const *>(Value)));
+    if (!Params.kernelParams[I])
+      return cudaErrorInvalidValue;
+    void *Value = std::memcpy(Values.data() + Param.offset,
+                              Params.kernelParams[I], Param.size);
+    Addresses.push_back(Value);
+    Args.push_back(Param.kind == WEFT_PARAM_VALUE
+                       ? weft_value_arg(Value, Param.size)
+                       : weft_pointer_arg(*static_cast<void *const *>(Value)));
   }
+  Given = Params;
+  Given.kernelParams = Addresses.data();
+  IsCooperative = Cooperative;
   Prepared = {&Code, Args.data(), Args.size(), {3}, Params.sharedMemBytes};
   for (unsigned D = 0; D != 3; ++D) {
     Prepared.range.global[D] = uint64_t(Grid[D]) * Block[D];
@@ -127,24 +153,59 @@ cudaError_t Launch::prepare(const cudaKernelNodeParams &Params) {
   return cudaSuccess;
 }
 
-cudaError_t api::cudaLaunchKernel(const void *Function, dim3 Grid, dim3 Block,
-                                  void **Args, size_t SharedBytes,
-                                  cudaStream_t Stream) {
-  auto Work = std::make_shared<Launch>();
-  if (cudaError_t Error = Work->prepare(
+bool weft::cuda::isCooperative(const Operation &Work) {
+  const auto *Kernel = std::get_if<std::shared_ptr<Launch>>(&Work.Params);
+  return Kernel && (*Kernel)->isCooperative();
+}
+
+cudaError_t weft::cuda::describeLaunch(const cudaKernelNodeParams &Params,
+                                       bool IsCooperative, Operation &Work) {
+  auto Own = std::make_shared<Launch>();
+  if (cudaError_t Error = Own->prepare(Params, IsCooperative))
+    return Error;
+  // Work keeps the launch alive.
+  auto Run = [&Kept = *Own](weft_queue *Queue) {
+    return Kept.isCooperative()
+               ? enqueueCooperative(Queue, Kept.get())
+               : weft_enqueue_launch(Queue, &Kept.get(), nullptr, nullptr);
+  };
+  Work = {cudaGraphNodeTypeKernel, Run, std::move(Own)};
+  return cudaSuccess;
+}
+
+static cudaError_t launch(const void *Function, dim3 Grid, dim3 Block,
+                          void **Args, size_t SharedBytes, cudaStream_t Stream,
+                          bool IsCooperative) {
+  Operation Work;
+  if (cudaError_t Error = describeLaunch(
           {const_cast<void *>(Function), Grid, Block,
-           unsigned(std::min<size_t>(SharedBytes, UINT_MAX)), Args})) {
+           unsigned(std::min<size_t>(SharedBytes, UINT_MAX)), Args},
+          IsCooperative, Work)) {
     // A graph without this launch would be another computation.
     refuseCaptured(Stream);
     return Error;
   }
-  return submit(Stream, [Work](weft_queue *Queue) {
-    return weft_enqueue_launch(Queue, &Work->get(), nullptr, nullptr);
-  });
+  return submit(Stream, Work);
+}
+
+cudaError_t api::cudaLaunchKernel(const void *Function, dim3 Grid, dim3 Block,
+                                  void **Args, size_t SharedBytes,
+                                  cudaStream_t Stream) {
+  return launch(Function, Grid, Block, Args, SharedBytes, Stream,
+                /*IsCooperative=*/false);
+}
+
+cudaError_t api::cudaLaunchCooperativeKernel(const void *Function, dim3 Grid,
+                                             dim3 Block, void **Args,
+                                             size_t SharedBytes,
+                                             cudaStream_t Stream) {
+  return launch(Function, Grid, Block, Args, SharedBytes, Stream,
+                /*IsCooperative=*/true);
 }
 
 /// Most attributes are hints, or allow an overlap that need not happen.
-static cudaError_t checkAttribute(const cudaLaunchAttribute &Attribute) {
+static cudaError_t readAttribute(const cudaLaunchAttribute &Attribute,
+                                 bool &IsCooperative) {
   switch (Attribute.id) {
   case cudaLaunchAttributeIgnore:
   case cudaLaunchAttributeAccessPolicyWindow:
@@ -153,7 +214,8 @@ static cudaError_t checkAttribute(const cudaLaunchAttribute &Attribute) {
   case cudaLaunchAttributePreferredSharedMemoryCarveout:
     return cudaSuccess;
   case cudaLaunchAttributeCooperative:
-    return Attribute.val.cooperative ? cudaErrorNotSupported : cudaSuccess;
+    IsCooperative = Attribute.val.cooperative;
+    return cudaSuccess;
   case cudaLaunchAttributeClusterDimension: {
     auto [X, Y, Z] = Attribute.val.clusterDim;
     return X == 1 && Y == 1 && Z == 1 ? cudaSuccess : cudaErrorNotSupported;
@@ -167,13 +229,14 @@ cudaError_t api::cudaLaunchKernelExC(const cudaLaunchConfig_t *Config,
                                      const void *Function, void **Args) {
   if (!Config || (Config->numAttrs && !Config->attrs))
     return cudaErrorInvalidValue;
+  bool IsCooperative = false;
   for (unsigned I = 0; I != Config->numAttrs; ++I)
-    if (cudaError_t Error = checkAttribute(Config->attrs[I])) {
+    if (cudaError_t Error = readAttribute(Config->attrs[I], IsCooperative)) {
       refuseCaptured(Config->stream);
       return Error;
     }
-  return api::cudaLaunchKernel(Function, Config->gridDim, Config->blockDim,
-                               Args, Config->dynamicSmemBytes, Config->stream);
+  return launch(Function, Config->gridDim, Config->blockDim, Args,
+                Config->dynamicSmemBytes, Config->stream, IsCooperative);
 }
 
 void api::weft_cuda_push_configuration(unsigned X, unsigned Y, unsigned Z,
@@ -259,6 +322,7 @@ cudaError_t api::cudaOccupancyMaxActiveBlocksPerMultiprocessor(
   std::optional<Kernel> Found = findKernel(Function);
   if (!Found || BlockSize < 1)
     return Found ? cudaErrorInvalidValue : cudaErrorInvalidDeviceFunction;
+  Shared<KernelTable>()->Kernels[Function].HasToldOccupancy = true;
   // More blocks can be resident, but would take turns on a core. Programs that
   // wait between blocks size their grids by this.
   bool Fits = BlockSize <= getProperties().maxThreadsPerBlock &&

@@ -3,7 +3,7 @@
 #ifndef WEFT_LIB_CUDART_KERNELS_H
 #define WEFT_LIB_CUDART_KERNELS_H
 
-#include "Errors.h"
+#include "Operation.h"
 #include <vector>
 
 namespace weft::cuda {
@@ -30,14 +30,23 @@ public:
   Launch &operator=(const Launch &) = delete;
 
   /// Checks \p Params as a GPU would, and picks the code for their block size.
-  cudaError_t prepare(const cudaKernelNodeParams &Params);
+  cudaError_t prepare(const cudaKernelNodeParams &Params,
+                      bool Cooperative = false);
   const weft_launch &get() const { return Prepared; }
+  /// They point to its own arguments.
+  const cudaKernelNodeParams &getParams() const { return Given; }
+  bool isCooperative() const { return IsCooperative; }
 
 private:
+  cudaKernelNodeParams Given = {};
+  bool IsCooperative = false;
   weft_launch Prepared = {};
   std::vector<weft_arg> Args;
   std::vector<char> Values;
+  std::vector<void *> Addresses;
 };
+
+bool isCooperative(const Operation &Work);
 
 } // namespace weft::cuda
 

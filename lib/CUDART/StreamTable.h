@@ -18,10 +18,8 @@ struct Capture {
   const Stream *Origin;
   cudaStreamCaptureMode Mode;
   std::thread::id Thread;
-  Graph Recorded;
-  size_t NodeCount = 0;
-  /// The nodes that no other follows yet.
-  std::set<size_t> Leaves;
+  uint64_t Id;
+  std::unique_ptr<Graph> Recorded;
   bool IsInvalid = false;
 };
 
@@ -33,6 +31,9 @@ struct Stream {
   /// The host gets no further ahead than this marker and two runs of commands.
   Marker Checkpoint;
   size_t SinceCheckpoint = 0;
+  /// What cudaStreamGetCaptureInfo last pointed to.
+  std::vector<cudaGraphNode_t> Reported;
+  std::map<cudaStreamAttrID, cudaStreamAttrValue> Hints;
 };
 
 /// Reach it through Shared, whose lock also guards every Capture.
@@ -53,10 +54,11 @@ struct StreamTable {
   /// Those that have not ended.
   std::vector<std::shared_ptr<Capture>> Captures;
   uintptr_t NextHandle = 16;
+  uint64_t NextCaptureId = 1;
 };
 
-/// Adds a node without a command to the capture at \p Point.
-cudaError_t addNode(CapturePoint &Point);
+/// Has \p Add put a node at \p Point, and moves that behind it.
+cudaError_t addNode(CapturePoint &Point, const NodeAdder &Add);
 
 /// Takes every stream out of \p Ended, which the caller must keep alive.
 void endCapture(StreamTable &Table, const Capture &Ended);

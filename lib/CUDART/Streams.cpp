@@ -121,7 +121,7 @@ static std::vector<Queue> findPredecessors(const StreamTable &Table,
 }
 
 /// Sets \p Used to the queue that took \p Work, unless it was captured.
-static cudaError_t submitTo(cudaStream_t Handle, const Command &Work,
+static cudaError_t submitTo(cudaStream_t Handle, const Operation &Work,
                             size_t Count, Queue &Used) {
   std::vector<Queue> Predecessors;
   Marker Overdue;
@@ -130,12 +130,11 @@ static cudaError_t submitTo(cudaStream_t Handle, const Command &Work,
     Stream *Own = Table->find(Handle);
     if (!Own)
       return cudaErrorInvalidResourceHandle;
-    if (Own->Point) {
-      if (cudaError_t Error = addNode(Own->Point))
-        return Error;
-      Own->Point.Of->Recorded.Commands.push_back(Work);
-      return cudaSuccess;
-    }
+    if (Own->Point)
+      return addNode(Own->Point, [&](Graph &G, NodeList After) {
+        G.add(After, Work);
+        return cudaSuccess;
+      });
     if (Own == &Table->Legacy)
       if (cudaError_t Error = refuseImplicitWait(*Table))
         return Error;
@@ -160,17 +159,17 @@ static cudaError_t submitTo(cudaStream_t Handle, const Command &Work,
     if (weft_result Result = follow(Used.get(), Done))
       return translate(Result);
   }
-  return translate(Work(Used.get()));
+  return Work.Run ? translate(Work.Run(Used.get())) : cudaSuccess;
 }
 
-cudaError_t weft::cuda::submit(cudaStream_t Handle, const Command &Work,
+cudaError_t weft::cuda::submit(cudaStream_t Handle, const Operation &Work,
                                size_t Count) {
   Queue Used;
   return submitTo(Handle, Work, Count, Used);
 }
 
 cudaError_t weft::cuda::submitAndWait(cudaStream_t Handle,
-                                      const Command &Work) {
+                                      const Operation &Work) {
   Queue Used;
   if (cudaError_t Error = submitTo(Handle, Work, 0, Used); Error || !Used)
     return Error;
@@ -243,6 +242,38 @@ cudaError_t api::cudaStreamGetPriority(cudaStream_t Handle, int *Priority) {
                                              : cudaErrorInvalidResourceHandle;
 }
 
+static bool suitsStream(cudaStreamAttrID Which) {
+  return Which == cudaStreamAttributeAccessPolicyWindow ||
+         Which == cudaStreamAttributeSynchronizationPolicy ||
+         Which == cudaStreamAttributePriority;
+}
+
+cudaError_t api::cudaStreamSetAttribute(cudaStream_t Handle,
+                                        cudaStreamAttrID Which,
+                                        const cudaStreamAttrValue *Value) {
+  Shared<StreamTable> Table;
+  Stream *Own = Table->find(Handle);
+  if (!Own || !Value || !suitsStream(Which))
+    return Own ? cudaErrorInvalidValue : cudaErrorInvalidResourceHandle;
+  // The only priority is 0.
+  if (Which != cudaStreamAttributePriority)
+    Own->Hints[Which] = *Value;
+  return cudaSuccess;
+}
+
+cudaError_t api::cudaStreamGetAttribute(cudaStream_t Handle,
+                                        cudaStreamAttrID Which,
+                                        cudaStreamAttrValue *Value) {
+  Shared<StreamTable> Table;
+  Stream *Own = Table->find(Handle);
+  if (!Own || !suitsStream(Which))
+    return Own ? cudaErrorInvalidValue : cudaErrorInvalidResourceHandle;
+  cudaStreamAttrValue Initial = {};
+  if (Which == cudaStreamAttributeSynchronizationPolicy)
+    Initial.syncPolicy = cudaSyncPolicyAuto;
+  return answer(Value, Own->Hints.try_emplace(Which, Initial).first->second);
+}
+
 cudaError_t api::cudaStreamDestroy(cudaStream_t Handle) {
   {
     Shared<StreamTable> Table;
@@ -262,7 +293,7 @@ cudaError_t api::cudaStreamDestroy(cudaStream_t Handle) {
 cudaError_t api::cudaStreamSynchronize(cudaStream_t Handle) {
   if (cudaError_t Error = refuseStreamWait(Handle))
     return Error;
-  return submitAndWait(Handle, [](weft_queue *) { return WEFT_SUCCESS; });
+  return submitAndWait(Handle, {});
 }
 
 cudaError_t api::cudaStreamQuery(cudaStream_t Handle) {

@@ -3,22 +3,22 @@
 #ifndef WEFT_LIB_CUDART_STREAMS_H
 #define WEFT_LIB_CUDART_STREAMS_H
 
-#include "Errors.h"
-#include "Markers.h"
+#include "Operation.h"
 
 namespace weft::cuda {
-
-/// Enqueues one piece of work. It holds all that it needs, since a graph may
-/// keep it and call it again.
-using Command = std::function<weft_result(weft_queue *)>;
 
 /// Runs \p Work in \p Stream, or adds it to the capture that \p Stream is in.
 /// Waits first if the stream is far behind. \p Count is about the number of
 /// commands that \p Work enqueues.
-cudaError_t submit(cudaStream_t Stream, const Command &Work, size_t Count = 1);
+cudaError_t submit(cudaStream_t Stream, const Operation &Work,
+                   size_t Count = 1);
+/// For what no graph can hold. The stream must not be in a capture.
+inline cudaError_t submit(cudaStream_t Stream, Command Run, size_t Count = 1) {
+  return submit(Stream, {cudaGraphNodeTypeEmpty, std::move(Run)}, Count);
+}
 
 /// Submits \p Work, and waits for it unless it was captured.
-cudaError_t submitAndWait(cudaStream_t Stream, const Command &Work);
+cudaError_t submitAndWait(cudaStream_t Stream, const Operation &Work);
 
 /// Whether work that \p Stream took now would have to wait for earlier work.
 /// Never so if it would be captured.

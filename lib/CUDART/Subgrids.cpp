@@ -1,6 +1,6 @@
 //===- Subgrids.cpp - Subgrid schedules in CUDA's terms -------------------===//
 
-#include "Graphs.h"
+#include "Executables.h"
 #include "Kernels.h"
 
 using namespace weft::cuda;
@@ -28,9 +28,9 @@ api::cudaSubgridScheduleInstantiate(cudaGraphExec_t *Exec,
   if (weft_result Result = weft_schedule_instantiate(Schedule, &Frozen))
     return translate(Result);
   std::shared_ptr<weft_graph> Owned(Frozen, weft_graph_release);
-  *Exec = createExecutable({{[Owned](weft_queue *Queue) {
+  *Exec = createExecutable([Owned](weft_queue *Queue) {
     return weft_enqueue_graph(Queue, Owned.get(), nullptr, nullptr);
-  }}});
+  });
   return cudaSuccess;
 }
 

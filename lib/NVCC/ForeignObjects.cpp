@@ -10,8 +10,16 @@ using namespace weft;
 /// Those with WEFT_CUDA_OWN_SYMBOL in cuda_runtime_api.h. A toolkit may add a
 /// suffix, such as _v2.
 static constexpr StringLiteral OwnFunctions[] = {
-    "cudaFuncGetAttributes", "cudaGetDeviceProperties", "cudaMemAdvise",
-    "cudaMemPrefetchAsync"};
+    "cudaFuncGetAttributes",
+    "cudaGetDeviceProperties",
+    "cudaMemAdvise",
+    "cudaMemPrefetchAsync",
+    "cudaGraphAddDependencies",
+    "cudaGraphRemoveDependencies",
+    "cudaGraphGetEdges",
+    "cudaGraphNodeGetDependencies",
+    "cudaGraphNodeGetDependentNodes",
+    "cudaStreamUpdateCaptureDependencies"};
 
 Error nvcc::refuseForeignObject(StringRef Path) {
   auto File = expectedToOptional(object::ObjectFile::createObjectFile(Path));

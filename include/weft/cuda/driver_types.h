@@ -33,6 +33,7 @@
   X(cudaErrorNoKernelImageForDevice, 209, "no kernel image suits the device")  \
   X(cudaErrorUnsupportedLimit, 215, "limit is not supported")                  \
   X(cudaErrorPeerAccessUnsupported, 217, "peer access is not supported")       \
+  X(cudaErrorOperatingSystem, 304, "a call of the operating system failed")    \
   X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle")            \
   X(cudaErrorIllegalState, 401, "the operation does not suit this state")      \
   X(cudaErrorNotReady, 600, "device not ready")                                \
@@ -47,6 +48,8 @@
     "the memory is already registered")                                        \
   X(cudaErrorHostMemoryNotRegistered, 713, "the memory is not registered")     \
   X(cudaErrorLaunchFailure, 719, "unspecified launch failure")                 \
+  X(cudaErrorCooperativeLaunchTooLarge, 720,                                   \
+    "too many blocks in cooperative launch")                                   \
   X(cudaErrorNotPermitted, 800, "operation not permitted")                     \
   X(cudaErrorNotSupported, 801, "operation not supported")                     \
   X(cudaErrorStreamCaptureUnsupported, 900,                                    \
@@ -65,6 +68,8 @@
   X(cudaErrorCapturedEvent, 907, "the event was last recorded in a capture")   \
   X(cudaErrorStreamCaptureWrongThread, 908,                                    \
     "the capture began in another thread")                                     \
+  X(cudaErrorGraphExecUpdateFailure, 910,                                      \
+    "the executable graph cannot take this update")                            \
   X(cudaErrorUnknown, 999, "unknown error")
 
 typedef enum cudaError {
@@ -112,7 +117,6 @@ typedef enum cudaError {
   cudaErrorJitCompilerNotFound = 221,
   cudaErrorSharedObjectSymbolNotFound = 302,
   cudaErrorSharedObjectInitFailed = 303,
-  cudaErrorOperatingSystem = 304,
   cudaErrorSymbolNotFound = 500,
   cudaErrorPeerAccessNotEnabled = 705,
   cudaErrorTooManyPeers = 711,
@@ -121,7 +125,6 @@ typedef enum cudaError {
   cudaErrorMisalignedAddress = 716,
   cudaErrorInvalidAddressSpace = 717,
   cudaErrorInvalidPc = 718,
-  cudaErrorCooperativeLaunchTooLarge = 720,
   cudaErrorApiFailureBase = 10000
 } cudaError_t;
 
@@ -147,6 +150,10 @@ typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status,
 #define cudaEventDefault 0
 #define cudaEventBlockingSync 1
 #define cudaEventDisableTiming 2
+#define cudaEventRecordDefault 0
+#define cudaEventRecordExternal 1
+#define cudaEventWaitDefault 0
+#define cudaEventWaitExternal 1
 #define cudaHostAllocDefault 0
 #define cudaHostAllocPortable 1
 #define cudaHostAllocMapped 2
@@ -163,6 +170,7 @@ typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status,
 #define cudaDeviceScheduleYield 2
 #define cudaDeviceScheduleBlockingSync 4
 #define cudaDeviceBlockingSync 4
+#define cudaDeviceScheduleMask 7
 #define cudaDeviceMapHost 8
 #define cudaDeviceLmemResizeToMax 16
 #define cudaOccupancyDefault 0
@@ -284,6 +292,7 @@ struct cudaKernelNodeParams {
   void **extra; /* must be NULL */
 };
 
+#include "weft_cuda/graph_types.h"
 #include "weft_cuda/launch_types.h"
 
 /* --- Devices ------------------------------------------------------------- */
@@ -384,20 +393,26 @@ struct cudaDeviceProp {
   X(MaxRegistersPerMultiprocessor, 82, regsPerMultiprocessor)                  \
   X(ManagedMemory, 83, managedMemory)                                          \
   X(IsMultiGpuBoard, 84, isMultiGpuBoard)                                      \
+  X(MultiGpuBoardGroupID, 85, multiGpuBoardGroupID)                            \
   X(HostNativeAtomicSupported, 86, hostNativeAtomicSupported)                  \
   X(SingleToDoublePrecisionPerfRatio, 87, singleToDoublePrecisionPerfRatio)    \
   X(PageableMemoryAccess, 88, pageableMemoryAccess)                            \
   X(ConcurrentManagedAccess, 89, concurrentManagedAccess)                      \
   X(ComputePreemptionSupported, 90, computePreemptionSupported)                \
+  X(CanUseHostPointerForRegisteredMem, 91, canUseHostPointerForRegisteredMem)  \
   X(CooperativeLaunch, 95, cooperativeLaunch)                                  \
   X(CooperativeMultiDeviceLaunch, 96, cooperativeMultiDeviceLaunch)            \
   X(MaxSharedMemoryPerBlockOptin, 97, sharedMemPerBlockOptin)                  \
   X(HostRegisterSupported, 99, hostRegisterSupported)                          \
+  X(PageableMemoryAccessUsesHostPageTables, 100,                               \
+    pageableMemoryAccessUsesHostPageTables)                                    \
   X(DirectManagedMemAccessFromHost, 101, directManagedMemAccessFromHost)       \
   X(MaxBlocksPerMultiprocessor, 106, maxBlocksPerMultiProcessor)               \
   X(MaxPersistingL2CacheSize, 108, persistingL2CacheMaxSize)                   \
+  X(MaxAccessPolicyWindowSize, 109, accessPolicyMaxWindowSize)                 \
   X(ReservedSharedMemoryPerBlock, 111, reservedSharedMemPerBlock)              \
-  X(MemoryPoolsSupported, 115, memoryPoolsSupported)
+  X(MemoryPoolsSupported, 115, memoryPoolsSupported)                           \
+  X(ClusterLaunch, 120, clusterLaunch)
 
 enum cudaDeviceAttr {
 #define WEFT_CUDA_ENUMERATOR(name, value, field) cudaDevAttr##name = value,

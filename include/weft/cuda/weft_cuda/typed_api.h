@@ -4,6 +4,7 @@
 #define WEFT_CUDA_TYPED_API_H
 
 #include "../cuda_runtime_api.h"
+#include "other_versions.h"
 
 extern "C++" {
 
@@ -13,6 +14,17 @@ template <class _Tp> cudaError_t cudaMalloc(_Tp **__ptr, size_t __size) {
 template <class _Tp>
 cudaError_t cudaMallocAsync(_Tp **__ptr, size_t __size, cudaStream_t __stream) {
   return cudaMallocAsync((void **)__ptr, __size, __stream);
+}
+template <class _Tp>
+cudaError_t cudaMallocFromPoolAsync(_Tp **__ptr, size_t __size,
+                                    cudaMemPool_t __pool,
+                                    cudaStream_t __stream) {
+  return cudaMallocFromPoolAsync((void **)__ptr, __size, __pool, __stream);
+}
+template <class _Tp>
+cudaError_t cudaMallocAsync(_Tp **__ptr, size_t __size, cudaMemPool_t __pool,
+                            cudaStream_t __stream) {
+  return cudaMallocFromPoolAsync((void **)__ptr, __size, __pool, __stream);
 }
 template <class _Tp>
 cudaError_t cudaMallocManaged(_Tp **__ptr, size_t __size,
@@ -77,6 +89,43 @@ cudaError_t cudaGetSymbolSize(size_t *__size, const _Tp &__symbol) {
   return cudaGetSymbolSize(__size, (const void *)&__symbol);
 }
 
+/* The same for nodes. `params` are those before the copy's own. */
+#define WEFT_CUDA_LIST(...) __VA_ARGS__
+#define WEFT_CUDA_SYMBOL_NODES(name, params, args)                             \
+  template <class _Tp>                                                         \
+  cudaError_t name##ToSymbol(WEFT_CUDA_LIST params, const _Tp &__symbol,       \
+                             const void *__src, size_t __count,                \
+                             size_t __offset, cudaMemcpyKind __kind) {         \
+    return name##ToSymbol(WEFT_CUDA_LIST args, (const void *)&__symbol, __src, \
+                          __count, __offset, __kind);                          \
+  }                                                                            \
+  template <class _Tp>                                                         \
+  cudaError_t name##FromSymbol(WEFT_CUDA_LIST params, void *__dst,             \
+                               const _Tp &__symbol, size_t __count,            \
+                               size_t __offset, cudaMemcpyKind __kind) {       \
+    return name##FromSymbol(WEFT_CUDA_LIST args, __dst,                        \
+                            (const void *)&__symbol, __count, __offset,        \
+                            __kind);                                           \
+  }
+WEFT_CUDA_SYMBOL_NODES(cudaGraphAddMemcpyNode,
+                       (cudaGraphNode_t * __node, cudaGraph_t __graph,
+                        const cudaGraphNode_t *__after, size_t __n),
+                       (__node, __graph, __after, __n))
+WEFT_CUDA_SYMBOL_NODES(cudaGraphMemcpyNodeSetParams, (cudaGraphNode_t __node),
+                       (__node))
+WEFT_CUDA_SYMBOL_NODES(cudaGraphExecMemcpyNodeSetParams,
+                       (cudaGraphExec_t __exec, cudaGraphNode_t __node),
+                       (__exec, __node))
+#undef WEFT_CUDA_SYMBOL_NODES
+#undef WEFT_CUDA_LIST
+
+template <class _Fn>
+cudaError_t cudaLaunchCooperativeKernel(_Fn *__func, dim3 __grid, dim3 __block,
+                                        void **__args, size_t __shared = 0,
+                                        cudaStream_t __stream = 0) {
+  return cudaLaunchCooperativeKernel((const void *)__func, __grid, __block,
+                                     __args, __shared, __stream);
+}
 template <class _Fn>
 cudaError_t cudaLaunchKernel(_Fn *__func, dim3 __grid, dim3 __block,
                              void **__args, size_t __shared = 0,
@@ -159,11 +208,6 @@ cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(
 
 inline cudaError_t cudaEventCreate(cudaEvent_t *__event, unsigned __flags) {
   return cudaEventCreateWithFlags(__event, __flags);
-}
-inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t *__exec,
-                                        cudaGraph_t __graph, cudaGraphNode_t *,
-                                        char *, size_t) {
-  return cudaGraphInstantiate(__exec, __graph);
 }
 
 } /* extern "C++" */

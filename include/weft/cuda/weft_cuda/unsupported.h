@@ -26,9 +26,6 @@ __device__ _Tp tex1Dfetch(cudaTextureObject_t, int) WEFT_CUDA_TEXTURE;
 template <class _Tp>
 __device__ _Tp tex2D(cudaTextureObject_t, float, float) WEFT_CUDA_TEXTURE;
 
-cudaError_t cudaLaunchCooperativeKernel(...)
-    WEFT_CUDA_LACKS("cooperative launches");
-
 #undef WEFT_CUDA_TEXTURE
 
 } /* extern "C++" */
