@@ -7,7 +7,10 @@ add_library(weft-cudart-objects OBJECT
   Device.cpp Discovery.cpp Errors.cpp Events.cpp Executables.cpp Forwarding.cpp
   Graphs.cpp Heap.cpp HostFunctions.cpp Kernels.cpp Markers.cpp Memory.cpp
   MemoryPools.cpp Modules.cpp Nodes.cpp Random.cpp StreamMemory.cpp Streams.cpp
-  Subgrids.cpp Twisters.cpp)
+  Subgrids.cpp Twisters.cpp
+  BLAS/Elementwise.cpp BLAS/Factors.cpp BLAS/Handles.cpp BLAS/Legacy.cpp
+  BLAS/Level1.cpp BLAS/Level2.cpp BLAS/Level3.cpp BLAS/Products.cpp
+  BLAS/Routines.cpp)
 target_include_directories(weft-cudart-objects SYSTEM PRIVATE ${headers})
 target_compile_options(weft-cudart-objects PRIVATE -O2)
 target_link_libraries(weft-cudart-objects PRIVATE weftrt_static)
@@ -34,7 +37,7 @@ file(CREATE_LINK ../../../../bin/weft-nvcc ${toolkit}/bin/nvcc SYMBOLIC)
 file(CREATE_LINK ../../../include/weft/cuda ${toolkit}/include SYMBOLIC)
 file(CREATE_LINK lib64 ${toolkit}/lib SYMBOLIC)
 foreach(library libcudart.so libcudart_static.a libcudadevrt.a libcuda.so
-                libcurand.so)
+                libcublas.so libcurand.so)
   file(CONFIGURE OUTPUT ${toolkit}/lib64/${library} CONTENT "\
 /* A linker script */
 GROUP(../../../libweft-cudart.a ../../../libweftrt.a -lstdc++ -lpthread -ldl -lm)
