@@ -5,7 +5,6 @@
 #include "weft/Analysis/Objects.h"
 #include "weft/Analysis/Summary.h"
 #include "weft/IR/Markers.h"
-#include "weft/Target/GPU.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -165,7 +164,6 @@ void weft::markReadOnlyBuffers(Function &Kernel, const PTXOptions &Options) {
 }
 
 void weft::assumeLaunch(Module &M, const PTXOptions &Options) {
-  retarget(M, Options.Arch ? Options.Arch : getArch(M));
   for (Function *Kernel : getKernels(M)) {
     PTXOptions Own = getOptionsForKernel(*Kernel, Options);
     if (Own.Launch.LocalSize &&

@@ -11,8 +11,8 @@ namespace weft {
 /// Both pipelines start with it. Needs the markers as the source has them.
 void assumeLaunch(llvm::Function &Kernel, const LaunchKnowledge &Launch);
 
-/// Makes the module the GPU's, does the above for each kernel, and adds the
-/// bounds of its ids and the alignment of its buffers.
+/// For a GPU: does the above for each kernel, and adds the bounds of its ids
+/// and the alignment of its buffers.
 void assumeLaunch(llvm::Module &M, const PTXOptions &Options);
 
 /// Tells the optimizer that buffers do not overlap, if the launch says so of

@@ -5,57 +5,11 @@
 #include "weft/CPU/Stages.h"
 #include "weft/Transforms/AssumeLaunch.h"
 #include "weft/Transforms/Building.h"
+#include "weft/Transforms/GlobalIds.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/PatternMatch.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 using namespace weft;
-
-/// The dimension of the \p Kind marker that \p V is the low bits of.
-static std::optional<unsigned> matchId(Value *V, Marker Kind) {
-  match(V, m_Trunc(m_Value(V)));
-  if (!isMarkerCall(V, Kind))
-    return std::nullopt;
-  return getDimension(*cast<CallInst>(V));
-}
-
-static bool isGroupStart(Value *V, unsigned Dim, const Variant &Assumed) {
-  auto IsSize = [&](Value *Size) {
-    return matchId(Size, Marker::EnqueuedLocalSize) == Dim ||
-           (matchId(Size, Marker::LocalSize) == Dim &&
-            Assumed.has(WEFT_FACT_WHOLE_GROUPS)) ||
-           (Assumed.LocalSize &&
-            match(Size, m_SpecificInt((*Assumed.LocalSize)[Dim])));
-  };
-  Value *A, *B;
-  return match(V, m_Mul(m_Value(A), m_Value(B))) &&
-         ((matchId(A, Marker::GroupId) == Dim && IsSize(B)) ||
-          (matchId(B, Marker::GroupId) == Dim && IsSize(A)));
-}
-
-/// Finds `group * size + local`. A kernel that needs its ids for nothing else
-/// can have its groups merged.
-static void recognizeGlobalIds(Function &Kernel, const Variant &Assumed) {
-  SmallVector<WeakTrackingVH> Dead;
-  for (Instruction &I : instructions(Kernel))
-    for (unsigned Side : {0, 1}) {
-      if (I.getOpcode() != Instruction::Add)
-        break;
-      std::optional<unsigned> Dim =
-          matchId(I.getOperand(Side), Marker::LocalId);
-      if (!Dim || !isGroupStart(I.getOperand(1 - Side), *Dim, Assumed))
-        continue;
-      IRBuilder<> B(&I);
-      Value *Id = createMarker(B, Marker::GlobalId, *Dim);
-      Id = B.CreateSub(Id, createMarker(B, Marker::GlobalOffset, *Dim));
-      I.replaceAllUsesWith(B.CreateTrunc(Id, I.getType()));
-      Dead.push_back(&I);
-      break;
-    }
-  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Dead);
-}
 
 static std::array<bool, 3> findMergeableDimensions(Function &Kernel,
                                                    const Variant &V) {
@@ -169,7 +123,7 @@ static void specialize(Function &Kernel, Variant V, bool MayAssume,
                V.getExtent(0).value_or(1) % V.SubGroupSize;
   }
   if (Optimize) {
-    recognizeGlobalIds(Kernel, V);
+    foldGlobalIds(Kernel, V.has(WEFT_FACT_WHOLE_GROUPS), V.LocalSize);
     assumeLaunch(Kernel, V);
     V.Merged = findMergeableDimensions(Kernel, V);
   }

@@ -16,7 +16,7 @@
 #include "weft/Analysis/Variance.h"
 #include "weft/GPU/Map/Attendance.h"
 #include "weft/GPU/Map/MemberMasks.h"
-#include "weft/GPU/Passes.h"
+#include "weft/GPU/Map/Passes.h"
 #include "weft/Transforms/AssumeLaunch.h"
 #include "weft/Transforms/Building.h"
 #include "weft/Transforms/Retype.h"

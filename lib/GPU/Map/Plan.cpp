@@ -19,6 +19,9 @@ static constexpr uint64_t EnoughThreads = 1 << 17;
 static constexpr unsigned RegisterBudget = 96;
 static constexpr unsigned InstructionBudget = 4096;
 static constexpr unsigned MaxCopies = 32;
+/// A multiprocessor has four schedulers. This is the smallest block that gives
+/// each a warp, and the limit on resident blocks leaves room to fill it so.
+static constexpr unsigned SmallBlockThreads = 4 * WEFT_GPU_WARP_SIZE;
 
 namespace {
 
@@ -175,13 +178,18 @@ std::optional<Size3> Planner::chooseBlock() const {
     return std::nullopt;
   // A block holds its place until its slowest warp is done.
   if (hasDivergentLoop() && Height.Value == 1 && Depth == Height)
-    return Size3{128, 1, 1};
-  // A square of items loads the least, and their threads take many registers.
-  constexpr unsigned Side = 64;
-  if (Plan.Copies == MaxCopies && Width.Exact &&
-      std::min(Width.Value, Height.Value) >= Side)
-    return Size3{16, 8, 1};
-  return std::nullopt;
+    return Size3{SmallBlockThreads, 1, 1};
+  // Threads with the most items take many registers, and so come in small
+  // blocks. The items of a block load the least if they form a square.
+  constexpr unsigned Side =
+      1u << ConstantLog2<SmallBlockThreads * MaxCopies>() / 2;
+  if (Plan.Copies < MaxCopies || !Width.Exact ||
+      std::min(Width.Value, Height.Value) < Side)
+    return std::nullopt;
+  // A row of fewer threads than half a warp would coalesce badly.
+  unsigned Columns =
+      std::max<unsigned>(Side / Plan.Launch.Tile[0], WEFT_GPU_WARP_SIZE / 2);
+  return Size3{Columns, SmallBlockThreads / Columns, 1};
 }
 
 void Planner::planFreeItems() {

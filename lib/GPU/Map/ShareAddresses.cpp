@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "weft/Analysis/Addresses.h"
-#include "weft/GPU/Passes.h"
+#include "weft/GPU/Map/Passes.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/IR/Dominators.h"

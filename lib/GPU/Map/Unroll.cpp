@@ -1,6 +1,6 @@
 //===- Unroll.cpp - How far to unroll on a GPU ----------------------------===//
 
-#include "weft/GPU/Passes.h"
+#include "weft/GPU/Map/Passes.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"

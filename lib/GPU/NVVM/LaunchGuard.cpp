@@ -7,7 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "weft/GPU/Map/Launcher.h"
-#include "weft/GPU/Passes.h"
+#include "weft/GPU/NVVM/Passes.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"

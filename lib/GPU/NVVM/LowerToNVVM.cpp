@@ -2,7 +2,7 @@
 
 #include "Lowering.h"
 #include "weft/Analysis/Variance.h"
-#include "weft/GPU/Passes.h"
+#include "weft/GPU/NVVM/Passes.h"
 #include "weft/IR/Scopes.h"
 #include "weft/Target/GPU.h"
 #include "llvm/ADT/StringSwitch.h"

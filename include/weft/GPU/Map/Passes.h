@@ -1,7 +1,7 @@
-//===- Passes.h - The steps of the PTX pipeline, in order -------*- C++ -*-===//
+//===- Passes.h - Passes on a GPU thread's code -----------------*- C++ -*-===//
 
-#ifndef WEFT_GPU_PASSES_H
-#define WEFT_GPU_PASSES_H
+#ifndef WEFT_GPU_MAP_PASSES_H
+#define WEFT_GPU_MAP_PASSES_H
 
 #include "weft/Target/Optimizer.h"
 #include "weft/Target/PTXOptions.h"
@@ -15,9 +15,6 @@ namespace weft {
 void mapKernels(llvm::Module &M, const PTXOptions &Options,
                 llvm::FunctionAnalysisManager &FAM);
 
-/// Turns a module of mapped kernels into NVVM IR, with no markers left.
-void lowerToNVVM(llvm::Module &M);
-
 enum class Unrolling { Full, FullOrPartial };
 
 /// Unrolls innermost loops further than LLVM would. A thread then has more
@@ -29,10 +26,6 @@ void unrollForGPU(llvm::Function &F, Unrolling How, Optimizer &Passes);
 /// adjacent memory, which LLVM cannot tell through 32-bit index arithmetic.
 void shareAddresses(llvm::Function &F);
 
-/// Has each PTX entry fail an assertion on a launch that is not as \p Known
-/// says. Needs optimization to be over, which would take the tests to hold.
-void guardEntries(llvm::Module &M, const LaunchKnowledge &Known);
-
 } // namespace weft
 
-#endif // WEFT_GPU_PASSES_H
+#endif // WEFT_GPU_MAP_PASSES_H
