@@ -23,6 +23,11 @@ static constexpr uint64_t Budget = 60'000;
 static constexpr uint64_t ByteBudget = 4 << 20;
 /// The instructions that a kernel may reach by the inlining that it must have.
 static constexpr uint64_t Limit = 2'000'000;
+/// What is inlined into other functions, with all that it calls. These are
+/// sizes before optimization, which leaves far less of C++'s temporaries.
+static constexpr uint64_t SmallCallee = 1000, SmallCalleeBytes = 1024;
+/// The stack that such a function may gain. It may be recursive.
+static constexpr uint64_t MaxGainedBytes = 8 << 10;
 
 namespace {
 
@@ -40,6 +45,7 @@ class Inliner {
 public:
   Inliner(Module &M, bool Optimize);
   void run(Function &Kernel);
+  void inlineIntoCallees(Module &M);
 
 private:
   void measure(Function &F);
@@ -178,6 +184,32 @@ void Inliner::run(Function &Kernel) {
   inlineCalls(Chosen, IsWanted);
 }
 
+/// A virtual or recursive function stays one, and so does what is over the
+/// budget. Each gets its small helpers, as any C++ compiler would give it.
+void Inliner::inlineIntoCallees(Module &M) {
+  auto IsSmall = [&](Function *F) {
+    return canInline(F) && Sizes.lookup(F).Most <= SmallCallee &&
+           Sizes.lookup(F).Bytes <= SmallCalleeBytes;
+  };
+  uint64_t Remaining = Budget + ModuleSize;
+  for (Function &F : M) {
+    if (isKernel(F) || F.hasFnAttribute(Attribute::Cold))
+      continue;
+    SmallVector<CallBase *> Chosen;
+    uint64_t Bytes = 0;
+    for (CallBase *Call : findCalls(F)) {
+      ExpandedSize Size = Sizes.lookup(Call->getCalledFunction());
+      if (!IsSmall(Call->getCalledFunction()) || Size.Most > Remaining ||
+          Bytes + Size.Bytes > MaxGainedBytes)
+        continue;
+      Remaining -= Size.Most;
+      Bytes += Size.Bytes;
+      Chosen.push_back(Call);
+    }
+    inlineCalls(Chosen, IsSmall);
+  }
+}
+
 /// Clang makes every function and call convergent, in case it has a barrier.
 /// Those that are left have none.
 static void dropConvergence(Module &M) {
@@ -198,5 +230,9 @@ void weft::inlineIntoKernels(Module &M, bool Optimize) {
   if (hasErrors(M))
     return;
   eraseUnreachable(M);
+  if (Optimize) {
+    Inliner.inlineIntoCallees(M);
+    eraseUnreachable(M);
+  }
   dropConvergence(M);
 }
