@@ -11,12 +11,14 @@ using namespace llvm;
 using namespace weft;
 using namespace weft::nvcc;
 
-/// The toolkit's libraries. libweft-cudart stands in for the first few.
-/// Makefiles name the rest out of habit: a real use fails at its header.
+/// The toolkit's libraries. libweft-cudart stands in for some. Makefiles name
+/// the rest out of habit: a real use fails when it is compiled.
 static constexpr StringLiteral ReplacedLibraries[] = {
-    "-lcuda",       "-lcudadevrt", "-lcudart",  "-lcudart_static",
-    "-lnvToolsExt", "-lcurand",    "-lcublas",  "-lcufft",
-    "-lculibos",    "-lcusolver",  "-lcusparse"};
+    "-lcuda",          "-lcudadevrt",     "-lcudart",   "-lcudart_static",
+    "-lnvToolsExt",    "-lcurand",        "-lcublas",   "-lcufft",
+    "-lculibos",       "-lcusolver",      "-lcusparse", "-lcublasLt",
+    "-lcublas_static", "-lcurand_static", "-lcudnn",    "-lnccl",
+    "-lnvidia-ml",     "-lnvrtc"};
 
 /// Makefiles pass GCC's options through -Xcompiler, but the host side of a .cu
 /// file is Clang's. It would refuse these or warn of them, or with -Werror,

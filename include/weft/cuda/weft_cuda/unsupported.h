@@ -13,6 +13,34 @@
   __attribute__((deprecated("Weft does not support " feature)))
 #endif
 
+/* These need WEFT_CUDA_FEATURE, the feature's name. */
+#ifdef __cplusplus
+#define WEFT_CUDA_NO_FUNCTION(name)                                            \
+  extern "C++" __host__ __device__ cudaError_t name(...)                       \
+      WEFT_CUDA_LACKS(WEFT_CUDA_FEATURE);
+#else
+#define WEFT_CUDA_NO_FUNCTION(name)                                            \
+  cudaError_t name() WEFT_CUDA_LACKS(WEFT_CUDA_FEATURE);
+#endif
+#define WEFT_CUDA_NO_TYPE(name)                                                \
+  typedef int name WEFT_CUDA_LACKS(WEFT_CUDA_FEATURE);
+
+#define WEFT_CUDA_FEATURE "sharing memory between processes"
+WEFT_CUDA_NO_TYPE(cudaIpcMemHandle_t)
+WEFT_CUDA_NO_TYPE(cudaIpcEventHandle_t)
+WEFT_CUDA_NO_TYPE(cudaMemPoolPtrExportData)
+#undef WEFT_CUDA_FEATURE
+
+#define WEFT_CUDA_FEATURE "sharing memory with graphics libraries"
+WEFT_CUDA_NO_TYPE(cudaGraphicsResource_t)
+WEFT_CUDA_NO_TYPE(cudaExternalMemory_t)
+WEFT_CUDA_NO_FUNCTION(cudaGraphicsMapResources)
+#undef WEFT_CUDA_FEATURE
+
+#define WEFT_CUDA_FEATURE "conditional nodes in graphs"
+WEFT_CUDA_NO_TYPE(cudaGraphConditionalHandle)
+#undef WEFT_CUDA_FEATURE
+
 #ifdef __cplusplus
 extern "C++" {
 

@@ -1,0 +1,3 @@
+/* npp.h has all that Weft has of this name. */
+
+#include "npp.h"
