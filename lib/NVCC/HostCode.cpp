@@ -4,8 +4,11 @@
 #include "BlockSizes.h"
 #include "DeviceCode.h"
 #include "Registration.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
+#include "llvm/Support/xxhash.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -74,6 +77,39 @@ static void resolveOldName(GlobalValue &Variable) {
   }
 }
 
+/// On the device, a texture or surface reference is the object that the runtime
+/// stores in it. Clang copies one as if it were a GPU's opaque handle.
+static void loadReferences(Module &Device) {
+  for (Function &F : make_early_inc_range(Device)) {
+    if (F.getIntrinsicID() != Intrinsic::nvvm_texsurf_handle_internal)
+      continue;
+    for (User *U : make_early_inc_range(F.users())) {
+      auto *Call = cast<CallInst>(U);
+      Call->replaceAllUsesWith(IRBuilder<>(Call).CreateLoad(
+          Call->getType(), Call->getArgOperand(0)));
+      Call->eraseFromParent();
+    }
+    F.eraseFromParent();
+  }
+}
+
+/// Returns the host's declaration of \p Reference. \p Settings is the host's
+/// own variable of that name.
+static Constant *exportReference(GlobalVariable &Settings,
+                                 GlobalVariable &Reference) {
+  Module &Host = *Settings.getParent();
+  Settings.setName(Settings.getName() + ".settings");
+  if (Reference.hasLocalLinkage()) {
+    Reference.setName(Reference.getName() + "." +
+                      utohexstr(xxh3_64bits(Host.getSourceFileName())));
+    Reference.setLinkage(GlobalValue::ExternalLinkage);
+  }
+  Reference.setInitializer(Constant::getNullValue(Reference.getValueType()));
+  Reference.setExternallyInitialized(true);
+  Reference.setAlignment(Align(sizeof(uint64_t)));
+  return Host.getOrInsertGlobal(Reference.getName(), Reference.getValueType());
+}
+
 /// Reads the annotations that `__managed__` leaves.
 static SmallPtrSet<Value *, 4> findManaged(const Module &Host) {
   SmallPtrSet<Value *, 4> Managed;
@@ -104,11 +140,14 @@ static void eraseRegistration(Function &Constructor) {
 }
 
 void nvcc::connectSides(Module &Host, Module &Device, unsigned Arch) {
+  loadReferences(Device);
   Function *Constructor = Host.getFunction("__cuda_module_ctor");
   if (!Constructor)
     return;
   auto Kernels = findRegistered(Host, Device, "__cudaRegisterFunction");
   auto Variables = findRegistered(Host, Device, "__cudaRegisterVar");
+  auto References = findRegistered(Host, Device, "__cudaRegisterTexture");
+  References.append(findRegistered(Host, Device, "__cudaRegisterSurface"));
   Variables.append(findExternVariables(Host, Device));
   for (const KnownLaunch &Launch : findKnownLaunches(Host))
     for (const Counterparts &Kernel : Kernels)
@@ -126,6 +165,12 @@ void nvcc::connectSides(Module &Host, Module &Device, unsigned Arch) {
     Registered.add("weft_cuda_add_kernel", {Stub, Variants},
                    {getLaunchBounds(*Kernel), Arch});
   }
+  for (auto [Settings, Reference] : References)
+    Registered.add(
+        "weft_cuda_add_reference",
+        {Settings, exportReference(*cast<GlobalVariable>(Settings),
+                                   *cast<GlobalVariable>(Reference))},
+        {});
   SmallPtrSet<Value *, 4> Managed = findManaged(Host);
   for (auto [Shadow, Variable] : Variables) {
     resolveOldName(*Variable);
