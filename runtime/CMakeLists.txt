@@ -9,6 +9,7 @@ add_library(weftrt_objects OBJECT
   Error.cpp
   Event.cpp
   Geometry.cpp
+  Images.cpp
   Launch.cpp
   Occupancy.cpp
   Queue.cpp

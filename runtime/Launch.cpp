@@ -2,6 +2,7 @@
 #include "Arithmetic.h"
 #include "Buffer.h"
 #include "Geometry.h"
+#include "Images.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -56,23 +57,37 @@ static void bindPointer(Launch &L, const weft_device &Device, uint32_t Index,
   store(L, Param, Begin + Arg.size);
 }
 
+/// Also fills in the parameters from \p Implied on, and moves that past them.
+static void bindImage(Launch &L, const weft_device &Device, uint32_t Index,
+                      const weft_arg &Arg, uint32_t &Implied) {
+  if (Arg.kind != WEFT_ARG_IMAGE || !Arg.data)
+    refuseArgument(*L.Source, Index, "needs an image");
+  const auto &Image = *static_cast<const weft_image *>(Arg.data);
+  for (uint32_t Value : describeImage(Image, L.Source->params[Index]))
+    memcpy(&L.Args[L.Source->params[Implied++].offset], &Value, sizeof(Value));
+  bindPointer(L, Device, Index, weft_buffer_arg(Image.buffer));
+}
+
 /// Binds all but the `local` arguments, whose places depend on the code.
 /// Returns the bytes of those.
 static uint64_t bindArguments(Launch &L, const weft_device &Device,
                               const weft_launch &Request) {
   const weft_kernel &Kernel = *L.Source;
-  if (Request.arg_count != Kernel.param_count)
+  uint32_t Count = weft_argument_count(&Kernel), Implied = Count;
+  if (Request.arg_count != Count)
     fail(WEFT_ERROR_INVALID_ARGUMENT, "kernel '%s' takes %u arguments, not %zu",
-         Kernel.name, Kernel.param_count, Request.arg_count);
+         Kernel.name, Count, Request.arg_count);
   L.Args = std::vector<std::byte>(Kernel.args_size);
   L.Extents.reserve(Kernel.param_count);
   uint64_t LocalBytes = 0;
-  for (uint32_t I = 0; I != Kernel.param_count; ++I) {
+  for (uint32_t I = 0; I != Count; ++I) {
     const weft_arg &Arg = (&required(Request.args, "launch->args"))[I];
     if (Arg.kind == WEFT_ARG_UNSET)
       refuseArgument(Kernel, I, "is not set");
     if (Kernel.params[I].kind == WEFT_PARAM_VALUE)
       bindValue(L, I, Arg);
+    else if (weft_image_type_of_flags(Kernel.params[I].flags))
+      bindImage(L, Device, I, Arg, Implied);
     else if (Kernel.params[I].kind != WEFT_PARAM_LOCAL)
       bindPointer(L, Device, I, Arg);
     else if (Arg.kind == WEFT_ARG_LOCAL && Arg.size)
@@ -171,8 +186,11 @@ Launch::~Launch() {
     Release(ReleaseData);
 }
 
-/// Null buffers, values of zero and the least local memory.
-static weft_arg placeholder(const weft_param &Param, const void *Zeros) {
+/// Null buffers, values of zero, the least local memory and \p Image.
+static weft_arg placeholder(const weft_param &Param, const void *Zeros,
+                            const weft_image &Image) {
+  if (weft_image_type_of_flags(Param.flags))
+    return weft_image_arg(&Image);
   if (Param.kind == WEFT_PARAM_VALUE)
     return weft_value_arg(Zeros, Param.size);
   return Param.kind == WEFT_PARAM_LOCAL ? weft_local_arg(1)
@@ -186,8 +204,12 @@ weft_result weft_get_kernel_usage(weft_device *Device,
   return guarded([&] {
     std::vector<std::byte> Zeros(required(Kernel, "kernel").args_size + 1);
     std::vector<weft_arg> Args;
-    for (uint32_t I = 0; I != Kernel->param_count; ++I)
-      Args.push_back(placeholder(Kernel->params[I], Zeros.data()));
+    // No memory lies behind it, since nothing is launched.
+    auto Pixel = makeRef<weft_buffer>(required(Device, "device"), 4);
+    weft_image Image = {
+        Pixel.get(), WEFT_ORDER_RGBA, WEFT_CHANNEL_UNORM8, {1, 1, 1}};
+    for (uint32_t I = 0; I != weft_argument_count(Kernel); ++I)
+      Args.push_back(placeholder(Kernel->params[I], Zeros.data(), Image));
     Launch L(required(Device, "device"),
              {Kernel, Args.data(), Args.size(), required(Range, "range")});
     required(Usage, "usage") = {0, uint32_t(volume(L.Geometry.local_size)),

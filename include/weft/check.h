@@ -61,6 +61,11 @@ struct weft_checker {
   void (*misaligned)(weft_checker *checker, const weft_check_site *site,
                      uint64_t item, const char *object, uint64_t offset,
                      uint64_t bytes, uint64_t alignment);
+  /* Called before an access outside an image. A size of 0 is no dimension. */
+  void (*outside_image)(weft_checker *checker, const weft_check_site *site,
+                        uint64_t item, const char *object, double x, double y,
+                        double z, uint32_t width, uint32_t height,
+                        uint32_t depth);
 };
 
 #endif /* WEFT_CHECK_H */

@@ -28,13 +28,15 @@ extern "C" {
   "cl_khr_subgroup_shuffle_relative cl_khr_subgroup_extended_types "           \
   "cl_khr_subgroup_non_uniform_vote cl_khr_subgroup_non_uniform_arithmetic "   \
   "cl_khr_subgroup_clustered_reduce cl_khr_subgroup_rotate "                   \
-  "cl_khr_extended_bit_ops"
+  "cl_khr_extended_bit_ops cl_khr_3d_image_writes cl_khr_depth_images "        \
+  "cl_khr_image2d_from_buffer cl_khr_fp16"
 #define WEFT_OPENCL_C_FEATURES                                                 \
   "__opencl_c_int64 __opencl_c_fp64 __opencl_c_atomic_order_acq_rel "          \
   "__opencl_c_atomic_order_seq_cst __opencl_c_atomic_scope_device "            \
   "__opencl_c_atomic_scope_all_devices __opencl_c_generic_address_space "      \
   "__opencl_c_program_scope_global_variables __opencl_c_subgroups "            \
-  "__opencl_c_work_group_collective_functions"
+  "__opencl_c_work_group_collective_functions __opencl_c_images "              \
+  "__opencl_c_read_write_images __opencl_c_3d_image_writes"
 /* The one of those features that a GPU lacks. */
 #define WEFT_OPENCL_C_CPU_FEATURE "__opencl_c_program_scope_global_variables"
 

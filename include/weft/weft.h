@@ -9,6 +9,7 @@
 #ifndef WEFT_WEFT_H
 #define WEFT_WEFT_H
 
+#include "weft/image.h"
 #include "weft/kernel.h"
 
 #ifdef __cplusplus
@@ -293,7 +294,8 @@ typedef enum weft_arg_kind {
   WEFT_ARG_VALUE = 1,   /* `size` bytes at `data`, copied at once */
   WEFT_ARG_BUFFER = 2,  /* `data` is a weft_buffer or NULL; `size` an offset */
   WEFT_ARG_POINTER = 3, /* `data` is an address on the device */
-  WEFT_ARG_LOCAL = 4    /* `size` bytes of local memory */
+  WEFT_ARG_LOCAL = 4,   /* `size` bytes of local memory */
+  WEFT_ARG_IMAGE = 5    /* `data` is a weft_image, copied at once */
 } weft_arg_kind;
 
 typedef struct weft_arg {
@@ -322,6 +324,26 @@ static inline weft_arg weft_local_arg(size_t size) {
   return arg;
 }
 
+/* The pixels that start a buffer. It is only a description, so they are moved
+ * like any other bytes. The parameter says which type of image it is. */
+typedef struct weft_image {
+  weft_buffer *buffer;
+  uint32_t order; /* weft_channel_order */
+  uint32_t type;  /* weft_channel_type */
+  /* One for each coordinate, so an array's layers come last. The others are 0
+   * or 1. */
+  uint32_t size[3];
+  /* The bytes of one step in the second coordinate, and in the third: whole
+   * pixels, and whole rows. 0 means tightly packed. */
+  size_t row_pitch, slice_pitch;
+} weft_image;
+
+/* A sampler is a value: a uint32_t of weft_sampler_flag bits. */
+static inline weft_arg weft_image_arg(const weft_image *image) {
+  weft_arg arg = {WEFT_ARG_IMAGE, WEFT_SCALAR_OTHER, image, 0};
+  return arg;
+}
+
 /* An NDRange. Only the first `dims` of each array count. */
 typedef struct weft_range {
   uint32_t dims;      /* 1 to 3 */
@@ -338,7 +360,7 @@ static inline weft_range weft_range_1d(uint64_t global, uint64_t local) {
 /* Zero it, then set what is needed. A single task is a range of one item. */
 typedef struct weft_launch {
   const weft_kernel *kernel;
-  const weft_arg *args; /* one per parameter */
+  const weft_arg *args; /* one per parameter of the source */
   size_t arg_count;
   weft_range range;
   size_t dynamic_local_bytes; /* CUDA's `extern __shared__` */

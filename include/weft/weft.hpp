@@ -178,8 +178,21 @@ struct LocalBytes {
   size_t Size;
 };
 
+/// The pixels that start a buffer. The type of image is the parameter's.
+struct Image : weft_image {
+  Image(Buffer In, weft_channel_order Order, weft_channel_type Type, Index Size,
+        size_t RowPitch = 0, size_t SlicePitch = 0)
+      : weft_image{In.get(), Order, Type, {}, RowPitch, SlicePitch},
+        Pixels(std::move(In)) {
+    for (uint32_t Axis = 0; Axis != Size.Dims; ++Axis)
+      size[Axis] = uint32_t(std::min<uint64_t>(Size.Values[Axis], UINT32_MAX));
+  }
+  Buffer Pixels;
+};
+
 /// A kernel with its range and a copy of its arguments. An argument is a
-/// Buffer, a pointer, LocalBytes or a value of exactly the parameter's type.
+/// Buffer, an Image, a pointer, LocalBytes or a value of exactly the
+/// parameter's type.
 class Launch {
 public:
   template <typename... Args>
@@ -208,6 +221,11 @@ private:
   void add(const Buffer &B) {
     Kept.push_back(std::make_shared<Buffer>(B));
     Bound.push_back(weft_buffer_arg(B.get()));
+  }
+  void add(const Image &I) {
+    auto Copy = std::make_shared<Image>(I);
+    Kept.push_back(Copy);
+    Bound.push_back(weft_image_arg(Copy.get()));
   }
   void add(LocalBytes Local) { Bound.push_back(weft_local_arg(Local.Size)); }
   template <typename T> void add(const T &Value) {

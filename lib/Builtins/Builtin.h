@@ -79,6 +79,7 @@ struct Builtin {
 llvm::ArrayRef<Builtin> getAtomicBuiltins();
 llvm::ArrayRef<Builtin> getConversionBuiltins();
 llvm::ArrayRef<Builtin> getGeometricBuiltins();
+llvm::ArrayRef<Builtin> getImageBuiltins();
 llvm::ArrayRef<Builtin> getIntegerBuiltins();
 llvm::ArrayRef<Builtin> getMathBuiltins();
 llvm::ArrayRef<Builtin> getRelationalBuiltins();

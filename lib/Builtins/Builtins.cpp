@@ -9,6 +9,7 @@
 
 #include "weft/Builtins/Builtins.h"
 #include "Builtin.h"
+#include "Half.h"
 #include "MathLibrary.h"
 #include "weft/IR/Kernel.h"
 
@@ -79,8 +80,9 @@ static const Builtin *findBuiltin(const Prototype &Proto) {
   auto Length = [](const Builtin &Row) { return Row.Name.rtrim('*').size(); };
   for (ArrayRef<Builtin> Table :
        {getAtomicBuiltins(), getConversionBuiltins(), getGeometricBuiltins(),
-        getIntegerBuiltins(), getMathBuiltins(), getRelationalBuiltins(),
-        getSubGroupBuiltins(), getVectorBuiltins(), getWorkGroupBuiltins()})
+        getImageBuiltins(), getIntegerBuiltins(), getMathBuiltins(),
+        getRelationalBuiltins(), getSubGroupBuiltins(), getVectorBuiltins(),
+        getWorkGroupBuiltins()})
     for (const Builtin &Row : Table)
       if (matches(Proto, Row) && (!Best || Length(Row) > Length(*Best)))
         Best = &Row;
@@ -161,7 +163,8 @@ static void expandCalls(Function &F, MathLibrary &Library, bool ForGPU) {
     Call.Suffix = Proto->Name.substr(Row->Name.rtrim('*').size());
     if (!readArguments(Call, *Proto, *Row))
       continue;
-    if (Value *Result = Row->Emit(Call))
+    if (Value *Result = isMathOnHalves(Call, *Row) ? emitForHalves(Call, *Row)
+                                                   : Row->Emit(Call))
       replaceCall(Call, Result);
   }
   if (F.use_empty())

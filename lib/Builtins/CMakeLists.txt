@@ -23,6 +23,12 @@ weft_add_library(WeftBuiltins
   Collective.cpp
   Conversion.cpp
   Geometric.cpp
+  Half.cpp
+  Image.cpp
+  Images/AccessBuilder.cpp
+  Images/Addressing.cpp
+  Images/Expansion.cpp
+  Images/PixelFormat.cpp
   Integer.cpp
   Math.cpp
   MathLibrary.cpp
@@ -31,4 +37,4 @@ weft_add_library(WeftBuiltins
   SubGroup.cpp
   Vector.cpp
   WorkGroup.cpp
-  LINK WeftIR)
+  LINK WeftAnalysis)

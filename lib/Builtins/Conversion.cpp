@@ -168,12 +168,20 @@ static Value *emitConvert(BuiltinCall &C) {
                  .Case("short", C.getInt16Ty())
                  .Case("int", C.getInt32Ty())
                  .Case("long", C.getInt64Ty())
+                 .Case("half", C.getHalfTy())
                  .Case("float", C.getFloatTy())
                  .Case("double", C.getDoubleTy())
                  .Default(nullptr);
   if (!To)
     return nullptr;
   To = C.type()->getWithNewType(To);
+
+  // A float holds every half, and every integer whose half is finite.
+  Type *Float = To->getWithNewType(C.getFloatTy());
+  if (C.type()->getScalarType()->isHalfTy())
+    C.Args[0] = C.CreateFPExt(C.Args[0], Float);
+  else if (To->getScalarType()->isHalfTy() && C.type()->isIntOrIntVectorTy())
+    C.Args[0] = convertIntToFloat(C, Float, RoundingMode::NearestTiesToEven);
 
   bool FromFloat = C.type()->isFPOrFPVectorTy();
   if (To->isIntOrIntVectorTy())

@@ -121,9 +121,10 @@ std::optional<ParamType> Demangler::parseType() {
     return parseSubstitution();
   if (Rest.empty() || !isDigit(Rest.front()))
     return parseScalar();
-  if (parseName().empty())
+  StringRef Name = parseName();
+  if (Name.empty())
     return std::nullopt;
-  return remember(ParamType{});
+  return remember(ParamType{.Opaque = Name});
 }
 
 std::optional<Prototype> Demangler::parsePrototype() {

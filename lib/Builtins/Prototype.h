@@ -15,6 +15,8 @@ struct ParamType {
   bool IsSigned = false;
   bool IsPointer = false;
   bool PointsToLocal = false;
+  /// The name of a type that has no Ty, such as `ocl_image2d_ro`.
+  llvm::StringRef Opaque;
 };
 
 struct Prototype {

@@ -20,7 +20,7 @@ static std::optional<Access> getAccess(BuiltinCall &C, StringRef Form) {
   Type *Element = C.Params.back().Ty;
   unsigned Width = 1;
   if (Element->isVectorTy() ||
-      Form.consume_front("_half") != Element->isHalfTy() ||
+      (Form.consume_front("_half") && !Element->isHalfTy()) ||
       (!Form.empty() && Form.getAsInteger(10, Width)) ||
       !is_contained({1, 2, 3, 4, 8, 16}, int(Width)))
     return std::nullopt;
@@ -64,7 +64,7 @@ static Value *emitLoad(BuiltinCall &C) {
   if (!From)
     return nullptr;
   Value *V = createLoad(C, *From);
-  if (!From->Ty->getScalarType()->isHalfTy())
+  if (!C.Suffix.contains("_half"))
     return V;
   return C.CreateFPExt(V, From->Ty->getWithNewType(C.getFloatTy()));
 }

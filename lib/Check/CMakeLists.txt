@@ -1,1 +1,1 @@
-weft_add_library(WeftCheck Bounds.cpp Check.cpp CheckerCalls.cpp LINK WeftIR)
+weft_add_library(WeftCheck Bounds.cpp Check.cpp CheckerCalls.cpp Images.cpp LINK WeftIR)

@@ -3,6 +3,7 @@
 #include "weft/Check/Check.h"
 #include "Bounds.h"
 #include "CheckerCalls.h"
+#include "Images.h"
 #include "weft/IR/Kernel.h"
 #include "weft/IR/Markers.h"
 #include "weft/check.h"
@@ -303,6 +304,7 @@ static void instrument(Function &Kernel) {
       if (A.InLocalMemory != Locality::Never)
         announce(*I, A, UnitShift, Checker);
   }
+  checkImageAccesses(Kernel, Sig, Checker);
   announceBarriers(Kernel, Sig, Checker);
 
   Sig.Checked = true;

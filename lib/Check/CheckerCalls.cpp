@@ -106,6 +106,14 @@ void CheckerCalls::misaligned(IRBuilderBase &B, Constant *Site,
         B.getInt64(Needed.value())});
 }
 
+void CheckerCalls::outsideImage(IRBuilderBase &B, Constant *Site,
+                                Constant *Object, ArrayRef<Value *> Place,
+                                ArrayRef<Value *> Sizes) {
+  call(B, offsetof(weft_checker, outside_image), B.getVoidTy(),
+       {Checker, Site, Item, Object, Place[0], Place[1], Place[2], Sizes[0],
+        Sizes[1], Sizes[2]});
+}
+
 void CheckerCalls::accessLocal(IRBuilderBase &B, Constant *Site,
                                const Bounds &Place, Value *Bytes,
                                Value *Pointer, Value *Written) {

@@ -38,6 +38,10 @@ public:
                    const Bounds &Place, llvm::Value *Bytes);
   void misaligned(llvm::IRBuilderBase &B, llvm::Constant *Site,
                   const Bounds &Place, llvm::Value *Bytes, llvm::Align Needed);
+  /// \p Place is three doubles, and \p Sizes three i32.
+  void outsideImage(llvm::IRBuilderBase &B, llvm::Constant *Site,
+                    llvm::Constant *Object, llvm::ArrayRef<llvm::Value *> Place,
+                    llvm::ArrayRef<llvm::Value *> Sizes);
   /// \p Written may be null.
   void accessLocal(llvm::IRBuilderBase &B, llvm::Constant *Site,
                    const Bounds &Place, llvm::Value *Bytes,

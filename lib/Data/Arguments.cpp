@@ -152,8 +152,43 @@ static Expected<Array> parseData(const weft_param &Param, StringRef Text,
                            Text + "'");
 }
 
+static bool isPattern(StringRef Text) {
+  return is_contained({"zeros", "iota", "random"}, Text.split(':').first);
+}
+
+/// `[FORMAT:]FILE` or `[FORMAT:]PATTERN:SHAPE`.
+static Error parseImage(weft_param Param, StringRef Text, uint64_t Seed,
+                        ArgumentValue &Value) {
+  std::optional<ImageFormat> Format;
+  if (Text.contains(':') && !isPattern(Text) && !sys::fs::exists(Text)) {
+    if (Error Err = parseImageFormat(Text.split(':').first).moveInto(Format))
+      return Err;
+    Text = Text.split(':').second;
+  }
+  if (isPattern(Text)) {
+    Format = Format.value_or(ImageFormat{WEFT_ORDER_RGBA, WEFT_CHANNEL_FLOAT});
+    Param.scalar = weft_channel_scalar(Format->Type);
+    Param.components = Format->getChannels();
+  }
+  auto Type = weft_image_type(weft_image_type_of_flags(Param.flags));
+  if (Error Err = parseData(Param, Text, Seed).moveInto(Value.Data))
+    return Err;
+  if (unsigned Axes = weft_image_coordinates(Type);
+      isPattern(Text) && Text.count('x') + 1 != Axes)
+    return createStringError("expected a shape of " + Twine(Axes) +
+                             " sizes, of which the last is the width");
+  return describeAsImage(*Value.Data, Type, Format).moveInto(Value.Image);
+}
+
 static Error parseArgument(const weft_param &Param, StringRef Text,
                            uint64_t Seed, ArgumentValue &Value) {
+  if (weft_image_type_of_flags(Param.flags))
+    return parseImage(Param, Text, Seed, Value);
+  if (weft_param_is_sampler(&Param)) {
+    Expected<uint32_t> Bits = parseSampler(Text);
+    return Bits ? parseNumbers(Param, utostr(*Bits)).moveInto(Value.Data)
+                : Bits.takeError();
+  }
   if (Param.kind != WEFT_PARAM_LOCAL)
     return parseData(Param, Text, Seed).moveInto(Value.Data);
   StringRef Bytes = Text;
@@ -164,7 +199,7 @@ static Error parseArgument(const weft_param &Param, StringRef Text,
 }
 
 static ArrayRef<weft_param> getParams(const weft_kernel &Kernel) {
-  return {Kernel.params, Kernel.param_count};
+  return {Kernel.params, weft_argument_count(&Kernel)};
 }
 
 Expected<unsigned> weft::findParameter(const weft_kernel &Kernel,
@@ -183,7 +218,7 @@ Expected<unsigned> weft::findParameter(const weft_kernel &Kernel,
 Expected<std::vector<ArgumentValue>>
 weft::parseArguments(const weft_kernel &Kernel, ArrayRef<std::string> Settings,
                      uint64_t Seed) {
-  std::vector<std::optional<StringRef>> Texts(Kernel.param_count);
+  std::vector<std::optional<StringRef>> Texts(getParams(Kernel).size());
   for (StringRef Setting : Settings) {
     auto [Name, Text] = Setting.split('=');
     if (Text.empty())
@@ -196,7 +231,7 @@ weft::parseArguments(const weft_kernel &Kernel, ArrayRef<std::string> Settings,
     Texts[*Index] = Text;
   }
 
-  std::vector<ArgumentValue> Values(Kernel.param_count);
+  std::vector<ArgumentValue> Values(Texts.size());
   for (auto [Param, Text, Value] : zip(getParams(Kernel), Texts, Values)) {
     std::string Subject =
         formatv("argument '{0}' ({1})", Param.name, Param.type_name);

@@ -1,1 +1,1 @@
-weft_add_library(WeftData Arguments.cpp Array.cpp LaunchHeader.cpp Npy.cpp)
+weft_add_library(WeftData Arguments.cpp Array.cpp Images.cpp LaunchHeader.cpp Npy.cpp)

@@ -2,6 +2,7 @@
 
 #include "weft/Data/LaunchHeader.h"
 #include "weft/Data/Array.h"
+#include "weft/image.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -52,6 +53,9 @@ static Binding bind(const Parameter &Param, unsigned Index) {
     return {"size_t " + Name + " " +
                 toComment("bytes of local " + Param.TypeName),
             "weft_local_arg(" + Name + ")"};
+  if (weft_image_type_of_flags(Param.Flags))
+    return {"const weft_image *" + Name + " " + toComment(Param.TypeName),
+            "weft_image_arg(" + Name + ")"};
   if (Param.Kind != WEFT_PARAM_VALUE)
     return {"weft_buffer *" + Name + " " + toComment(Param.TypeName),
             "weft_buffer_arg(" + Name + ")"};
@@ -90,7 +94,8 @@ static void writeKernel(const Signature &Kernel, raw_ostream &OS) {
 
   SmallVector<Binding, 0> Bindings;
   for (auto [Index, Param] : enumerate(Kernel.Params))
-    Bindings.push_back(bind(Param, Index));
+    if (!(Param.Flags & WEFT_PARAM_IMPLIED))
+      Bindings.push_back(bind(Param, Index));
 
   OS << "static inline weft_result launch_" << Name << "(\n"
      << "    weft_queue *queue, weft_range range,\n";

@@ -46,8 +46,7 @@ static constexpr const char *FixedArgs[] = {
     // See LogPrinter.
     "-Wno-error=ignored-pragmas",
     // SPIR is only the intermediate form, not the device.
-    "-U__SPIR__", "-U__SPIR64__", "-U__IMAGE_SUPPORT__",
-    "-D__OPENCL_VERSION__=300", "-D__WEFT__=1"};
+    "-U__SPIR__", "-U__SPIR64__", "-D__OPENCL_VERSION__=300", "-D__WEFT__=1"};
 
 static std::vector<std::string> getClangArgs(const BuildOptions &Options,
                                              bool HasHeaders) {

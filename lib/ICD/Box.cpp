@@ -36,11 +36,12 @@ bool Box::overlaps(const Box &Other) const {
   if (!Span.overlaps(Other.Span))
     return false;
   // The rows of each box ascend, so walk them as in a merge.
-  for (size_t I = 0, J = 0; I < Rows * Slices && J < Rows * Slices;) {
+  for (size_t I = 0, J = 0;
+       I < Rows * Slices && J < Other.Rows * Other.Slices;) {
     size_t Mine = startOfRow(I), Theirs = Other.startOfRow(J);
     if (Mine + RowBytes <= Theirs)
       ++I;
-    else if (Theirs + RowBytes <= Mine)
+    else if (Theirs + Other.RowBytes <= Mine)
       ++J;
     else
       return true;

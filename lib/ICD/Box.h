@@ -1,7 +1,10 @@
 #ifndef WEFT_ICD_BOX_H
 #define WEFT_ICD_BOX_H
 
-#include "Memory.h"
+#include "Extent.h"
+#include "Failure.h"
+
+#include <array>
 
 namespace weft::icd {
 
@@ -19,6 +22,9 @@ public:
   weft_place within(weft_place Base) const {
     return {Base.buffer, Base.pointer, Span.Offset, RowPitch, SlicePitch};
   }
+  /// The bytes of a row, the rows of a slice, and the slices.
+  std::array<size_t, 3> region() const { return {RowBytes, Rows, Slices}; }
+  size_t bytes() const { return RowBytes * Rows * Slices; }
   Box movedBy(size_t Bytes) const {
     Box Moved = *this;
     Moved.Span.Offset += Bytes;
@@ -27,7 +33,7 @@ public:
   bool sharesPitchWith(const Box &Other) const {
     return RowPitch == Other.RowPitch || SlicePitch == Other.SlicePitch;
   }
-  /// Whether a byte lies in both. They must have the same region.
+  /// Whether a byte lies in both.
   bool overlaps(const Box &Other) const;
 
 private:

@@ -20,6 +20,9 @@ add_library(WeftOpenCL MODULE
   DeviceInfo.cpp
   Dispatch.cpp
   Event.cpp
+  FillColor.cpp
+  Image.cpp
+  ImageTransfer.cpp
   Kernel.cpp
   KernelInfo.cpp
   Launch.cpp
@@ -28,6 +31,7 @@ add_library(WeftOpenCL MODULE
   Platform.cpp
   Program.cpp
   Queue.cpp
+  Sampler.cpp
   SVM.cpp
   Transfer.cpp
   Unsupported.cpp)

@@ -18,6 +18,18 @@ Memory &Command::memory(cl_mem Handle) const {
   return M;
 }
 
+Memory &Command::buffer(cl_mem Handle) const {
+  Memory &M = memory(Handle);
+  require(!M.Image, CL_INVALID_MEM_OBJECT);
+  return M;
+}
+
+Memory &Command::image(cl_mem Handle) const {
+  Memory &M = memory(Handle);
+  require(M.Image.has_value(), CL_INVALID_MEM_OBJECT);
+  return M;
+}
+
 Demands &Command::demands() {
   if (!Needed)
     Needed = std::make_unique<Demands>();

@@ -19,9 +19,13 @@ public:
   Queue &queue() const { return Target; }
   Context &context() const { return *Target.Ctx; }
   Device &device() const { return Target.Dev; }
-  /// Fails unless \p Handle is a buffer of the queue's context.
+  /// Each fails unless \p Handle is such an object of the queue's context.
   Memory &memory(cl_mem Handle) const;
+  Memory &buffer(cl_mem Handle) const;
+  Memory &image(cl_mem Handle) const;
 
+  /// Adds to the wait list. \p Earlier must live until submit() returns.
+  void waitFor(weft_event *Earlier) { Waits.push_back(Earlier); }
   /// Makes submit() wait for the command's end.
   void setBlocking(cl_bool Value) { Blocking = Value; }
   /// What must be moved between devices before the command starts.

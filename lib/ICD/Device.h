@@ -13,6 +13,9 @@ class Device : public Object<Device, _cl_device_id, CL_INVALID_DEVICE> {
 public:
   /// In bytes: the size of `long16`, to which sub-buffers must be aligned.
   static constexpr size_t BaseAlignment = 128;
+  /// The most pixels along an axis of an image. The second is for 3-D images,
+  /// and for the layers of an array.
+  static constexpr size_t MaxImageSide = 65536, MaxVolumeSide = 16384;
 
   static Device &cpu();
   /// The devices of \p Type, the CPU first. Fails if there is none. Loads the
@@ -30,6 +33,11 @@ public:
   cl_ulong maxAllocation() const {
     return std::max(Info.memory_bytes / (isCPU() ? 4 : 2),
                     std::min<uint64_t>(Info.memory_bytes, 128 << 20));
+  }
+  /// Of a 1-D image over a buffer, whatever its format.
+  size_t maxBufferPixels() const {
+    return std::min<cl_ulong>(maxAllocation() / sizeof(cl_float4),
+                              WEFT_MAX_BUFFER_IMAGE_SIZE);
   }
 
   weft_device *const Runtime;

@@ -90,6 +90,8 @@ static void getDeviceInfo(Answer Out, cl_device_id Handle,
     return Out.text(Extensions);
   case CL_DEVICE_EXTENSIONS_WITH_VERSION:
     return Out.list(withVersion(Extensions, CL_MAKE_VERSION(1, 0, 0)));
+  case CL_DEVICE_HALF_FP_CONFIG:
+    return Out.value<cl_device_fp_config>(FloatingPoint);
   case CL_DEVICE_SINGLE_FP_CONFIG:
     return Out.value<cl_device_fp_config>(FloatingPoint |
                                           CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
@@ -152,6 +154,8 @@ static void getDeviceInfo(Answer Out, cl_device_id Handle,
   case CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG:
   case CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT:
   case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE:
+  case CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF:
+  case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF:
   case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR:
   case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT:
   case CL_DEVICE_NATIVE_VECTOR_WIDTH_INT:
@@ -203,19 +207,33 @@ static void getDeviceInfo(Answer Out, cl_device_id Handle,
   case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
     return Out.value<cl_bool>(CL_TRUE);
 
-  // What is absent.
+  // Images.
   case CL_DEVICE_IMAGE_SUPPORT:
-  case CL_DEVICE_PIPE_SUPPORT:
-  case CL_DEVICE_ERROR_CORRECTION_SUPPORT:
-    return Out.value<cl_bool>(CL_FALSE);
-  case CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF:
-  case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF:
+    return Out.value<cl_bool>(CL_TRUE);
   case CL_DEVICE_MAX_READ_IMAGE_ARGS:
+    return Out.value<cl_uint>(128);
   case CL_DEVICE_MAX_WRITE_IMAGE_ARGS:
   case CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS:
   case CL_DEVICE_MAX_SAMPLERS:
+    return Out.value<cl_uint>(64);
   case CL_DEVICE_IMAGE_PITCH_ALIGNMENT:
   case CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT:
+    return Out.value<cl_uint>(1); // In pixels.
+  case CL_DEVICE_IMAGE2D_MAX_WIDTH:
+  case CL_DEVICE_IMAGE2D_MAX_HEIGHT:
+    return Out.value<size_t>(Device::MaxImageSide);
+  case CL_DEVICE_IMAGE3D_MAX_WIDTH:
+  case CL_DEVICE_IMAGE3D_MAX_HEIGHT:
+  case CL_DEVICE_IMAGE3D_MAX_DEPTH:
+  case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE:
+    return Out.value<size_t>(Device::MaxVolumeSide);
+  case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE:
+    return Out.value<size_t>(D.maxBufferPixels());
+
+  // What is absent.
+  case CL_DEVICE_PIPE_SUPPORT:
+  case CL_DEVICE_ERROR_CORRECTION_SUPPORT:
+    return Out.value<cl_bool>(CL_FALSE);
   case CL_DEVICE_MAX_PIPE_ARGS:
   case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS:
   case CL_DEVICE_PIPE_MAX_PACKET_SIZE:
@@ -225,15 +243,6 @@ static void getDeviceInfo(Answer Out, cl_device_id Handle,
   case CL_DEVICE_MAX_ON_DEVICE_EVENTS:
   case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:
     return Out.value<cl_uint>(0);
-  case CL_DEVICE_IMAGE2D_MAX_WIDTH:
-  case CL_DEVICE_IMAGE2D_MAX_HEIGHT:
-  case CL_DEVICE_IMAGE3D_MAX_WIDTH:
-  case CL_DEVICE_IMAGE3D_MAX_HEIGHT:
-  case CL_DEVICE_IMAGE3D_MAX_DEPTH:
-  case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE:
-  case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE:
-    return Out.value<size_t>(0);
-  case CL_DEVICE_HALF_FP_CONFIG:
   case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
   case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
   case CL_DEVICE_PARTITION_AFFINITY_DOMAIN:

@@ -14,6 +14,8 @@ const cl_icd_dispatch &weft::icd::dispatchTable() {
     addDeviceEntries(Table);
     addDeviceInfoEntries(Table);
     addEventEntries(Table);
+    addImageEntries(Table);
+    addImageTransferEntries(Table);
     addKernelEntries(Table);
     addKernelInfoEntries(Table);
     addLaunchEntries(Table);
@@ -21,6 +23,7 @@ const cl_icd_dispatch &weft::icd::dispatchTable() {
     addPlatformEntries(Table);
     addProgramEntries(Table);
     addQueueEntries(Table);
+    addSamplerEntries(Table);
     addSVMEntries(Table);
     addTransferEntries(Table);
     addUnsupportedEntries(Table);

@@ -3,6 +3,7 @@
 
 #include "Kernel.h"
 #include "Entry.h"
+#include "Sampler.h"
 
 #include <span>
 
@@ -10,7 +11,8 @@ namespace weft::icd {
 
 Kernel::Kernel(Program &Owner, std::vector<Code> Codes)
     : Owner(&Owner), Codes(std::move(Codes)),
-      Arguments(signature().param_count), Values(signature().args_size) {
+      Arguments(weft_argument_count(&signature())),
+      Values(signature().args_size) {
   ++Owner.KernelCount;
 }
 
@@ -30,7 +32,9 @@ static bool haveSameParams(const weft_kernel &A, const weft_kernel &B) {
   return std::ranges::equal(std::span(A.params, A.param_count),
                             std::span(B.params, B.param_count),
                             [](const weft_param &X, const weft_param &Y) {
-                              return X.kind == Y.kind && X.size == Y.size;
+                              return X.kind == Y.kind && X.size == Y.size &&
+                                     weft_image_type_of_flags(X.flags) ==
+                                         weft_image_type_of_flags(Y.flags);
                             });
 }
 
@@ -87,26 +91,58 @@ static cl_kernel cloneKernel(cl_kernel Handle) {
   return Clone.take();
 }
 
-static Kernel::Argument bufferArgument(const Kernel &K, const void *Value) {
-  cl_mem Handle = nullptr;
+/// The handle that an argument of \p Size bytes at \p Value holds, if any.
+template <typename Handle>
+static Handle readHandle(const void *Value, size_t Size) {
+  require(Size == sizeof(void *), CL_INVALID_ARG_SIZE);
+  Handle Result = nullptr;
   if (Value)
-    std::memcpy(&Handle, Value, sizeof(cl_mem));
+    std::memcpy(&Result, Value, Size);
+  return Result;
+}
+
+static Kernel::Argument bufferArgument(const Kernel &K, cl_mem Handle) {
   if (!Handle)
     return {weft_buffer_arg(nullptr)};
   Memory &M = Memory::from(Handle);
-  require(M.Ctx.get() == K.Owner->Ctx.get(), CL_INVALID_MEM_OBJECT);
+  require(M.Ctx.get() == K.Owner->Ctx.get() && !M.Image, CL_INVALID_MEM_OBJECT);
   return {weft_buffer_arg(nullptr), &M, M.lifetime()};
+}
+
+static Kernel::Argument imageArgument(const Kernel &K, const weft_param &Param,
+                                      cl_mem Handle) {
+  Memory &M = Memory::from(Handle);
+  require(M.Ctx.get() == K.Owner->Ctx.get() && M.Image &&
+              M.Image->Type == weft_image_type_of_flags(Param.flags),
+          CL_INVALID_MEM_OBJECT);
+  if (Param.flags & WEFT_PARAM_READ_IMAGE)
+    require(!(M.Flags & CL_MEM_WRITE_ONLY), CL_INVALID_ARG_VALUE);
+  if (Param.flags & WEFT_PARAM_WRITE_IMAGE)
+    require(!(M.Flags & CL_MEM_READ_ONLY) &&
+                !weft_order_is_srgb(M.Image->View.order),
+            CL_INVALID_ARG_VALUE);
+  return {weft_image_arg(nullptr), &M, M.lifetime()};
 }
 
 static void setKernelArg(cl_kernel Handle, cl_uint Index, size_t Size,
                          const void *Value) {
   Kernel &K = Kernel::from(Handle);
   const weft_param &Param = K.param(Index);
+  if (weft_image_type_of_flags(Param.flags)) {
+    K.Arguments[Index] =
+        imageArgument(K, Param, readHandle<cl_mem>(Value, Size));
+    return;
+  }
+  if (weft_param_is_sampler(&Param)) {
+    const Sampler &S = Sampler::from(readHandle<cl_sampler>(Value, Size));
+    require(S.Ctx.get() == K.Owner->Ctx.get(), CL_INVALID_SAMPLER);
+    Value = &S.Bits;
+    Size = sizeof S.Bits;
+  }
   switch (Param.kind) {
   case WEFT_PARAM_VALUE:
     require(Value, CL_INVALID_ARG_VALUE);
     require(Size == Param.size, CL_INVALID_ARG_SIZE);
-    require(std::strcmp(Param.type_name, "sampler_t"), CL_INVALID_SAMPLER);
     std::memcpy(K.Values.data() + Param.offset, Value, Size);
     K.Arguments[Index].Arg = weft_value_arg(nullptr, Size);
     return;
@@ -116,8 +152,7 @@ static void setKernelArg(cl_kernel Handle, cl_uint Index, size_t Size,
     K.Arguments[Index].Arg = weft_local_arg(Size);
     return;
   default:
-    require(Size == sizeof(cl_mem), CL_INVALID_ARG_SIZE);
-    K.Arguments[Index] = bufferArgument(K, Value);
+    K.Arguments[Index] = bufferArgument(K, readHandle<cl_mem>(Value, Size));
   }
 }
 
@@ -125,9 +160,11 @@ static void setKernelArgSVMPointer(cl_kernel Handle, cl_uint Index,
                                    const void *Address) {
   Kernel &K = Kernel::from(Handle);
   require(K.Owner->Ctx->hasCPU(), CL_INVALID_OPERATION);
-  uint32_t Kind = K.param(Index).kind;
-  require(Kind == WEFT_PARAM_GLOBAL || Kind == WEFT_PARAM_CONSTANT,
-          CL_INVALID_ARG_VALUE);
+  const weft_param &Param = K.param(Index);
+  require(
+      (Param.kind == WEFT_PARAM_GLOBAL || Param.kind == WEFT_PARAM_CONSTANT) &&
+          !weft_image_type_of_flags(Param.flags),
+      CL_INVALID_ARG_VALUE);
   K.Arguments[Index] = {weft_pointer_arg(Address)};
 }
 

@@ -18,7 +18,7 @@ public:
 
   /// What clSetKernelArg gave.
   struct Argument {
-    /// Complete, but for the `data` of a value or of a Buffer.
+    /// Complete, but for the `data` of a value, or of a Buffer or image.
     weft_arg Arg{};
     /// OpenCL forbids a kernel to retain it, so a launch checks that it lives.
     Memory *Buffer = nullptr;

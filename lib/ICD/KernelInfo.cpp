@@ -39,6 +39,19 @@ static cl_kernel_arg_address_qualifier addressQualifier(const weft_param &P) {
   }
 }
 
+static cl_kernel_arg_access_qualifier accessQualifier(const weft_param &P) {
+  switch (P.flags & (WEFT_PARAM_READ_IMAGE | WEFT_PARAM_WRITE_IMAGE)) {
+  case 0:
+    return CL_KERNEL_ARG_ACCESS_NONE;
+  case WEFT_PARAM_READ_IMAGE:
+    return CL_KERNEL_ARG_ACCESS_READ_ONLY;
+  case WEFT_PARAM_WRITE_IMAGE:
+    return CL_KERNEL_ARG_ACCESS_WRITE_ONLY;
+  default:
+    return CL_KERNEL_ARG_ACCESS_READ_WRITE;
+  }
+}
+
 static void getArgInfo(Answer Out, cl_kernel Handle, cl_uint Index,
                        cl_kernel_arg_info Name) {
   const Kernel &K = Kernel::from(Handle);
@@ -50,7 +63,7 @@ static void getArgInfo(Answer Out, cl_kernel Handle, cl_uint Index,
   case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
     return Out.value<cl_kernel_arg_address_qualifier>(addressQualifier(P));
   case CL_KERNEL_ARG_ACCESS_QUALIFIER:
-    return Out.value<cl_kernel_arg_access_qualifier>(CL_KERNEL_ARG_ACCESS_NONE);
+    return Out.value<cl_kernel_arg_access_qualifier>(accessQualifier(P));
   case CL_KERNEL_ARG_TYPE_NAME:
     return Out.text(P.type_name);
   case CL_KERNEL_ARG_TYPE_QUALIFIER:

@@ -1,10 +1,11 @@
 /// \file
 /// Enqueuing kernels. In a context of one device, a launch with no wait list
-/// and no event takes no lock and allocates nothing here.
+/// and no event takes no lock, and allocates nothing here but for its images.
 
 #include "Command.h"
 #include "Kernel.h"
 
+#include <forward_list>
 #include <span>
 
 namespace weft::icd {
@@ -31,8 +32,9 @@ static weft_range makeRange(const Device &Dev, cl_uint Dims,
   return Range;
 }
 
+/// \p Images keeps what the result points to.
 static weft_arg resolve(Command &Cmd, const Kernel &K, const weft_kernel &Code,
-                        size_t Index) {
+                        size_t Index, std::forward_list<weft_image> &Images) {
   const Kernel::Argument &A = K.Arguments[Index];
   weft_arg Arg = A.Arg;
   require(Arg.kind != WEFT_ARG_UNSET, CL_INVALID_KERNEL_ARGS);
@@ -46,8 +48,14 @@ static weft_arg resolve(Command &Cmd, const Kernel &K, const weft_kernel &Code,
     bool OnlyRead = Param.kind == WEFT_PARAM_CONSTANT ||
                     Param.flags & WEFT_PARAM_NEVER_WRITTEN ||
                     A.Buffer->Flags & CL_MEM_READ_ONLY;
-    Arg.data = A.Buffer->use(Cmd, Cmd.device(), {0, A.Buffer->Span.Size},
-                             OnlyRead ? Access::Read : Access::Write);
+    weft_buffer *Buffer =
+        A.Buffer->use(Cmd, Cmd.device(), {0, A.Buffer->Span.Size},
+                      OnlyRead ? Access::Read : Access::Write);
+    if (!A.Buffer->Image)
+      return weft_buffer_arg(Buffer);
+    weft_image &Image = Images.emplace_front(A.Buffer->Image->View);
+    Image.buffer = Buffer;
+    return weft_image_arg(&Image);
   }
   return Arg;
 }
@@ -60,8 +68,9 @@ static void launch(Command &Cmd, cl_command_type Type, const Kernel &K,
   std::unique_ptr<weft_arg[]> OnHeap(
       Count > std::size(OnStack) ? new weft_arg[Count] : nullptr);
   std::span Args(OnHeap ? OnHeap.get() : OnStack, Count);
+  std::forward_list<weft_image> Images;
   for (size_t I = 0; I < Args.size(); ++I)
-    Args[I] = resolve(Cmd, K, *Code.Descriptor, I);
+    Args[I] = resolve(Cmd, K, *Code.Descriptor, I, Images);
 
   Ref<Binary> Held = Code.Owner;
   weft_launch Launch{Code.Descriptor, Args.data(), Args.size(), Range};

@@ -7,7 +7,9 @@ namespace weft::icd {
 MappingTable::Place MappingTable::reserve(const Mapping &Map) {
   std::lock_guard Guard(Lock);
   auto Collides = [&](const Mapping &Other) {
-    return Other.IsExclusive && Other.Part.overlaps(Map.Part);
+    return Other.IsExclusive &&
+           (Other.Pixels && Map.Pixels ? Other.Pixels->overlaps(*Map.Pixels)
+                                       : Other.Part.overlaps(Map.Part));
   };
   require(!Map.IsExclusive || std::ranges::none_of(All, Collides),
           CL_INVALID_OPERATION);

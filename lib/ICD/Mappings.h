@@ -1,10 +1,11 @@
 #ifndef WEFT_ICD_MAPPINGS_H
 #define WEFT_ICD_MAPPINGS_H
 
-#include "Extent.h"
+#include "Box.h"
 #include "Object.h"
 
 #include <list>
+#include <optional>
 
 namespace weft::icd {
 
@@ -15,6 +16,8 @@ struct Mapping {
   uint32_t Flags; ///< weft_map_flag bits
   /// Whether the program asked to write, which no other mapping of Part may.
   bool IsExclusive;
+  /// For an image, the rows of Part that are mapped. It lies as Part does.
+  std::optional<Box> Pixels;
   /// Null while the command that maps it is being enqueued.
   void *Pointer = nullptr;
 };

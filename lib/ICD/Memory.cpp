@@ -26,11 +26,12 @@ Ref<Memory> Memory::create(Context &Ctx, cl_mem_flags Flags, size_t Size,
   return M;
 }
 
-Ref<Memory> Memory::createPart(Memory &Parent, cl_mem_flags Flags,
-                               Extent Part) {
+Ref<Memory> Memory::createPart(Memory &Parent, cl_mem_flags Flags, Extent Part,
+                               bool HasProperties) {
   auto *Host = static_cast<char *>(Parent.HostPointer);
-  auto M = Ref<Memory>::make(*Parent.Ctx, &Parent, Flags, Part,
-                             Host ? Host + Part.Offset : nullptr, false);
+  auto M =
+      Ref<Memory>::make(*Parent.Ctx, &Parent, Flags, Part,
+                        Host ? Host + Part.Offset : nullptr, HasProperties);
   M->Home = M->allocate(M->homeDevice());
   return M;
 }
@@ -111,12 +112,19 @@ static constexpr cl_mem_flags HostAccess =
 static constexpr cl_mem_flags Placement =
     CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
 
-static void checkFlags(cl_mem_flags Flags, cl_mem_flags Allowed) {
-  require(!(Flags & ~Allowed) && std::popcount(Flags & KernelAccess) <= 1 &&
+void checkFlags(cl_mem_flags Flags) {
+  require(!(Flags & ~(KernelAccess | HostAccess | Placement)) &&
+              std::popcount(Flags & KernelAccess) <= 1 &&
               std::popcount(Flags & HostAccess) <= 1 &&
               (!(Flags & CL_MEM_USE_HOST_PTR) ||
                (Flags & Placement) == CL_MEM_USE_HOST_PTR),
           CL_INVALID_VALUE);
+}
+
+void checkHostPointer(cl_mem_flags Flags, const void *HostPointer) {
+  require(!HostPointer ==
+              !(Flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)),
+          CL_INVALID_HOST_PTR);
 }
 
 static cl_mem createBufferWithProperties(cl_context Handle,
@@ -125,11 +133,9 @@ static cl_mem createBufferWithProperties(cl_context Handle,
                                          void *HostPointer) {
   Context &Ctx = Context::from(Handle);
   require(!Properties || !*Properties, CL_INVALID_PROPERTY);
-  checkFlags(Flags, KernelAccess | HostAccess | Placement);
+  checkFlags(Flags);
   require(Size && Size <= Ctx.maxAllocation(), CL_INVALID_BUFFER_SIZE);
-  require(!HostPointer ==
-              !(Flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)),
-          CL_INVALID_HOST_PTR);
+  checkHostPointer(Flags, HostPointer);
   if (HostPointer && Ctx.Shared.contains(HostPointer))
     require(Ctx.Shared.contains(HostPointer, Size), CL_INVALID_BUFFER_SIZE);
   return Memory::create(Ctx, Flags, Size, HostPointer, Properties).take();
@@ -140,9 +146,9 @@ static cl_mem createBuffer(cl_context Handle, cl_mem_flags Flags, size_t Size,
   return createBufferWithProperties(Handle, nullptr, Flags, Size, HostPointer);
 }
 
-/// A sub-buffer inherits each kind of flag that it lacks, and may only narrow
-/// its parent's access.
-static cl_mem_flags inheritFlags(cl_mem_flags Own, cl_mem_flags Parent) {
+cl_mem_flags inheritFlags(cl_mem_flags Own, cl_mem_flags Parent) {
+  checkFlags(Own);
+  require(!(Own & Placement), CL_INVALID_VALUE);
   auto Narrow = [&](cl_mem_flags Kind, cl_mem_flags Widest,
                     cl_mem_flags Narrowest) {
     cl_mem_flags Asked = Own & Kind, Limit = Parent & Kind;
@@ -158,8 +164,7 @@ static cl_mem_flags inheritFlags(cl_mem_flags Own, cl_mem_flags Parent) {
 static cl_mem createSubBuffer(cl_mem Handle, cl_mem_flags Flags,
                               cl_buffer_create_type Type, const void *Info) {
   Memory &Parent = Memory::from(Handle);
-  require(!Parent.Parent, CL_INVALID_MEM_OBJECT);
-  checkFlags(Flags, KernelAccess | HostAccess);
+  require(!Parent.Parent && !Parent.Image, CL_INVALID_MEM_OBJECT);
   Flags = inheritFlags(Flags, Parent.Flags);
   require(Type == CL_BUFFER_CREATE_TYPE_REGION && Info, CL_INVALID_VALUE);
   auto [Origin, Size] = *static_cast<const cl_buffer_region *>(Info);
@@ -173,13 +178,16 @@ static void getMemoryInfo(Answer Out, cl_mem Handle, cl_mem_info Name) {
   Memory &M = Memory::from(Handle);
   switch (Name) {
   case CL_MEM_TYPE:
-    return Out.value<cl_mem_object_type>(CL_MEM_OBJECT_BUFFER);
+    return Out.value<cl_mem_object_type>(M.Image ? M.Image->Type
+                                                 : CL_MEM_OBJECT_BUFFER);
   case CL_MEM_FLAGS:
     return Out.value<cl_mem_flags>(M.Flags);
   case CL_MEM_SIZE:
-    return Out.value<size_t>(M.Span.Size);
+    return Out.value<size_t>(M.Image ? M.Image->View.slice_pitch *
+                                           M.Image->View.size[2]
+                                     : M.Span.Size);
   case CL_MEM_OFFSET:
-    return Out.value<size_t>(M.Span.Offset);
+    return Out.value<size_t>(M.Image ? 0 : M.Span.Offset);
   case CL_MEM_HOST_PTR:
     return Out.value<void *>(M.HostPointer);
   case CL_MEM_MAP_COUNT:
@@ -189,7 +197,7 @@ static void getMemoryInfo(Answer Out, cl_mem Handle, cl_mem_info Name) {
   case CL_MEM_CONTEXT:
     return Out.value<cl_context>(M.Ctx.get());
   case CL_MEM_ASSOCIATED_MEMOBJECT:
-    return Out.value<cl_mem>(M.Parent.get());
+    return Out.value<cl_mem>((M.Image ? M.Image->Source : M.Parent).get());
   case CL_MEM_USES_SVM_POINTER:
     return Out.value<cl_bool>(M.Ctx->Shared.contains(M.HostPointer));
   case CL_MEM_PROPERTIES:

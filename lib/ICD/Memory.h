@@ -9,9 +9,30 @@ namespace weft::icd {
 class Coherence;
 class Command;
 
+class Memory;
+
 enum class Access { Read, Write };
 
-/// A buffer or a sub-buffer.
+/// What makes a Memory an image.
+struct ImageLayout {
+  cl_mem_object_type Type;
+  /// Without a buffer. Neither pitch is 0.
+  weft_image View;
+  /// The buffer or image that it was made from, if any.
+  Ref<Memory> Source;
+
+  size_t pixelBytes() const { return weft_pixel_bytes(View.order, View.type); }
+  unsigned coordinates() const { return weft_image_coordinates(Type); }
+  /// In a 1-D array each layer is one row of View, and a slice to OpenCL.
+  size_t reportedSlicePitch() const {
+    return Type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? View.row_pitch
+           : coordinates() == 3                ? View.slice_pitch
+                                               : 0;
+  }
+  size_t ReportedRowPitch;
+};
+
+/// A buffer, a sub-buffer or an image.
 ///
 /// In a context of one device it is one of the runtime's buffers, on that
 /// device. In a context of several, it has one on the host and one on each GPU
@@ -21,8 +42,9 @@ class Memory : public Object<Memory, _cl_mem, CL_INVALID_MEM_OBJECT>,
 public:
   static Ref<Memory> create(Context &Ctx, cl_mem_flags Flags, size_t Size,
                             void *HostPointer, bool HasProperties);
-  static Ref<Memory> createPart(Memory &Parent, cl_mem_flags Flags,
-                                Extent Part);
+  /// \p Parent is a root().
+  static Ref<Memory> createPart(Memory &Parent, cl_mem_flags Flags, Extent Part,
+                                bool HasProperties = false);
 
   Memory(Context &Ctx, Memory *Parent, cl_mem_flags Flags, Extent Span,
          void *HostPointer, bool HasProperties);
@@ -60,6 +82,8 @@ public:
   void *const HostPointer;
   /// Whether it was made with a list of properties, which can only be empty.
   const bool HasProperties;
+  /// Set for an image, when it is made. It may have a Parent too.
+  std::optional<ImageLayout> Image;
   Destructors<cl_mem> OnDestroy;
 
 private:
@@ -80,6 +104,14 @@ private:
   ForkSafeMutex Lock; ///< Guards what follows.
   std::map<const Device *, BufferPtr> Replicas;
 };
+
+/// Fails unless \p Flags are valid for an object with memory of its own.
+void checkFlags(cl_mem_flags Flags);
+/// Fails unless \p HostPointer is given just when \p Flags call for one.
+void checkHostPointer(cl_mem_flags Flags, const void *HostPointer);
+/// The flags of an object that lies in another. It inherits each kind of flag
+/// that it lacks, and may only narrow its parent's access.
+cl_mem_flags inheritFlags(cl_mem_flags Own, cl_mem_flags Parent);
 
 } // namespace weft::icd
 

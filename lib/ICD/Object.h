@@ -29,6 +29,7 @@ struct _cl_device_id : weft::icd::HandleHeader {};
 struct _cl_context : weft::icd::HandleHeader {};
 struct _cl_command_queue : weft::icd::HandleHeader {};
 struct _cl_mem : weft::icd::HandleHeader {};
+struct _cl_sampler : weft::icd::HandleHeader {};
 struct _cl_program : weft::icd::HandleHeader {};
 struct _cl_kernel : weft::icd::HandleHeader {};
 struct _cl_event : weft::icd::HandleHeader {};

@@ -50,7 +50,7 @@ void checkMigrationFlags(cl_mem_migration_flags Flags) {
           CL_INVALID_VALUE);
 }
 
-static void checkHostAccess(const Memory &M, Access How) {
+void checkHostAccess(const Memory &M, Access How) {
   cl_mem_flags Opposite =
       How == Access::Read ? CL_MEM_HOST_WRITE_ONLY : CL_MEM_HOST_READ_ONLY;
   require(!(M.Flags & (Opposite | CL_MEM_HOST_NO_ACCESS)),
@@ -64,11 +64,15 @@ static weft_place placeIn(Command &Cmd, Memory &M, Extent Part, Access How) {
 /// The buffer's side of a transfer to or from \p Host.
 static weft_place placeForHost(Command &Cmd, cl_mem Handle, Extent Part,
                                Access How, const void *Host) {
-  Memory &M = Cmd.memory(Handle);
+  Memory &M = Cmd.buffer(Handle);
   require(Host, CL_INVALID_VALUE);
   M.checkExtent(Part);
   checkHostAccess(M, How);
   return placeIn(Cmd, M, Part, How);
+}
+
+weft_place placeIn(Command &Cmd, Memory &M, const Box &Part, Access How) {
+  return Part.within(placeIn(Cmd, M, Part.span(), How));
 }
 
 static void enqueueRead(Command &Cmd, cl_mem Buffer, cl_bool Blocking,
@@ -89,7 +93,7 @@ static void enqueueWrite(Command &Cmd, cl_mem Buffer, cl_bool Blocking,
 
 static void enqueueCopy(Command &Cmd, cl_mem Source, cl_mem Destination,
                         size_t FromOffset, size_t ToOffset, size_t Size) {
-  Memory &From = Cmd.memory(Source), &To = Cmd.memory(Destination);
+  Memory &From = Cmd.buffer(Source), &To = Cmd.buffer(Destination);
   From.checkExtent({FromOffset, Size});
   To.checkExtent({ToOffset, Size});
   if (&From.root() == &To.root())
@@ -102,7 +106,7 @@ static void enqueueCopy(Command &Cmd, cl_mem Source, cl_mem Destination,
 
 static void enqueueFill(Command &Cmd, cl_mem Buffer, const void *Pattern,
                         size_t PatternSize, size_t Offset, size_t Size) {
-  Memory &M = Cmd.memory(Buffer);
+  Memory &M = Cmd.buffer(Buffer);
   checkFill(Offset, Pattern, PatternSize, Size);
   M.checkExtent({Offset, Size});
   submitFill(Cmd, CL_COMMAND_FILL_BUFFER,
@@ -110,8 +114,8 @@ static void enqueueFill(Command &Cmd, cl_mem Buffer, const void *Pattern,
              PatternSize, Size);
 }
 
-static void submitBox(Command &Cmd, cl_command_type Type, weft_place To,
-                      weft_place From, const size_t *Region) {
+void submitBox(Command &Cmd, cl_command_type Type, weft_place To,
+               weft_place From, const size_t *Region) {
   Cmd.submit(Type, [&](weft_queue *Queue, auto... Events) {
     return weft_enqueue_copy_rect(Queue, To, From, Region, Events...);
   });
@@ -142,7 +146,7 @@ static void enqueueCopyRect(Command &Cmd, cl_mem Source, cl_mem Destination,
                             const size_t *Region, size_t FromRowPitch,
                             size_t FromSlicePitch, size_t ToRowPitch,
                             size_t ToSlicePitch) {
-  Memory &From = Cmd.memory(Source), &To = Cmd.memory(Destination);
+  Memory &From = Cmd.buffer(Source), &To = Cmd.buffer(Destination);
   Box FromBox(FromOrigin, Region, FromRowPitch, FromSlicePitch);
   Box ToBox(ToOrigin, Region, ToRowPitch, ToSlicePitch);
   From.checkExtent(FromBox.span());
@@ -153,20 +157,41 @@ static void enqueueCopyRect(Command &Cmd, cl_mem Source, cl_mem Destination,
                    .overlaps(ToBox.movedBy(To.Span.Offset)),
           CL_MEM_COPY_OVERLAP);
   submitBox(Cmd, CL_COMMAND_COPY_BUFFER_RECT,
-            ToBox.within(placeIn(Cmd, To, ToBox.span(), Access::Write)),
-            FromBox.within(placeIn(Cmd, From, FromBox.span(), Access::Read)),
-            Region);
+            placeIn(Cmd, To, ToBox, Access::Write),
+            placeIn(Cmd, From, FromBox, Access::Read), Region);
 }
 
-static void *enqueueMap(Command &Cmd, cl_mem Buffer, cl_bool Blocking,
-                        cl_map_flags Flags, size_t Offset, size_t Size) {
-  Memory &M = Cmd.memory(Buffer);
+/// The host's copy of \p M, in a context of one device.
+static char *findHostCopy(Command &Cmd, Memory &M) {
+  void *Start;
+  Cmd.context().check(weft_enqueue_map(Cmd.queue().runtime(),
+                                       M.bufferOn(Cmd.device()), 0, 0, 0,
+                                       &Start, nullptr, nullptr));
+  return static_cast<char *>(Start);
+}
+
+/// Copies the pixels of \p Map to the host's copy of \p M, or if \p How is a
+/// write, back. What lies between their rows may belong to another mapping.
+static void submitMappedPixels(Command &Cmd, cl_command_type Type, Memory &M,
+                               const Mapping &Map, char *HostCopy, Access How) {
+  if (!(Map.Flags & (How == Access::Read ? WEFT_MAP_READ : WEFT_MAP_WRITE)))
+    return Cmd.submitEmpty(Type);
+  Box Pixels = Map.Pixels->movedBy(-M.Span.Offset);
+  weft_place To = Pixels.within(weft_at_pointer(HostCopy));
+  weft_place From = placeIn(Cmd, M, Pixels, How);
+  if (How == Access::Write)
+    std::swap(To, From);
+  submitBox(Cmd, Type, To, From, Pixels.region().data());
+}
+
+void *submitMap(Command &Cmd, Memory &M, cl_map_flags Flags, Extent Part,
+                const Box *Pixels) {
   Mapping Map{&M,
-              {M.Span.Offset + Offset, Size},
+              {M.Span.Offset + Part.Offset, Part.Size},
               0,
               (Flags & ~cl_map_flags(CL_MAP_READ)) != 0};
-  require(Size, CL_INVALID_VALUE);
-  M.checkExtent({Offset, Size});
+  if (Pixels)
+    Map.Pixels = Pixels->movedBy(M.Span.Offset);
   checkMapFlags(Flags);
   if (Flags & CL_MAP_READ)
     checkHostAccess(M, Access::Read);
@@ -178,35 +203,53 @@ static void *enqueueMap(Command &Cmd, cl_mem Buffer, cl_bool Blocking,
   if (Flags != CL_MAP_READ)
     Map.Flags |= WEFT_MAP_WRITE;
 
-  Cmd.setBlocking(Blocking);
+  cl_command_type Type = Pixels ? CL_COMMAND_MAP_IMAGE : CL_COMMAND_MAP_BUFFER;
   Access How = Map.Flags & WEFT_MAP_WRITE ? Access::Write : Access::Read;
   return M.mappings().map(Map, [&]() -> void * {
     if (M.isReplicated()) {
       // The host's replica serves, so that any queue can unmap it.
-      weft_buffer *OnHost = M.use(Cmd, Device::cpu(), {Offset, Size}, How);
-      Cmd.submitEmpty(CL_COMMAND_MAP_BUFFER);
-      return static_cast<char *>(weft_buffer_address(OnHost)) + Offset;
+      weft_buffer *OnHost = M.use(Cmd, Device::cpu(), Part, How);
+      Cmd.submitEmpty(Type);
+      return static_cast<char *>(weft_buffer_address(OnHost)) + Part.Offset;
+    }
+    if (Pixels) {
+      char *HostCopy = findHostCopy(Cmd, M);
+      submitMappedPixels(Cmd, Type, M, Map, HostCopy, Access::Read);
+      return HostCopy + Part.Offset;
     }
     void *Pointer;
-    Cmd.submit(CL_COMMAND_MAP_BUFFER, [&](weft_queue *Queue, auto... Events) {
-      return weft_enqueue_map(Queue, M.bufferOn(Cmd.device()), Offset, Size,
-                              Map.Flags, &Pointer, Events...);
+    Cmd.submit(Type, [&](weft_queue *Queue, auto... Events) {
+      return weft_enqueue_map(Queue, M.bufferOn(Cmd.device()), Part.Offset,
+                              Part.Size, Map.Flags, &Pointer, Events...);
     });
     return Pointer;
   });
 }
 
-static void enqueueUnmap(Command &Cmd, cl_mem Buffer, void *Pointer) {
-  Memory &M = Cmd.memory(Buffer);
+static void *enqueueMap(Command &Cmd, cl_mem Buffer, cl_bool Blocking,
+                        cl_map_flags Flags, size_t Offset, size_t Size) {
+  Memory &M = Cmd.buffer(Buffer);
+  require(Size, CL_INVALID_VALUE);
+  M.checkExtent({Offset, Size});
+  Cmd.setBlocking(Blocking);
+  return submitMap(Cmd, M, Flags, {Offset, Size});
+}
+
+static void enqueueUnmap(Command &Cmd, cl_mem Handle, void *Pointer) {
+  constexpr cl_command_type Type = CL_COMMAND_UNMAP_MEM_OBJECT;
+  Memory &M = Cmd.memory(Handle);
   M.mappings().unmap(&M, Pointer, [&](const Mapping &Map) {
+    size_t Offset = Map.Part.Offset - M.Span.Offset;
     if (M.isReplicated())
-      return Cmd.submitEmpty(CL_COMMAND_UNMAP_MEM_OBJECT);
-    Cmd.submit(CL_COMMAND_UNMAP_MEM_OBJECT,
-               [&](weft_queue *Queue, auto... Events) {
-                 return weft_enqueue_unmap(Queue, M.bufferOn(Cmd.device()),
-                                           Map.Part.Offset - M.Span.Offset,
-                                           Map.Part.Size, Map.Flags, Events...);
-               });
+      return Cmd.submitEmpty(Type);
+    if (Map.Pixels)
+      return submitMappedPixels(Cmd, Type, M, Map,
+                                static_cast<char *>(Pointer) - Offset,
+                                Access::Write);
+    Cmd.submit(Type, [&](weft_queue *Queue, auto... Events) {
+      return weft_enqueue_unmap(Queue, M.bufferOn(Cmd.device()), Offset,
+                                Map.Part.Size, Map.Flags, Events...);
+    });
   });
 }
 

@@ -31,28 +31,9 @@ static void refuseUntyped(std::initializer_list<void **> Slots) {
     *Slot = reinterpret_cast<void *>(refusal<CL_INVALID_OPERATION, R, A...>);
 }
 
-static void getSupportedImageFormats(cl_context Handle, cl_mem_flags,
-                                     cl_mem_object_type, cl_uint Capacity,
-                                     cl_image_format *Formats, cl_uint *Count) {
-  Context::from(Handle);
-  require(Capacity || !Formats, CL_INVALID_VALUE);
-  if (Count)
-    *Count = 0;
-}
-
 void addUnsupportedEntries(cl_icd_dispatch &T) {
-  // Images, samplers and pipes.
-  T.clGetSupportedImageFormats = entry<getSupportedImageFormats>;
-  refuse<CL_INVALID_OPERATION>(
-      T.clCreateImage, T.clCreateImage2D, T.clCreateImage3D,
-      T.clCreateImageWithProperties, T.clEnqueueReadImage,
-      T.clEnqueueWriteImage, T.clEnqueueCopyImage, T.clEnqueueFillImage,
-      T.clEnqueueCopyImageToBuffer, T.clEnqueueCopyBufferToImage,
-      T.clEnqueueMapImage, T.clCreateSampler, T.clCreateSamplerWithProperties,
-      T.clCreatePipe);
-  refuse<CL_INVALID_MEM_OBJECT>(T.clGetImageInfo, T.clGetPipeInfo);
-  refuse<CL_INVALID_SAMPLER>(T.clRetainSampler, T.clReleaseSampler,
-                             T.clGetSamplerInfo);
+  refuse<CL_INVALID_OPERATION>(T.clCreatePipe);
+  refuse<CL_INVALID_MEM_OBJECT>(T.clGetPipeInfo);
 
   // SPIR-V, destructors of program-scope variables, and queues on the device.
   refuse<CL_INVALID_OPERATION>(

@@ -167,6 +167,18 @@ void weft::remarkAccess(const Instruction &I, const AccessRemark &Access) {
   });
 }
 
+void weft::remarkImage(const Instruction &I, const ImageRemark &Image) {
+  emit(I, "Image", [&](OptimizationRemark &R) {
+    R << "image " << Arg("Operation", Image.Filter.empty() ? "write" : "read");
+    if (Image.PixelBytes)
+      R << " of " << Arg("Bytes", Image.PixelBytes) << "-byte pixels";
+    else
+      R << " of any format";
+    if (!Image.Filter.empty())
+      R << ", " << Arg("Filter", Image.Filter) << " filter";
+  });
+}
+
 void weft::remarkSerialCall(const Instruction &I) {
   auto *Call = dyn_cast<CallBase>(&I);
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;

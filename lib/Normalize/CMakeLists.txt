@@ -17,6 +17,7 @@ weft_add_library(WeftNormalize
   Inlining.cpp
   MathCalls.cpp
   NoAlias.cpp
+  OpenCL/ImageParameters.cpp
   OpenCL/WorkItemFunctions.cpp
   Poison.cpp
   Printf.cpp

@@ -1,6 +1,7 @@
 //===- FormCheck.cpp - Reports what the kernel form has no place for ------===//
 
 #include "Calls.h"
+#include "weft/IR/Images.h"
 #include "weft/IR/Kernel.h"
 #include "weft/IR/Markers.h"
 #include "weft/Normalize/Stages.h"
@@ -23,7 +24,7 @@ static bool isProvided(const GlobalValue &GV, bool ForGPU) {
   if (F->getName().starts_with("__ubsan_handle_") ||
       F->getName() == "weft_cuda_fail")
     return !ForGPU;
-  return F->isIntrinsic() || getMarker(*F) ||
+  return F->isIntrinsic() || getMarker(*F) || isImageAccess(*F) ||
          is_contained({"printf", "malloc", "free"}, F->getName());
 }
 
@@ -34,9 +35,6 @@ static std::string describeUndefined(const GlobalValue &GV) {
     return "undefined variable '" + Name + "'";
   if (F->isIntrinsic())
     return "the intrinsic '" + Name + "' is not supported";
-  if (StringRef(Name).contains("ocl_image") ||
-      Name == "__translate_sampler_initializer")
-    return "images and samplers are not supported";
   if (StringRef(Name).starts_with("__") && StringRef(Name).contains("_pipe"))
     return "pipes are not supported";
   if (StringRef(Name).starts_with("__enqueue_kernel"))

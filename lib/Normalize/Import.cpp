@@ -34,10 +34,9 @@ static void checkKernel(const Function &Kernel, const Signature &Sig) {
     reportError(Kernel, "the sub-group size must be a power of two up to 64");
   for (const Parameter &Param : Sig.Params) {
     StringRef Type = Param.TypeName;
-    bool IsImage = Type.starts_with("image") && Type.ends_with("_t") &&
-                   Param.Kind != WEFT_PARAM_VALUE;
-    // A sampler can do nothing without an image, so it is only a value.
-    if (IsImage || Type == "queue_t")
+    bool IsMultisampled = Type.starts_with("image2d") &&
+                          Type.contains("_msaa") && Type.ends_with("_t");
+    if (IsMultisampled || Type == "queue_t")
       reportError(Kernel, "parameter '" + Param.Name + "' has type " + Type +
                               ", which is not supported");
   }

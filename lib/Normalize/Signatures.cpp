@@ -2,8 +2,10 @@
 
 #include "Signatures.h"
 #include "CUDA/Warps.h"
+#include "weft/image.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Constants.h"
@@ -102,6 +104,24 @@ static unsigned getNumber(const Function &F, StringRef Kind, unsigned Index) {
   return Number ? Number->getZExtValue() : 0;
 }
 
+/// The flags of an image of \p Type, or 0 if that is no image.
+static unsigned getImageFlags(StringRef Type, StringRef Access) {
+  unsigned Shape = StringSwitch<unsigned>(Type)
+                       .Case("image1d_t", WEFT_IMAGE_1D)
+                       .Case("image1d_buffer_t", WEFT_IMAGE_1D_BUFFER)
+                       .Case("image1d_array_t", WEFT_IMAGE_1D_ARRAY)
+                       .Cases({"image2d_t", "image2d_depth_t"}, WEFT_IMAGE_2D)
+                       .Cases({"image2d_array_t", "image2d_array_depth_t"},
+                              WEFT_IMAGE_2D_ARRAY)
+                       .Case("image3d_t", WEFT_IMAGE_3D)
+                       .Default(0);
+  if (!Shape)
+    return 0;
+  return weft_image_type_to_flags(Shape) |
+         (Access == "write_only" ? 0 : WEFT_PARAM_READ_IMAGE) |
+         (Access.contains("write") ? WEFT_PARAM_WRITE_IMAGE : 0);
+}
+
 static Parameter readOpenCLParameter(const Argument &Arg) {
   const Function &F = *Arg.getParent();
   unsigned Index = Arg.getArgNo();
@@ -110,7 +130,14 @@ static Parameter readOpenCLParameter(const Argument &Arg) {
   if (Param.Name.empty())
     Param.Name = findName(Arg);
   Param.TypeName = getString(F, "kernel_arg_type", Index);
-  parseElementType(getString(F, "kernel_arg_base_type", Index), Param);
+  StringRef BaseType = getString(F, "kernel_arg_base_type", Index);
+  parseElementType(BaseType, Param);
+  Param.Flags =
+      getImageFlags(BaseType, getString(F, "kernel_arg_access_qual", Index));
+  if (BaseType == "sampler_t") {
+    Param.Flags = WEFT_PARAM_SELECTOR;
+    Param.Scalar = WEFT_SCALAR_U32;
+  }
 
   // On every target this metadata numbers the spaces as SPIR and Weft do.
   Param.Kind = weft_param_kind(std::min<unsigned>(

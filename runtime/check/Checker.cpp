@@ -107,6 +107,17 @@ GroupWatcher::GroupWatcher(const Launch &L, const weft_check_bounds *Params,
   find_size = [](const void *Pointer) { return findBounds(Pointer).size; };
   out_of_bounds = onOutOfBounds;
   misaligned = onMisaligned;
+  outside_image = [](weft_checker *Base, const weft_check_site *Site,
+                     uint64_t Item, const char *Object, double X, double Y,
+                     double Z, uint32_t Width, uint32_t Height,
+                     uint32_t Depth) {
+    from(Base).report({.What = Fault::OutsideImage,
+                       .Group = from(Base).Group,
+                       .Culprit = {Site, Item},
+                       .Object = Object,
+                       .Place = {X, Y, Z},
+                       .ImageSize = {Width, Height, Depth}});
+  };
   access_local = onAccessLocal;
   arrive = onArrive;
   depart = onDepart;

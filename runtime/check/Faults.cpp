@@ -1,6 +1,7 @@
 #include "check/Faults.h"
 
 #include <algorithm>
+#include <cstdio>
 #include <cstring>
 #include <vector>
 
@@ -64,7 +65,21 @@ static string printBytes(uint64_t Count) {
   return to_string(Count) + (Count == 1 ? " byte" : " bytes");
 }
 
+static string printImageAccess(const Fault &F) {
+  string Place, Size;
+  for (unsigned D = 0; D < 3 && F.ImageSize[D]; ++D) {
+    char Number[32];
+    std::snprintf(Number, sizeof Number, "%.10g", F.Place[D]);
+    Place += (D ? ", " : "") + string(Number);
+    Size += (D ? "x" : "") + to_string(F.ImageSize[D]);
+  }
+  return printAccess(*F.Culprit.Site) + " at (" + Place + ") of " + F.Object +
+         ", which has " + Size + " pixels";
+}
+
 static string printHeadline(const Fault &F) {
+  if (F.What == Fault::OutsideImage)
+    return "out of bounds: " + printImageAccess(F);
   if (F.What == Fault::DivergentBarrier)
     return "divergent barrier: only some work-items of the group reach it";
   string Access = printAccess(*F.Culprit.Site) + " of " + printBytes(F.Bytes) +

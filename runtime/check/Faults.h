@@ -26,7 +26,13 @@ struct Action {
 };
 
 struct Fault {
-  enum Kind { OutOfBounds, Misaligned, Race, DivergentBarrier } What;
+  enum Kind {
+    OutOfBounds,
+    Misaligned,
+    OutsideImage,
+    Race,
+    DivergentBarrier
+  } What;
   Id3 Group;
   Action Culprit;
   /// What it conflicts with, if it is a Race or a DivergentBarrier.
@@ -34,6 +40,9 @@ struct Fault {
   /// The memory, unless it is a DivergentBarrier.
   const char *Object = nullptr;
   uint64_t Offset = 0, Bytes = 0, ObjectSize = 0, Alignment = 0;
+  /// For an image. It has as many dimensions as sizes that are not 0.
+  std::array<double, 3> Place = {};
+  Id3 ImageSize = {};
 };
 
 /// Any thread may add to it.

@@ -119,7 +119,7 @@ TEST(Language, InlineFunctionsNeedNoOtherDefinition) {
 
 TEST(Language, MacrosDescribeTheDevice) {
   EXPECT_EQ(run(build(R"(
-    #if defined __IMAGE_SUPPORT__ || defined __SPIR__ || !defined cl_khr_fp64
+    #if !defined __IMAGE_SUPPORT__ || defined __SPIR__ || !defined cl_khr_fp64
     #error
     #endif
     kernel void k(global int *out) {

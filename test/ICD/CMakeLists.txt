@@ -8,6 +8,7 @@ add_library(OpenCLTestCases OBJECT
   API/ExitTest.cpp
   API/ForkTest.cpp
   API/GpuTest.cpp
+  API/ImageTest.cpp
   API/KernelTest.cpp
   API/LoadTest.cpp
   API/MemoryTest.cpp

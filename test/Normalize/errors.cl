@@ -24,8 +24,8 @@ kernel void k(global int *out) {
 }
 
 #ifdef IMAGE
-// IMAGE: errors.cl:[[#@LINE+1]]:{{.*}} parameter 'arg0' has type image2d_t, which is not supported
-kernel void draw(read_only image2d_t picture) {}
+// IMAGE: errors.cl:[[#@LINE+1]]:{{.*}} parameter 'arg0' has type image2d_msaa_t, which is not supported
+kernel void draw(read_only image2d_msaa_t picture) {}
 #endif
 
 // NARROW: only targets with 64-bit pointers are supported

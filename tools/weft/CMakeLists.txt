@@ -3,6 +3,7 @@ add_executable(weft
   Devices.cpp
   Explain.cpp
   GPUOptions.cpp
+  ImageOptions.cpp
   KernelRun.cpp
   Main.cpp
   OutputFiles.cpp

@@ -3,6 +3,7 @@
 #include "Command.h"
 #include "Devices.h"
 #include "GPUOptions.h"
+#include "ImageOptions.h"
 #include "SourceOptions.h"
 #include "TargetOptions.h"
 #include "weft/Analysis/Summary.h"
@@ -31,6 +32,7 @@ static cl::opt<CodeFor>
                        clEnumValN(CodeFor::PTX, "ptx", "An NVIDIA GPU")),
             cl::sub(ExplainCommand));
 static GPUOptions GPU(ExplainCommand);
+static ImageOptions Images(ExplainCommand);
 static TargetOptions Machine(ExplainCommand);
 static cl::opt<std::string> KernelName("kernel",
                                        cl::desc("Explain only this kernel"),
@@ -113,6 +115,8 @@ static Expected<std::vector<Explanation>> explainKernels(BuildOptions Options) {
   if (!M)
     return M.takeError();
   if (Error Err = prepareKernels(**M, Options, isForGPU()))
+    return Err;
+  if (Error Err = Images.assume(getKernels(**M)))
     return Err;
 
   std::vector<Explanation> Kernels;

@@ -14,13 +14,17 @@ KernelRun::~KernelRun() {
     weft_buffer_release(Buffer);
 }
 
-Error KernelRun::addBuffer(weft_device *Device, Array &Data) {
+Error KernelRun::addBuffer(weft_device *Device, ArgumentValue &Value) {
+  Array &Data = *Value.Data;
   size_t Size = Data.getBytes().size();
   weft_buffer *Buffer = nullptr;
   if (Size)
     if (Error Err = toError(weft_buffer_create(Device, Size, &Buffer)))
       return Err;
-  Args.push_back(weft_buffer_arg(Buffer));
+  if (Value.Image)
+    Value.Image->buffer = Buffer;
+  Args.push_back(Value.Image ? weft_image_arg(&*Value.Image)
+                             : weft_buffer_arg(Buffer));
   if (!Buffer)
     return Error::success();
   Buffers.emplace_back(Buffer, &Data);
@@ -39,7 +43,7 @@ Error KernelRun::upload(weft_device *Device) {
       Args.push_back(weft_local_arg(Value.LocalBytes));
     else if (Param.kind == WEFT_PARAM_VALUE)
       Args.push_back(weft_value_arg(Value.Data->data(), Param.size));
-    else if (Error Err = addBuffer(Device, *Value.Data))
+    else if (Error Err = addBuffer(Device, Value))
       return Err;
   }
   return toError(weft_queue_finish(Queue));

@@ -26,7 +26,7 @@ public:
   llvm::Error download();
 
 private:
-  llvm::Error addBuffer(weft_device *Device, Array &Data);
+  llvm::Error addBuffer(weft_device *Device, ArgumentValue &Value);
 
   const weft_kernel &Kernel;
   weft_range Range;

@@ -23,6 +23,10 @@ struct BuiltinOptions {
 /// functions. Those are `alwaysinline`, but for the rare paths of some math.
 void linkBuiltins(llvm::Module &M, BuiltinOptions Options = {});
 
+/// Replaces the accesses of weft/IR/Images.h with loads and stores. The code is
+/// far smaller and faster where formats and samplers are constants by now.
+void expandImageAccesses(llvm::Module &M, BuiltinOptions Options = {});
+
 } // namespace weft
 
 #endif // WEFT_BUILTINS_BUILTINS_H

@@ -3,7 +3,7 @@
 #ifndef WEFT_DATA_ARGUMENTS_H
 #define WEFT_DATA_ARGUMENTS_H
 
-#include "weft/Data/Array.h"
+#include "weft/Data/Images.h"
 
 namespace weft {
 
@@ -11,6 +11,8 @@ struct ArgumentValue {
   /// A buffer's contents or a value's bytes. A `local` argument has none.
   std::optional<Array> Data;
   uint64_t LocalBytes = 0;
+  /// What Data is, if it is an image. It has no buffer yet.
+  std::optional<weft_image> Image;
 };
 
 /// Makes one value for each parameter of \p Kernel from \p Settings, which are

@@ -66,6 +66,15 @@ struct AccessRemark {
 /// \p I is a load, a store or an atomic.
 void remarkAccess(const llvm::Instruction &I, const AccessRemark &Access);
 
+struct ImageRemark {
+  /// 0 if the code tests the format as it runs.
+  unsigned PixelBytes = 0;
+  /// "nearest", "linear" or "any". A write has none.
+  llvm::StringRef Filter;
+};
+/// \p I is an access of weft/IR/Images.h.
+void remarkImage(const llvm::Instruction &I, const ImageRemark &Image);
+
 /// \p I, a call as a rule, runs once for each active lane.
 void remarkSerialCall(const llvm::Instruction &I);
 

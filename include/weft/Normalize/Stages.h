@@ -27,6 +27,10 @@ void promoteScalars(llvm::Module &M);
 /// Moves every pointer into address space 0. Needs them all to be 64 bits wide.
 void flattenAddressSpaces(llvm::Module &M);
 
+/// Gives kernels the parameters that weft/image.h describes, and makes images
+/// and samplers the pointers that the builtins expect. Needs flat pointers.
+void lowerImageParameters(llvm::Module &M);
+
 /// Makes integer division total: no divisor is 0, nor -1 if it is signed.
 void guardDivisions(llvm::Module &M);
 
@@ -74,6 +78,10 @@ void resolveIndirectCalls(llvm::Module &M);
 /// loop that waits. With
 /// \p Optimize, inlines the other calls too, smallest first, within a budget.
 void inlineIntoKernels(llvm::Module &M, bool Optimize = true);
+
+/// Hands the parameters of an image straight to the accesses that inlining has
+/// brought into its kernel.
+void forwardImageHandles(llvm::Module &M);
 
 /// Turns NVVM's `exit` into a return. Needs its callers to be inlined.
 void lowerExits(llvm::Module &M);

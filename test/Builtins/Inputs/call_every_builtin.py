@@ -28,8 +28,7 @@ source = subprocess.run(
 
 declarations = []
 for statement in source.split(";"):
-    # The header declares the image functions even for a device without images.
-    if "overloadable" in statement and "image" not in statement:
+    if "overloadable" in statement:
         plain = re.sub(r"__attribute__\(\(\w+\)\)|#.*", " ", statement)
         declarations.append(re.fullmatch(r"\s*(.*?)(\w+)\s*\((.*)\)\s*", plain, re.S).groups())
 assert len(declarations) > 10000, "opencl-c.h was not understood"
@@ -40,17 +39,28 @@ def without_name(parameter):
     if "*" in parameter:
         return parameter[: parameter.rindex("*") + 1]
     words = parameter.replace("const ", "").split()
-    return " ".join(words[: 2 if words[0] == "unsigned" else 1])
+    return " ".join(words[: 2 if re.match("unsigned|_*(read|write)_", words[0]) else 1])
 
 
+def is_handle(type):
+    """Values of these types can come only from a kernel's parameters."""
+    return "image" in type or type == "sampler_t"
+
+
+print("#pragma OPENCL EXTENSION cl_khr_fp16 : enable")
 for start in range(0, len(declarations), 50):
-    print(f"kernel void calls{start}(void) {{")
+    handles = {}
+    body = ""
     for result, name, parameters in declarations[start : start + 50]:
         types = [without_name(p) for p in parameters.split(",") if p.strip() not in ("", "void")]
         # Volatile variables keep the calls from being folded or dropped.
-        variables = "".join(f"{type} volatile a{i}; " for i, type in enumerate(types))
-        call = f"{name}({', '.join(f'a{i}' for i in range(len(types)))})"
+        variables = "".join(f"{t} volatile a{i}; " for i, t in enumerate(types) if not is_handle(t))
+        arguments = [
+            handles.setdefault(t, f"h{len(handles)}") if is_handle(t) else f"a{i}"
+            for i, t in enumerate(types)
+        ]
+        call = f"{name}({', '.join(arguments)})"
         if result.strip() != "void":
             call = f"{result.strip()} volatile result = {call}"
-        print(f"  {{ {variables}{call}; }}")
-    print("}")
+        body += f"  {{ {variables}{call}; }}\n"
+    print(f"kernel void calls{start}({', '.join(map(' '.join, handles.items()))}) {{\n{body}}}")

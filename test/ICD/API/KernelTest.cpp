@@ -101,7 +101,7 @@ TEST_F(KernelTest, ManyArgumentsArrive) {
   EXPECT_EQ(read(B), iota(Count));
 }
 
-TEST_F(KernelTest, UnusedSamplerBuildsButCannotBeSet) {
+TEST_F(KernelTest, SamplerCannotBeNull) {
   Kernel K = makeKernel("kernel void k(sampler_t s) {}");
   cl_sampler None = nullptr;
   EXPECT_EQ(clSetKernelArg(K, 0, sizeof(cl_sampler), &None),

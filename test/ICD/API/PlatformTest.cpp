@@ -41,9 +41,10 @@ TEST_F(PlatformTest, ReportedFeaturesAreTheCompilersMacros) {
   std::ostringstream Source;
   for (size_t I = 0; I < Bytes / sizeof(*List); ++I)
     Source << "#ifndef " << List[I].name << "\n#error missing\n#endif\n";
-  Source << "#if defined(__opencl_c_images) || defined(__opencl_c_pipes)\n"
-            "#error unreported\n#endif\n"
-         << AddSource;
+  Source
+      << "#if defined(__opencl_c_device_enqueue) || defined(__opencl_c_pipes)\n"
+         "#error unreported\n#endif\n"
+      << AddSource;
   EXPECT_TRUE(makeKernel(Source.str().c_str(), "-cl-std=CL3.0"));
 }
 
@@ -65,11 +66,6 @@ TEST_F(PlatformTest, AbsentDeviceTypeCountsZero) {
 }
 
 TEST_F(PlatformTest, AbsentFeaturesGiveTheirErrors) {
-  EXPECT_FALSE(
-      query<cl_bool>(clGetDeviceInfo, Device, CL_DEVICE_IMAGE_SUPPORT));
-  cl_image_format Format{CL_RGBA, CL_FLOAT};
-  EXPECT_EQ(errorOf(clCreateImage2D, Ctx, 0, &Format, 4, 4, 0, nullptr),
-            CL_INVALID_OPERATION);
   EXPECT_EQ(errorOf(clCreatePipe, Ctx, 0, 4, 4, nullptr), CL_INVALID_OPERATION);
   EXPECT_EQ(errorOf(clCreateProgramWithIL, Ctx, "\x03\x02\x23\x07", 4),
             CL_INVALID_OPERATION);
