@@ -1,7 +1,8 @@
 set(runner ${PROJECT_SOURCE_DIR}/tools/fuzz/runner)
 
 add_library(WeftFuzzRunner OBJECT
-  ${runner}/Memory.cpp ${runner}/Oracle.cpp ${runner}/Runner.cpp)
+  ${runner}/Images.cpp ${runner}/Memory.cpp
+  ${runner}/Oracle.cpp ${runner}/Runner.cpp)
 target_link_libraries(WeftFuzzRunner PUBLIC Weft::runtime)
 target_compile_options(WeftFuzzRunner PRIVATE -O2)
 # The oracle's kernels call back into the program.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
-from case import LARGE_FRAMES, RETURNS_ARRIVE, WAITS, Case
+from case import LARGE_FRAMES, MAY_OVERHANG, RETURNS_ARRIVE, WAITS, Case
 
 CLANG = ["clang-22", "-cl-std=CL3.0", "-w", "-fPIC"]
 WIDTHS = [1, 2, 4, 8, 16, 32, 64]
@@ -53,7 +53,8 @@ class Build:
         return 3
 
     def accepts(self, case: Case) -> bool:
-        reported = "-weft-check" in self.options and RETURNS_ARRIVE in case.source
+        is_faulty = RETURNS_ARRIVE in case.source or MAY_OVERHANG in case.source
+        reported = "-weft-check" in self.options and is_faulty
         return case.is_cuda == self.cuda and not reported
 
     def runs_here(self) -> bool:
@@ -89,6 +90,10 @@ class OnGPU(ForGPU):
 
 class Mapped(ForGPU):
     """A GPU's work mapping, run on the CPU."""
+
+    def accepts(self, case: Case) -> bool:
+        # The mapping's own parameters come after those that images imply, which must be last.
+        return super().accepts(case) and "image2d_t" not in case.source
 
     def prepare(self, weft: Path, source: Path) -> list[str]:
         mode, parameters = self.options

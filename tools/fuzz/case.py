@@ -10,6 +10,8 @@ Size3 = tuple[int, int, int]
 RETURNS_ARRIVE = "// Items may return while others wait at a barrier.\n"
 # Kernels that rely on the CPU's promise, that a group's other items run while one waits.
 WAITS = "// Items wait for a message from another.\n"
+# Kernels that rely on a write outside an image to do nothing.
+MAY_OVERHANG = "// The pixel may lie outside the image.\n"
 LARGE_FRAMES = "// Helpers have large private variables.\n"
 
 

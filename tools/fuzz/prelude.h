@@ -2,6 +2,9 @@
 // as the kernels are.
 
 #pragma OPENCL FP_CONTRACT OFF
+#ifdef cl_khr_fp16
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#endif
 
 // The oracle has its own of these two.
 #ifndef UNSPECIFIED

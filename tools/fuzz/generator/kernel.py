@@ -11,6 +11,7 @@ from .cooperation import IN_LOCK_STEP
 from .cuda import translate
 from .expressions import bits, members
 from .helpers import CallStatements
+from .images import PARAMETERS, ImageStatements
 from .launches import Shape, choose_shape
 from .rewritten import RewrittenStatements, choose_tally
 from .scope import Jump, Place, Scope
@@ -44,11 +45,15 @@ FEATURES = {
     "windows": 0.1,
     "tallies": 0.08,
     "components": 0.08,
+    "images": 0.08,
+    "halves": 0.04,
 }
 # CUDA's vectors have no operators. What only CUDA has gets more turns.
 CUDA_FEATURES = FEATURES | {
     "vectors": 0,
     "components": 0,
+    "images": 0,
+    "halves": 0,
     "sub_groups": 0.6,
     "atomics": 0.25,
     "waits": 0.1,
@@ -58,7 +63,7 @@ SYNCHRONIZING = {"barriers", "collectives", "sub_groups", "waits"}
 STATEMENT_COUNTS = [2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 5, 6, 8, 13]
 
 
-class OpenCLStatements(CallStatements, RewrittenStatements, UnspecifiedStatements):
+class OpenCLStatements(CallStatements, ImageStatements, RewrittenStatements, UnspecifiedStatements):
     pass
 
 
@@ -148,7 +153,7 @@ def header(scope: Scope, shape: Shape, deserts: bool, a: str, b: str, source: st
     return (
         f"{notes}kernel void {scope.kernel}(global {a} *a, global {a} *same, global {b} *b, "
         f"global uint *sums, global const {source} *in, global const uint *words, "
-        "local uint *scratch, uint n, int m, uint zero)"
+        f"local uint *scratch, uint n, int m, uint zero{PARAMETERS * ('images' in scope.features)})"
     )
 
 
@@ -156,7 +161,7 @@ def generate(seed: int, cuda: bool) -> Kernel:
     random = Random(seed)
     features = choose_features(random, cuda)
     shape = choose_shape(random, cuda, 0.7 if "aliases" in features else 0.1)
-    scope = Scope(random, features, cuda, kernel=f"k{seed}")
+    scope = Scope(random, features, cuda, kernel=f"k{seed}" + "_images" * ("images" in features))
     deserts = may_desert(scope)
     scope.full_warps = shape.whole_warps and not deserts
 

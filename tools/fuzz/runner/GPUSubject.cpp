@@ -47,18 +47,26 @@ private:
 
 bool GPUSubject::runOnCopies(weft_launch Launch, Buffers &Copies) {
   std::vector<weft_arg> Args(Launch.args, Launch.args + Launch.arg_count);
+  std::vector<weft_image> Images(Args.size());
   Buffers Written;
   for (size_t I = 0; I < Args.size(); ++I) {
-    if (Args[I].kind != WEFT_ARG_BUFFER)
+    bool IsImage = Args[I].kind == WEFT_ARG_IMAGE;
+    if (IsImage)
+      Images[I] = *static_cast<const weft_image *>(Args[I].data);
+    else if (Args[I].kind != WEFT_ARG_BUFFER)
       continue;
-    const auto *Buffer = static_cast<const weft_buffer *>(Args[I].data);
+    const auto *Buffer = IsImage
+                             ? Images[I].buffer
+                             : static_cast<const weft_buffer *>(Args[I].data);
     void *Host = weft_buffer_address(Buffer);
     weft_buffer *&Copy = Copies[Host];
     if (!Copy && weft_buffer_wrap(weft_queue_device(Queue), Host,
                                   weft_buffer_size(Buffer), &Copy))
       return false;
-    Args[I].data = Copy;
-    if (!(Launch.kernel->params[I].flags & WEFT_PARAM_CONST))
+    Images[I].buffer = Copy;
+    Args[I].data = IsImage ? static_cast<void *>(&Images[I]) : Copy;
+    if (!(Launch.kernel->params[I].flags &
+          (WEFT_PARAM_CONST | WEFT_PARAM_READ_IMAGE)))
       Written[Host] = Copy;
   }
 

@@ -5,6 +5,7 @@
 // "refused" or "mismatch". It prints "+" between the two runs, so that a crash
 // can be blamed on the right one.
 
+#include "Images.h"
 #include "Memory.h"
 #include "Oracle.h"
 #include "Subject.h"
@@ -23,11 +24,12 @@ namespace {
 
 /// The buffers that a kernel writes, in the order of its parameters.
 struct Outputs {
-  static constexpr const char *Names[] = {"a", "same", "b", "sums"};
-  std::array<Buffer, 4> Buffers = {createBuffer(1 << 16, Contents::Floats, 1),
+  static constexpr const char *Names[] = {"a", "same", "b", "sums", "canvas"};
+  std::array<Buffer, 5> Buffers = {createBuffer(1 << 16, Contents::Floats, 1),
                                    createBuffer(1 << 16, Contents::Floats, 2),
                                    createBuffer(1 << 16, Contents::Floats, 3),
-                                   createBuffer(1 << 17, Contents::Words, 4)};
+                                   createBuffer(1 << 17, Contents::Words, 4),
+                                   createBuffer(1 << 15, Contents::Words, 8)};
 
   /// The second half of `sums` has the mailboxes, which start empty.
   Outputs() { std::ranges::fill(Buffers[3].last(Buffers[3].size() / 2), 0); }
@@ -69,8 +71,13 @@ static std::istream &operator>>(std::istream &In, Request &R) {
 
 static std::array<Buffer, 6> getBuffers(const Request &R, Outputs &Out) {
   Out.assign(Initial);
-  auto [A, Same, B, Sums] = Out.Buffers;
+  auto [A, Same, B, Sums, Canvas] = Out.Buffers;
   return {A, R.Aliased ? A : Same, B, Sums, Input, Words};
+}
+
+/// Such a kernel has more parameters.
+static bool hasImages(const Request &R) {
+  return R.Kernel.ends_with("_images");
 }
 
 /// Describes the first difference, or is empty.
@@ -95,9 +102,11 @@ static bool runOnOracle(Reference Item, const Request &R, unsigned SubGroupSize,
   auto Call = [&](auto... Args) {
     reinterpret_cast<void (*)(decltype(Args)...)>(Item.Function)(Args...);
   };
+  std::array Images = getImages(R, Words, Out.Buffers.back());
   auto CallWith = [&](auto... Local) {
     Call(B[0].data(), B[1].data(), B[2].data(), B[3].data(), B[4].data(),
-         B[5].data(), Local..., R.N, R.M, 0u);
+         B[5].data(), Local..., R.N, R.M, 0u, &Images[0], &Images[1],
+         &Images[2], &Images[3], getSampler(R));
   };
   return runOracle([&] { Item.IsCUDA ? CallWith() : CallWith(Scratch); },
                    R.Range, SubGroupSize, Backwards);
@@ -107,17 +116,28 @@ static std::string runOnWeft(Subject &Program, const Request &R, bool IsCUDA,
                              Outputs &Out) {
   std::vector<weft_buffer *> Wrapped;
   std::vector<weft_arg> Args;
-  for (Buffer B : getBuffers(R, Out)) {
+  auto Wrap = [&](Buffer B) {
     if (weft_buffer_wrap(weft_cpu_device(), B.data(), B.size_bytes(),
                          &Wrapped.emplace_back()))
       fail(weft_last_error());
-    Args.push_back(weft_buffer_arg(Wrapped.back()));
-  }
+    return Wrapped.back();
+  };
+  for (Buffer B : getBuffers(R, Out))
+    Args.push_back(weft_buffer_arg(Wrap(B)));
   if (!IsCUDA)
     Args.push_back(weft_local_arg(ScratchBytes));
   uint32_t Zero = 0;
   Args.insert(Args.end(), {weft_value_arg(&R.N, 4), weft_value_arg(&R.M, 4),
                            weft_value_arg(&Zero, 4)});
+  std::array Images = getImages(R, Words, Out.Buffers.back());
+  uint32_t Sampler = getSampler(R);
+  if (hasImages(R)) {
+    for (auto &[Pixels, Layout] : Images) {
+      Layout.buffer = Wrap(Pixels);
+      Args.push_back(weft_image_arg(&Layout));
+    }
+    Args.push_back(weft_value_arg(&Sampler, 4));
+  }
   std::string Failure = Program.run(R, {nullptr, Args.data(), Args.size(),
                                         R.Range, IsCUDA ? ScratchBytes : 0});
   std::ranges::for_each(Wrapped, weft_buffer_release);

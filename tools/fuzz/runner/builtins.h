@@ -154,3 +154,29 @@ static uint clz(uint x) { return x ? __builtin_clz(x) : 32; }
 VECTOR_ACCESS(2)
 VECTOR_ACCESS(3)
 VECTOR_ACCESS(4)
+
+// The runner passes the address of its own description of an image.
+#define read_only
+#define write_only
+#define image2d_t const global struct flat_image *
+#define image3d_t const global struct deep_image *
+#define sampler_t uint
+struct flat_image;
+struct deep_image;
+#define get_image_width(image) oracle_image_size(image, 0)
+#define get_image_height(image) oracle_image_size(image, 1)
+#define READ_IMAGE(name, T, Image, Place, axes, z)                             \
+  BUILTIN T##4 name(Image image, sampler_t sampler, Place at) {                \
+    T##4 color = 0;                                                            \
+    for (int i = 0; i < 4; i++)                                                \
+      color[i] = oracle_sample(image, sampler, axes, at.x, at.y, z, i);        \
+    return color;                                                              \
+  }
+READ_IMAGE(read_imageui, uint, image2d_t, int2, 2, 0)
+READ_IMAGE(read_imageui, uint, image2d_t, float2, 2, 0)
+READ_IMAGE(read_imagef, float, image2d_t, float2, 2, 0)
+READ_IMAGE(read_imagef, float, image3d_t, float4, 3, at.z)
+static void write_imageui(image2d_t image, int2 at, uint4 color) {
+  for (int i = 0; i < 4; i++)
+    oracle_write(image, at.x, at.y, i, color[i]);
+}

@@ -44,6 +44,13 @@ unsigned oracle_convene(unsigned mask, int kind, long value, long *values);
 // Lets the group's other items run.
 void oracle_pause(void);
 
+// These take one component of a pixel at a time.
+double oracle_sample(const void *image, unsigned sampler, int axes, double x,
+                     double y, double z, int component);
+void oracle_write(const void *image, int x, int y, int component,
+                  unsigned value);
+int oracle_image_size(const void *image, int axis);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }
