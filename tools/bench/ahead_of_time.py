@@ -8,10 +8,10 @@ from ctypes import c_size_t, c_uint32, c_uint64, c_void_p
 from pathlib import Path
 
 import numpy as np
-from case import Case, Local
+from case import Case, Image, Local
 from device import DeviceError, HostMemory, run
 
-WEFT_ARG_VALUE, WEFT_ARG_POINTER, WEFT_ARG_LOCAL = 1, 3, 4
+WEFT_ARG_VALUE, WEFT_ARG_POINTER, WEFT_ARG_LOCAL, WEFT_ARG_IMAGE = 1, 3, 4, 5
 Size3 = c_uint64 * 3
 
 
@@ -19,6 +19,17 @@ class Arg(C.Structure):
     """weft_arg"""
 
     _fields_ = [("kind", c_uint32), ("scalar", c_uint32), ("data", c_void_p), ("size", c_size_t)]
+
+
+class ImageArg(C.Structure):
+    """weft_image"""
+
+    _fields_ = [
+        ("buffer", c_void_p),
+        ("format", c_uint32 * 2),
+        ("size", c_uint32 * 3),
+        ("pitches", c_size_t * 2),
+    ]
 
 
 class Range(C.Structure):
@@ -58,6 +69,7 @@ class ObjectDevice(HostMemory):
         self.cpu, self.queue = c_void_p(self.lib.weft_cpu_device()), c_void_p()
         self.call("weft_queue_create", self.cpu, 0, C.byref(self.queue))
         self.values: list[np.ndarray] = []
+        self.images: list[ImageArg] = []
         self.description = Launch()
 
     def call(self, name: str, *args: object) -> None:
@@ -93,6 +105,10 @@ class ObjectDevice(HostMemory):
             elif isinstance(arg, np.generic):
                 self.values.append(np.array(arg))
                 args.append(Arg(WEFT_ARG_VALUE, data=self.values[-1].ctypes.data, size=arg.nbytes))
+            elif isinstance(arg, Image):
+                buffer = self.lib.weft_buffer_find(c_void_p(self.addresses[index]))
+                self.images.append(ImageArg(buffer, arg.channel_format, arg.region))
+                args.append(Arg(WEFT_ARG_IMAGE, data=C.addressof(self.images[-1])))
             else:
                 args.append(Arg(WEFT_ARG_POINTER, data=self.addresses[index]))
         kernel = C.c_char.in_dll(self.compile(case, source), f"weft_kernel_{case.kernel}")

@@ -64,7 +64,7 @@ def make_parser() -> argparse.ArgumentParser:
         help="default: peers",
     )
     add("--only", type=pattern, default="", metavar="REGEX", help="run the cases whose names match")
-    add("--suite", choices=SUITES, help="run one suite, not both")
+    add("--suite", choices=SUITES, help="run one suite, not all")
     add("--list", action="store_true", help="print the cases' names and stop")
     add(
         "--platforms",

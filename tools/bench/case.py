@@ -16,6 +16,22 @@ class Local:
     size: int
 
 
+class Image(np.ndarray):
+    """An image argument: rows or slices of pixels with 1 or 4 channels. Bytes are normalized."""
+
+    @property
+    def channel_format(self) -> tuple[int, int]:
+        """The order and the type, which have the same numbers in OpenCL and in Weft."""
+        cl_r, cl_rgba, cl_unorm_int8, cl_float = 0x10B0, 0x10B5, 0x10D2, 0x10DE
+        order = cl_r if self.shape[-1] == 1 else cl_rgba
+        return order, cl_unorm_int8 if self.dtype == np.uint8 else cl_float
+
+    @property
+    def region(self) -> tuple[int, ...]:
+        """The width, height and depth."""
+        return (*self.shape[-2::-1], 1)[:3]
+
+
 @dataclass
 class Case:
     """One launch. Arrays become buffers, and the first argument is the output."""

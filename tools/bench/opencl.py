@@ -6,11 +6,12 @@ import ctypes as C
 from ctypes import c_size_t, c_uint32, c_uint64, c_void_p
 
 import numpy as np
-from case import Case, Local
+from case import Case, Image, Local
 from device import DeviceError
 
 DEVICE_TYPES = {"cpu": 2, "gpu": 4}
 CL_MEM_READ_WRITE = 1
+CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE3D = 0x10F1, 0x10F2
 CL_PROGRAM_BUILD_LOG = 0x1183
 
 
@@ -29,6 +30,7 @@ class OpenCLDevice:
         self.context = self.create("clCreateContext", None, 1, C.byref(self.id), None, None)
         self.queue = self.create("clCreateCommandQueue", self.context, self.id, c_uint64(0))
         self.buffers: dict[int, c_void_p] = {}
+        self.images: dict[int, Image] = {}
         self.launch_args: tuple[object, ...] = ()
         self.built = 0
 
@@ -44,23 +46,31 @@ class OpenCLDevice:
             raise DeviceError(f"{name} returned {status.value}")
         return handle
 
-    def transfer(self, name: str, index: int, array: np.ndarray) -> None:
-        span = c_size_t(0), c_size_t(array.nbytes), c_void_p(array.ctypes.data)
-        self.call(name, self.queue, self.buffers[index], 1, *span, 0, None, None)
+    def transfer(self, verb: str, index: int, array: np.ndarray) -> None:
+        name, span = f"clEnqueue{verb}Buffer", list[object]([c_size_t(0), c_size_t(array.nbytes)])
+        if index in self.images:
+            region = (c_size_t * 3)(*self.images[index].region)
+            name, span = f"clEnqueue{verb}Image", [(c_size_t * 3)(), region, None, None]
+        host = c_void_p(array.ctypes.data)
+        self.call(name, self.queue, self.buffers[index], 1, *span, host, 0, None, None)
+
+    def create_memory(self, array: np.ndarray) -> c_void_p:
+        flags = c_uint64(CL_MEM_READ_WRITE)
+        if not isinstance(array, Image):
+            return self.create("clCreateBuffer", self.context, flags, c_size_t(array.nbytes), None)
+        kind = CL_MEM_OBJECT_IMAGE2D if array.ndim == 3 else CL_MEM_OBJECT_IMAGE3D
+        channels = (c_uint32 * 2)(*array.channel_format)
+        description = (c_size_t * 9)(kind, *array.region)
+        return self.create("clCreateImage", self.context, flags, channels, description, None)
 
     def upload(self, case: Case) -> None:
         while self.buffers:
             self.call("clReleaseMemObject", self.buffers.popitem()[1])
+        self.images = {at: arg for at, arg in enumerate(case.args) if isinstance(arg, Image)}
         for index, arg in enumerate(case.args):
             if isinstance(arg, np.ndarray):
-                self.buffers[index] = self.create(
-                    "clCreateBuffer",
-                    self.context,
-                    c_uint64(CL_MEM_READ_WRITE),
-                    c_size_t(arg.nbytes),
-                    None,
-                )
-                self.transfer("clEnqueueWriteBuffer", index, np.ascontiguousarray(arg))
+                self.buffers[index] = self.create_memory(arg)
+                self.transfer("Write", index, np.ascontiguousarray(arg))
 
     def build_program(self, text: str) -> c_void_p:
         # Cases that share a file must not find each other's build in a cache.
@@ -103,7 +113,7 @@ class OpenCLDevice:
         self.call("clFinish", self.queue)
 
     def write_output(self, array: np.ndarray) -> None:
-        self.transfer("clEnqueueWriteBuffer", 0, array)
+        self.transfer("Write", 0, array)
 
     def read_output(self, array: np.ndarray) -> None:
-        self.transfer("clEnqueueReadBuffer", 0, array)
+        self.transfer("Read", 0, array)

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from case import Case, reseed
 
-from . import applications, basic, overheads
+from . import applications, basic, images, overheads
 
 KERNELS = Path(__file__).resolve().parent.parent / "kernels"
-SUITES = {"basic": basic.CASES, "applications": applications.CASES}
+SUITES = {"basic": basic.CASES, "applications": applications.CASES, "images": images.CASES}
 SUITE_OF = {name: suite for suite, cases in SUITES.items() for name in cases}
 # Some cases' kernels are also written in other languages: their folders, by suffix.
 PORTS = {"cu": KERNELS / "cuda", "mlir": KERNELS / "mlir"}
