@@ -5,6 +5,8 @@
 #include "weft/Builtins/Builtins.h"
 #include "weft/CPU/Late/Passes.h"
 #include "weft/CPU/Loops/OwnLoops.h"
+#include "weft/CPU/Loops/Planning.h"
+#include "weft/CPU/Loops/Rounding.h"
 #include "weft/CPU/Prepare/Atomics.h"
 #include "weft/CPU/Prepare/Passes.h"
 #include "weft/CPU/Prepare/Tallies.h"

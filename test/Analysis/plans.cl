@@ -1,7 +1,7 @@
 // RUN: %avx512-ir %s -o %t.ll
 // DEFINE: %{plan} = %weft-opt -disable-output %t.ll -passes='%specialize<local=64x8>,weft-simplify,weft-place-barriers,weft-split,print<weft-schedule>
 // RUN: %{plan}' 2>&1 | FileCheck %s
-// RUN: %{plan}<plan=y4.v2.rx2+1:x16.no-dense>' 2>&1 | FileCheck %s --check-prefix=FORCED
+// RUN: %{plan}<plan=y4.v2.rx2+1:x16.no-spaced>' 2>&1 | FileCheck %s --check-prefix=FORCED
 // RUN: not %{plan}<plan=x3>' 2>&1 | FileCheck %s --check-prefix=BAD
 // RUN: not %{plan}<plan=x8.no-gather>' 2>&1 | FileCheck %s --check-prefix=BAD
 // RUN: not %{plan}<plan=x8.rx2>' 2>&1 | FileCheck %s --check-prefix=BAD
@@ -35,13 +35,13 @@ kernel void strategies(global float *out, global const int *in, int n) {
 // FORCED: width 4 along y
 // FORCED-LABEL: @two.region1:
 // FORCED-NEXT: width 16 along x, 1 vectors, 1 rows, because the plan was forced
-// FORCED: store {{.*}}: chunks
+// FORCED: store {{.*}}: gather
 // CHECK-LABEL: @two.region1:
-// CHECK: store {{.*}}: dense
-kernel void two(global int2 *out, global int *in, int n) {
+// CHECK: store {{.*}}: spaced
+kernel void two(global int *out, global int *in, int n) {
   in[Y * n + X] = 1;
   barrier(CLK_GLOBAL_MEM_FENCE);
-  out[Y * n + X] = (int2)(X, n);
+  out[(int)X * n] = X;
 }
 
 // A plan cannot change the size of a sub-group.

@@ -48,7 +48,7 @@ kernel void huge_private_array(global int *out, int n) {
 }
 
 // RUN: %avx512-ir %s | %weft-opt -disable-output \
-// RUN:   -passes='weft-normalize,weft-specialize<facts=63;local=1x64>,weft-simplify,print<weft-schedule>' 2>&1 \
+// RUN:   -passes='weft-normalize,weft-specialize<facts=usual;local=1x64;share=1x256x16>,weft-simplify,print<weft-schedule>' 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=NARROW
 // CHECK-LABEL: @narrow.region0:
 // CHECK-NEXT: width 16 along x

@@ -14,7 +14,7 @@ namespace weft {
 
 struct CoreCosts {
   // Throughputs of scalar operations.
-  double ScalarOp = 0.25, ScalarFloatOp = 0.4;
+  double ScalarOp = 0.25, ScalarFloatOp = 0.4, ScalarMultiply = 0.5;
   /// An extension or an addition that mostly folds into an address.
   double AddressOp = 0.05;
   double ScalarLoad = 0.4, ScalarStore = 0.7;
@@ -49,8 +49,12 @@ struct CoreCosts {
   double Butterfly = 5;
   /// To move a short vector and put it in its place.
   double Piece = 2;
+  /// To take a byte or a short out of each word.
+  double Unpack = 1.5;
+  /// Without masks, to give the idle lanes of a gather a harmless address.
+  double FillLanes = 6;
   /// For each register that a loop needs and the core lacks.
-  double Spill = 1;
+  double Spill = 1, ScalarSpill = 1;
   /// Each run of a loop starts on new cache lines, however many it then takes.
   double NewLines = 3;
 

@@ -1,6 +1,7 @@
 //===- FloatingPoint.cpp - Cheaper floating-point instructions ------------===//
 
 #include "weft/CPU/Late/Passes.h"
+#include "weft/CPU/Loops/Rounding.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -13,19 +14,36 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace weft;
 
-/// 1 / sqrt(X) to 14 bits, for a vector of 128 bits or a larger power of two.
-static Value *createEstimate(IRBuilderBase &B, Value *X) {
-  auto *Ty = cast<FixedVectorType>(X->getType());
+/// 1 / sqrt(X), to 14 bits with AVX-512 and otherwise to 12. A lane's result
+/// does not depend on how many there are.
+static Value *createEstimate(IRBuilderBase &B, Value *X, bool HasAVX512) {
+  auto *Ty = dyn_cast<FixedVectorType>(X->getType());
+  if (!Ty)
+    return B.CreateExtractElement(
+        createEstimate(B, B.CreateVectorSplat(1, X), HasAVX512), uint64_t(0));
   unsigned Bits = Ty->getPrimitiveSizeInBits(), Lanes = Ty->getNumElements();
-  if (Bits > 512) {
+  auto Slice = [&](Value *V, unsigned First, unsigned Count,
+                   unsigned Padding = 0) {
+    return B.CreateShuffleVector(V,
+                                 createSequentialMask(First, Count, Padding));
+  };
+  if (unsigned Whole =
+          std::max(128u, bit_ceil(Bits)) / Ty->getScalarSizeInBits();
+      Whole != Lanes) {
+    Value *Padded = B.CreateFreeze(Slice(X, 0, Lanes, Whole - Lanes));
+    return Slice(createEstimate(B, Padded, HasAVX512), 0, Lanes);
+  }
+  if (Bits > (HasAVX512 ? 512 : 256)) {
     SmallVector<Value *> Halves;
     for (unsigned First : {0U, Lanes / 2})
-      Halves.push_back(createEstimate(
-          B,
-          B.CreateShuffleVector(X, createSequentialMask(First, Lanes / 2, 0))));
+      Halves.push_back(
+          createEstimate(B, Slice(X, First, Lanes / 2), HasAVX512));
     return concatenateVectors(B, Halves);
   }
   using namespace Intrinsic;
+  if (!HasAVX512)
+    return B.CreateIntrinsic(
+        Bits == 128 ? x86_sse_rsqrt_ps : x86_avx_rsqrt_ps_256, X);
   static constexpr ID Estimates[2][3] = {
       {x86_avx512_rsqrt14_ps_128, x86_avx512_rsqrt14_ps_256,
        x86_avx512_rsqrt14_ps_512},
@@ -38,11 +56,12 @@ static Value *createEstimate(IRBuilderBase &B, Value *X) {
 }
 
 /// 1 / sqrt(X) = E / sqrt(1 - R), where R = 1 - X E^2. The first terms of that
-/// series bring the estimate E within 1.2 ULP.
-static Value *createReciprocalRoot(IRBuilderBase &B, Value *X) {
+/// series bring an estimate E of 14 bits within 1.2 ULP, and one of 12
+/// within 4.
+static Value *createReciprocalRoot(IRBuilderBase &B, Value *X, bool HasAVX512) {
   Type *Ty = X->getType();
   auto Number = [&](double V) { return ConstantFP::get(Ty, V); };
-  Value *E = createEstimate(B, X);
+  Value *E = createEstimate(B, X, HasAVX512);
   Value *R = B.CreateFMA(B.CreateFNeg(B.CreateFMul(X, E)), E, Number(1));
   Value *Series = Number(0.5);
   if (Ty->getScalarType()->isDoubleTy()) {
@@ -51,30 +70,22 @@ static Value *createReciprocalRoot(IRBuilderBase &B, Value *X) {
       Series = B.CreateFMA(Series, R, Number(Term));
   }
   Value *Refined = B.CreateFMA(B.CreateFMul(E, Series), R, E);
-  // For zero and infinity, R is a NaN and the estimate is exact.
-  return B.CreateSelect(B.CreateFCmpORD(R, R), Refined, E);
+  // For zero and infinity, R is a NaN and the estimate is exact. AVX takes a
+  // subnormal number for zero, which makes R minus infinity.
+  return B.CreateSelect(B.CreateFCmpOGT(R, Number(-1)), Refined, E);
 }
 
-/// Replaces N / sqrt(X), if the accuracy that the two ask for allows it.
-static Value *estimateQuotient(IRBuilderBase &B, Instruction &I) {
-  Value *N, *X;
-  Type *Ty = I.getType();
-  if (!match(&I, m_FDiv(m_Value(N), m_OneUse(m_Sqrt(m_Value(X))))) ||
-      !Ty->isVectorTy() || Ty->getScalarSizeInBits() < 32 ||
-      Ty->getPrimitiveSizeInBits() < 128 ||
-      !isPowerOf2_64(Ty->getPrimitiveSizeInBits()))
+/// Replaces 1 / sqrt(X), if settleRounding has allowed it.
+static Value *estimateQuotient(IRBuilderBase &B, Instruction &I,
+                               bool HasAVX512) {
+  Value *X;
+  Type *Element = I.getType()->getScalarType();
+  if (!match(&I, m_FDiv(m_FPOne(), m_Sqrt(m_Value(X)))) ||
+      !(Element->isFloatTy() || (HasAVX512 && Element->isDoubleTy())) ||
+      cast<FPMathOperator>(I).getFPAccuracy() <
+          (HasAVX512 ? AccurateRootULPs : FastRootULPs))
     return nullptr;
-  auto Allows = [](Value *V, float ULPs) {
-    auto *Op = cast<FPMathOperator>(V);
-    return Op->getFPAccuracy() >= ULPs || Op->hasApproxFunc();
-  };
-  if (!Allows(&I, 2))
-    return nullptr;
-  if (match(N, m_FPOne()))
-    return createReciprocalRoot(B, X);
-  if (Allows(I.getOperand(1), 3))
-    return B.CreateFMul(N, createReciprocalRoot(B, X));
-  return nullptr;
+  return createReciprocalRoot(B, X, HasAVX512);
 }
 
 /// Tests that \p X is in one of the intervals that \p Classes make up.
@@ -139,8 +150,11 @@ static Value *compareClass(IRBuilderBase &B, Instruction &I) {
 }
 
 void weft::cheapenFloatingPoint(Function &F, const TargetMachine &Machine) {
-  bool HasEstimates = Machine.getTargetTriple().isX86() &&
-                      Machine.getMCSubtargetInfo()->checkFeatures("+avx512vl");
+  auto Has = [&](StringRef Features) {
+    return Machine.getTargetTriple().isX86() &&
+           Machine.getMCSubtargetInfo()->checkFeatures(Features);
+  };
+  bool HasEstimates = Has("+fma"), HasAVX512 = Has("+avx512vl");
   SmallVector<WeakTrackingVH> Replaced;
   for (Instruction &I : instructions(F)) {
     if (I.getOpcode() != Instruction::FDiv && !isa<IntrinsicInst>(I))
@@ -148,7 +162,7 @@ void weft::cheapenFloatingPoint(Function &F, const TargetMachine &Machine) {
     IRBuilder<> B(&I);
     Value *New = compareClass(B, I);
     if (!New && HasEstimates)
-      New = estimateQuotient(B, I);
+      New = estimateQuotient(B, I, HasAVX512);
     if (New) {
       I.replaceAllUsesWith(New);
       Replaced.push_back(&I);

@@ -1,8 +1,12 @@
 weft_add_library(WeftCPULoops
   Bounds.cpp
+  CutIds.cpp
+  ItemForm.cpp
   ItemLoops.cpp
   OwnLoops.cpp
   Planning.cpp
+  Recurrences.cpp
+  Rounding.cpp
   Turns.cpp
   Wrap.cpp
   LINK WeftCPUVectorize)

@@ -1,12 +1,14 @@
 //===- Planning.cpp - A region, made ready and planned --------------------===//
 
 #include "weft/CPU/Loops/Planning.h"
+#include "CutIds.h"
 #include "weft/Analysis/Waiting.h"
 #include "weft/CPU/Prepare/Arena.h"
 #include "weft/CPU/Split/PrivateMemory.h"
 #include "weft/IR/Descriptor.h"
 #include "weft/Transforms/Building.h"
 #include "weft/Transforms/Canonicalize.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Support/Debug.h"
 
 using namespace llvm;
@@ -52,6 +54,33 @@ static double getActiveShare(const Variant &V, const ExpectedItems &Items) {
   return Share;
 }
 
+bool weft::usesVectors(Function &F) {
+  return any_of(instructions(F), [](Instruction &I) {
+    return I.getType()->isVectorTy() ||
+           (isa<StoreInst>(I) && getLoadStoreType(&I)->isVectorTy());
+  });
+}
+
+/// Adds the plans of a box that is cut, before the others if they are better.
+static void addCutPlans(Function &Region, const IdCut &Cut, PlanRequest Request,
+                        const Lowering &With, Candidates &Plans) {
+  bool IsForced = Request.Forced && Request.Forced->CutAt == Cut.Columns;
+  bool IsForbidden = Request.Forced && !IsForced;
+  if (!IsForced)
+    Request.Forced.reset();
+  Function *Copy = copyFunction(Region);
+  cutIds(*Copy, Cut, With.Passes);
+  tidyRegion(*Copy, With);
+  Candidates Others = findCandidates(*Copy, Request);
+  Copy->eraseFromParent();
+  for (RegionPlan &Plan : Others)
+    Plan.CutAt = Cut.Columns;
+  bool IsBetter =
+      IsForced || (!IsForbidden && Others.front().Score < Plans.front().Score);
+  Plans.insert(IsBetter ? Plans.begin() : Plans.end(), Others.begin(),
+               Others.end());
+}
+
 ReadyRegion weft::planRegion(Function &Region, const Lowering &With,
                              function_ref<void(const Guards &)> KeepBounds) {
   ForcedPlan Forced;
@@ -68,27 +97,53 @@ ReadyRegion weft::planRegion(Function &Region, const Lowering &With,
   unsigned Index = getRegionIndex(Region).value_or(0);
   PlanRequest Request = {getVectorUnit(With.Machine), With.getForcedWidth(),
                          Found.estimateItems(), Forced.getFor(Index)};
+  bool IsCuttable = none_of(Found.Bounds, [&](const Bound &Limit) {
+    unsigned Dim = getDimension(*Limit.Id);
+    return !Dim || getVariant(Region).getMaxExtent(Dim) == 1;
+  });
   for (auto [Condition, Holds] : Found.Decided)
     Condition->replaceAllUsesWith(
         ConstantInt::getBool(Region.getContext(), Holds));
   if (!Found.Decided.empty())
     tidyRegion(Region, With);
 
-  Candidates Plans = findCandidates(Region, Request);
+  Request.HasOwnVectors =
+      getItemForm(Region).HasOwnVectors && usesVectors(Region);
+  PlanRequest Uncut = Request;
+  if (Uncut.Forced && Uncut.Forced->CutAt)
+    Uncut.Forced.reset();
+  Candidates Plans = findCandidates(Region, Uncut);
+  std::optional<IdCut> Cut;
+  if (Plans.front().Cycles && IsCuttable && !getVariant(Region).Fallback)
+    Cut = findIdCut(Region);
+  if (Cut)
+    addCutPlans(Region, *Cut, Request, With, Plans);
   Forced.pickAtRandom(Region, Plans);
+  double Share = getActiveShare(getVariant(Region), Request.Items);
+  if (Plans.front().CutAt) {
+    cutIds(Region, *Cut, With.Passes);
+    tidyRegion(Region, With);
+  }
   LLVM_DEBUG(
       printCandidates(dbgs() << Region.getName() << ": ", Region, Plans));
-  return {{Index, getActiveShare(getVariant(Region), Request.Items),
-           std::move(Plans)},
+  return {{Index, Share, std::move(Plans)},
+          Cut ? Cut->RowDim : 0,
           TakeTurns,
           Private};
 }
 
-void weft::printPlans(raw_ostream &OS, Function &Region, const Lowering &With) {
+void weft::planCopy(Function &Region, const Lowering &With,
+                    function_ref<void(Function &, const Candidates &)> Use) {
   Function *Copy = copyFunction(Region);
   ReadyRegion Ready = planRegion(*Copy, With, [](const Guards &) {});
-  printCandidates(OS, *Copy, Ready.Planned.Plans);
+  Use(*Copy, Ready.Planned.Plans);
   Copy->eraseFromParent();
   for (GlobalVariable *Copies : Ready.Private)
     Copies->eraseFromParent();
+}
+
+void weft::printPlans(raw_ostream &OS, Function &Region, const Lowering &With) {
+  planCopy(Region, With, [&](Function &Copy, const Candidates &Plans) {
+    printCandidates(OS, Copy, Plans);
+  });
 }

@@ -68,6 +68,9 @@ static PlannedRegion wrap(IRBuilderBase &B, CallInst &Call,
   const RegionPlan &Plan = Ready.Planned.Plans.front();
   ++NumRegions;
   NumScalarRegions += Plan.Step.Width == 1;
+  if (Plan.CutAt)
+    for (unsigned Dim : {0u, Ready.CutRowDim})
+      Active.Ranges[Dim].End = B.getInt32(getVariant(Region).getMaxExtent(Dim));
 
   if (Plan.VectorizeInside)
     offerLoopsToVectorizer(Region);
@@ -125,8 +128,12 @@ void weft::wrapInItemLoops(Module &M, const Lowering &With) {
       Call->eraseFromParent();
       Region->eraseFromParent();
     }
+    // A cut box has rows where the range has none.
+    for (unsigned Dim : seq(3))
+      Step[Dim] =
+          std::min(Step[Dim], bit_ceil(getVariant(*Kernel).getMaxExtent(Dim)));
     setStepItems(*Kernel, Step);
-    setPlanChoices(M, listChoices(Regions));
+    setPlanChoices(M, listChoices(Regions, getItemForm(*Kernel)));
   }
 }
 

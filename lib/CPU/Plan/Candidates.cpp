@@ -19,6 +19,8 @@ using namespace weft;
 /// A tile of several parts is not the first choice if it has more instructions
 /// than MaxJammedSize, and no choice at all above MaxMeasuredSize.
 static constexpr double MaxJammedSize = 1200, MaxMeasuredSize = 4000;
+/// A launch of fewer items would wait longer for vector code than it gains.
+static constexpr unsigned MinItemsForVectors = 16;
 static constexpr unsigned MaxParts = 16, MaxVectors = 8;
 /// The private arrays of several parts should stay in the first-level cache,
 /// and those of one vector should not take much memory.
@@ -35,8 +37,11 @@ static constexpr size_t MaxVectorInstructions = 200'000;
 /// short.
 static constexpr double PartsMargin = 0.04, SizeMargin = 0.125;
 static constexpr unsigned ShortPartSize = 64;
-/// Neighbours in x are mostly neighbours in memory too.
+/// Lanes that lie across the order of memory use more cache lines than the
+/// model counts.
 static constexpr double CrosswiseMargin = 0.3;
+/// How long a loop lasts for its last lane depends on the data.
+static constexpr double DivergenceMargin = 0.25;
 /// A vector of average elements may take this many registers. Beyond that,
 /// several vectors are better than one.
 static constexpr double MaxRegistersPerVector = 1.5;
@@ -63,13 +68,20 @@ static bool usesId(Function &Region, unsigned Dim) {
   });
 }
 
+/// The dimension for the rows, if the lanes lie along \p LaneDim.
+static unsigned chooseRowDim(unsigned LaneDim, std::array<bool, 3> Loops) {
+  unsigned Other = LaneDim ? 0 : 1, Last = 3 - LaneDim - Other;
+  return Loops[Other] || !Loops[Last] ? Other : Last;
+}
+
 namespace {
 class Search {
 public:
   Search(Function &Region, const PlanRequest &Request,
          std::array<bool, 3> Loops);
 
-  void tryDimensions(unsigned LaneDim, unsigned RowDim);
+  void findOrderedDim(ArrayRef<unsigned> Dims);
+  void tryDimensions(unsigned LaneDim, unsigned RowDim, unsigned MinRows);
   void tryForced(RegionPlan Plan);
   Candidates takeRanked();
 
@@ -86,6 +98,8 @@ private:
   const Variant Assumed;
   std::array<bool, 3> Loops;
   Size3 Extents;
+  /// The dimension in which neighbours are mostly neighbours in memory too.
+  unsigned OrderedDim = 0;
   uint64_t PrivateBytes = 0;
   /// By the dimension of the lanes, and that of the rows if there are several.
   std::optional<CostModel> Models[3][3];
@@ -98,13 +112,9 @@ private:
 static Size3 guessExtents(Function &Region, const Variant &V) {
   // Where the box is not known, assume the usual ones.
   bool IsFlat = !usesId(Region, 1) && !usesId(Region, 2);
-  Size3 UsualMerged =
-      V.has(WEFT_FACT_NARROW) ? Size3{1, 256, 16} : Size3{1024, 16, 16};
   Size3 Extents, Usual = {IsFlat ? 128u : 16u, IsFlat ? 1u : 16u, 2};
   for (unsigned Dim : seq(3))
-    Extents[Dim] = V.Merged[Dim] ? UsualMerged[Dim]
-                   : V.LocalSize ? V.getMaxExtent(Dim)
-                                 : Usual[Dim];
+    Extents[Dim] = V.getExpectedExtent(Dim).value_or(Usual[Dim]);
   return Extents;
 }
 
@@ -139,6 +149,8 @@ const CostModel &Search::getModel(const Tile &T) {
 bool Search::isPossible(const Tile &T) const {
   if (Request.ForcedWidth && T.Width != Request.ForcedWidth)
     return false;
+  if (Request.HasOwnVectors && T.Width > 1)
+    return false;
   if (T.getParts() == 1)
     return Loops[T.LaneDim] && (T.Width == 1 || Request.ForcedWidth ||
                                 T.Width * PrivateBytes < MaxPrivateBytes);
@@ -150,25 +162,31 @@ bool Search::isPossible(const Tile &T) const {
 }
 
 bool Search::isSensible(const Tile &T) {
+  if ((!Request.ForcedWidth && T.Width >= 2 * Extents[T.LaneDim]) ||
+      (T.getParts() > 1 && (T.Width * T.Vectors > Extents[T.LaneDim] ||
+                            T.Rows > Extents[T.RowDim])))
+    return false;
   const CostModel &Costs = getModel(T.getSingle());
   double Widest = std::max<double>(
       Unit.getWords(), MaxRegistersPerVector * Unit.Bits / Costs.getMeanBits());
   if (!Request.ForcedWidth && (T.Width == 2 || T.Width > Widest))
     return false;
-  if (T.getParts() == 1)
-    return true;
-  return T.Width * T.Vectors <= Extents[T.LaneDim] &&
-         T.Rows <= Extents[T.RowDim] &&
-         (T.Width > 1 || (!getModel(T).hasDivergence() && Costs.hasLoops()));
+  return T.getParts() == 1 || T.Width > 1 ||
+         (!getModel(T).hasDivergence() && Costs.hasLoops());
 }
 
-static StringRef giveReason(const Tile &T, const CostModel &Costs) {
+static StringRef giveReason(const Tile &T, const CostModel &Costs,
+                            bool HasOwnVectors) {
+  if (T.Width == 1 && HasOwnVectors)
+    return "each item's own vectors fill the registers";
   if (T.getItems() == 1)
     return Costs.hasVectorizableLoop()
                ? "each item's own loop is contiguous, and is vectorized instead"
                : "vectors would spend their time on gathers or idle lanes";
   if (T.Rows > 1)
     return "the rows share work";
+  if (T.Width == 1)
+    return "several items hide each other's latency";
   return T.Vectors > 1 ? "several vectors hide each other's latency"
                        : "one vector keeps the core busy";
 }
@@ -178,10 +196,12 @@ void Search::add(RegionPlan Plan, bool IsForced) {
   const CostModel &Costs = getModel(T), &OfOneRow = getModel(T.getSingle());
   Plan.Unit = Unit;
   Plan.Loops = Loops;
-  Plan.Reason = IsForced              ? "the plan was forced"
-                : Request.ForcedWidth ? "the width was forced"
-                                      : giveReason(T, Costs);
-  Plan.VectorizeInside = T.getItems() == 1 && Costs.hasVectorizableLoop();
+  Plan.Reason = IsForced ? "the plan was forced"
+                : Request.ForcedWidth
+                    ? "the width was forced"
+                    : giveReason(T, Costs, Request.HasOwnVectors);
+  Plan.VectorizeInside = T.getItems() == 1 && Costs.hasLoops() &&
+                         (Costs.hasVectorizableLoop() || !Assumed.Fallback);
 
   unsigned Columns = Extents[T.LaneDim], Rows = Extents[T.RowDim];
   unsigned Whole = Columns / (T.Width * T.Vectors) * (Rows / T.Rows);
@@ -189,30 +209,46 @@ void Search::add(RegionPlan Plan, bool IsForced) {
   double Single = OfOneRow.getCycles(Plan.getSingle());
   double Cycles =
       Whole * Costs.getCycles(Plan) + Edges * (Single + Unit.Costs->LaneTest);
-  if (unsigned Ends = Request.Items.LooseEnds[T.LaneDim];
-      Ends && T.Width > 1 && !Unit.HasMasks)
+  unsigned Masked = std::max<unsigned>(Request.Items.LooseEnds[T.LaneDim],
+                                       Columns % T.Width != 0);
+  if (Masked && T.Width > 1)
     Cycles +=
-        Ends * Rows *
+        Masked * Rows *
         (OfOneRow.getCycles(Plan.getSingle(), /*IsMasked=*/true) - Single);
   Plan.Cycles = Cycles / (double(Columns) * Rows);
 
   double Size = Costs.getSize(Plan);
   bool IsShort = !Costs.hasLoops() && Size <= ShortPartSize * T.getParts();
-  double Score = Plan.Cycles *
-                 (1 + (IsShort ? Unit.Costs->ShortStepMargin : PartsMargin) *
-                          Log2_32(T.getParts())) *
-                 (1 + SizeMargin * Size / MaxJammedSize) *
-                 (1 + (T.LaneDim ? CrosswiseMargin : 0));
-  if (IsForced || T.getParts() == 1 || Size <= MaxJammedSize)
-    Ranked.emplace(std::pair(IsForced ? Forced : Usual, Score), Plan);
+  Plan.Score =
+      Plan.Cycles *
+      (1 + (IsShort ? Unit.Costs->ShortStepMargin : PartsMargin) *
+               Log2_32(T.getParts())) *
+      (1 + SizeMargin * Size / MaxJammedSize) *
+      (1 + (T.LaneDim != OrderedDim ? CrosswiseMargin : 0)) *
+      (1 + (T.Width > 1 && Costs.hasDivergentLoop() ? DivergenceMargin : 0));
+  bool IsTooLarge = T.getParts() > 1 && Size > MaxJammedSize;
+  bool IsWasted = Assumed.Hints.Items < MinItemsForVectors &&
+                  T.getItems() > std::max(1u, Request.ForcedWidth);
+  if (IsForced || !(IsTooLarge || IsWasted))
+    Ranked.emplace(std::pair(IsForced ? Forced : Usual, Plan.Score), Plan);
   else if (Size <= MaxMeasuredSize)
-    Ranked.emplace(std::pair(OnlyIfMeasured, Score), Plan);
+    Ranked.emplace(std::pair(OnlyIfMeasured, Plan.Score), Plan);
 }
 
-void Search::tryDimensions(unsigned LaneDim, unsigned RowDim) {
+void Search::findOrderedDim(ArrayRef<unsigned> Dims) {
+  auto Count = [&](unsigned Dim) {
+    return getModel({.LaneDim = Dim, .RowDim = chooseRowDim(Dim, Loops)})
+        .countOrderedAccesses();
+  };
+  OrderedDim = *max_element(
+      Dims, [&](unsigned A, unsigned B) { return Count(A) < Count(B); });
+}
+
+void Search::tryDimensions(unsigned LaneDim, unsigned RowDim,
+                           unsigned MinRows) {
   for (unsigned Width = 1; Width <= MaxForcedWidth; Width *= 2)
     for (unsigned Vectors = 1; Vectors <= MaxVectors; Vectors *= 2)
-      for (unsigned Rows = 1; Rows <= MaxParts; Rows *= 2) {
+      for (unsigned Rows = MinRows; Rows <= MaxParts; Rows *= 2) {
         Tile T = {Width, Vectors, Rows, LaneDim, RowDim};
         if (isPossible(T) && isSensible(T))
           add({.Step = T}, /*IsForced=*/false);
@@ -231,12 +267,6 @@ void Search::tryForced(RegionPlan Plan) {
 Candidates Search::takeRanked() {
   assert(!Ranked.empty() && "one vector is always possible");
   return to_vector<0>(make_second_range(Ranked));
-}
-
-/// The dimension for the rows, if the lanes lie along \p LaneDim.
-static unsigned chooseRowDim(unsigned LaneDim, std::array<bool, 3> Loops) {
-  unsigned Other = LaneDim ? 0 : 1, Last = 3 - LaneDim - Other;
-  return Loops[Other] || !Loops[Last] ? Other : Last;
 }
 
 Candidates weft::findCandidates(Function &Region, const PlanRequest &Request) {
@@ -263,9 +293,15 @@ Candidates weft::findCandidates(Function &Region, const PlanRequest &Request) {
 
   Search Tiles(Region, Request, Loops);
   unsigned First = find(Loops, true) - Loops.begin();
-  for (unsigned Dim : seq(3))
-    if (Dim == First || (Loops[Dim] && usesId(Region, Dim) && !V.Fallback))
-      Tiles.tryDimensions(Dim, chooseRowDim(Dim, Loops));
+  auto LaneDims = filter_to_vector(seq(3u), [&](unsigned Dim) {
+    return Dim == First || (Loops[Dim] && usesId(Region, Dim) && !V.Fallback);
+  });
+  Tiles.findOrderedDim(LaneDims);
+  for (unsigned Dim : LaneDims) {
+    unsigned RowDim = chooseRowDim(Dim, Loops);
+    Tiles.tryDimensions(Dim, RowDim, /*MinRows=*/1);
+    Tiles.tryDimensions(Dim, 3 - Dim - RowDim, /*MinRows=*/2);
+  }
   if (std::optional<RegionPlan> Forced = Request.Forced) {
     if (Forced->Step.Rows == 1)
       Forced->Step.RowDim = chooseRowDim(Forced->Step.LaneDim, Loops);

@@ -4,6 +4,7 @@
 #include "weft/Analysis/LoopWalks.h"
 #include "weft/Analysis/Objects.h"
 #include "weft/IR/Atomics.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/ProfDataUtils.h"
 
@@ -31,9 +32,44 @@ static constexpr double MaxExposedShare = 0.6;
 /// than ShortItemSize instructions.
 static constexpr double OverlappedItems = 3;
 static constexpr unsigned ShortItemSize = 64;
+/// It does not see the next item from a loop that runs more often than this.
+static constexpr unsigned OverlappedTrips = 32;
 static constexpr unsigned CacheLineBytes = 64;
 /// These bound the work on large bodies.
 static constexpr unsigned MaxComparedLoads = 64, MaxTimedPhis = 8;
+
+/// The vector operations in a product of 64 bits, and in one of 128.
+static constexpr unsigned LongProductOps = 5, WideProductOps = 12;
+
+WideProduct weft::getWideProductKind(const Instruction &I) {
+  if (I.getOpcode() != Instruction::Mul || !I.getType()->isIntegerTy(128))
+    return WideProduct::No;
+  const DataLayout &DL = I.getDataLayout();
+  if (all_of(I.operands(), [&](const Value *V) {
+        return computeKnownBits(V, DL).countMaxActiveBits() <= 64;
+      }))
+    return WideProduct::Unsigned;
+  return all_of(I.operands(),
+                [&](const Value *V) {
+                  return ComputeMaxSignificantBits(V, DL) <= 64;
+                })
+             ? WideProduct::Signed
+             : WideProduct::No;
+}
+
+/// The factors of a wide product are extended, and its halves taken, for free.
+static bool servesWideProduct(const Instruction &I) {
+  if (isa<TruncInst>(I) || I.isShift())
+    return I.getOperand(0)->getType()->isIntegerTy(128);
+  return isa<ZExtInst, SExtInst>(I) && I.getType()->isIntegerTy(128);
+}
+
+static bool isLongProduct(const Instruction &I) {
+  return I.getOpcode() == Instruction::Mul && I.getType()->isIntegerTy(64) &&
+         any_of(I.operands(), [&](const Value *V) {
+           return ComputeMaxSignificantBits(V, I.getDataLayout()) > 33;
+         });
+}
 
 static bool isRootOrQuotient(const Instruction &I) {
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
@@ -54,8 +90,10 @@ double CostModel::getLatency(const Operation &Op) const {
   if (isa<LoadInst>(I))
     return Op.IsVector ? Costs.VectorLoadLatency : Costs.ScalarLoadLatency;
   if (I.getOpcode() == Instruction::Mul)
-    return Costs.MultiplyLatency;
-  if (I.getType()->isFloatingPointTy() || isa<FCmpInst>(I))
+    return Costs.MultiplyLatency + Op.VectorOps - 1;
+  if (isa<ShuffleVectorInst, InsertElementInst, ExtractElementInst>(I))
+    return Costs.ScalarLatency;
+  if (I.getType()->isFPOrFPVectorTy() || isa<FCmpInst>(I))
     return isa<SelectInst>(I) ? Costs.VectorLatency : Costs.FloatLatency;
   return !Op.IsVector       ? Costs.ScalarLatency
          : isa<ICmpInst>(I) ? Costs.MaskLatency
@@ -84,6 +122,15 @@ CostModel::Operation CostModel::describe(Instruction &I,
   Op.Bits = Ty->isSized() && !isa<GetElementPtrInst>(I)
                 ? I.getDataLayout().getTypeStoreSizeInBits(Ty).getFixedValue()
                 : CHAR_BIT;
+  if (Ty->isIntegerTy(128))
+    Op.Bits /= 2;
+  Op.IsOwnVector = Ty->isVectorTy() || isa<ExtractElementInst>(I);
+  if (isLongProduct(I))
+    Op.VectorOps = LongProductOps;
+  else if (getWideProductKind(I) != WideProduct::No)
+    Op.VectorOps = WideProductOps;
+  else if (servesWideProduct(I))
+    Op.VectorOps = 0;
   if (isa<LoadInst, StoreInst>(I) && Groups[I].Leader == &I)
     Op.Site = &Sites.emplace_back(I, S, Groups, Unit);
   return Op;
@@ -119,6 +166,7 @@ CostModel::CostModel(Function &Region, const Tile &Probe,
     markFolded(Bodies[nullptr]);
   ReloadsLastStore = reloadsLastStore(Bodies[nullptr]);
   for (Body &Of : make_second_range(Bodies)) {
+    markStreams(Of);
     measureChains(Of);
     measurePressure(Of);
   }
@@ -158,6 +206,37 @@ bool CostModel::reloadsLastStore(const Body &Of) {
       return Behind && Behind < CacheLineBytes && Load.hasTermsOf(Store);
     });
   });
+}
+
+/// Accesses whose addresses differ by less than a line share their lines.
+void CostModel::markStreams(Body &Of) {
+  SmallVector<Sum> Streams;
+  for (Operation &Op : make_first_range(Of.Operations)) {
+    if (!Of.L || !Op.Site || Op.Site->Lanes.Kind != Access::Contiguous ||
+        pointsIntoGroup(getLoadStorePointerOperand(Op.I)))
+      continue;
+    Sum Address = decomposeAddress(*Op.I, Op.Site->Lanes);
+    Op.StartsLines = none_of(Streams, [&](const Sum &Other) {
+      return AbsoluteValue(int64_t(uint64_t(Address.Constant) -
+                                   Other.Constant)) < CacheLineBytes &&
+             Address.hasTermsOf(Other);
+    });
+    if (Op.StartsLines && Streams.size() < MaxComparedLoads)
+      Streams.push_back(Address);
+  }
+}
+
+double CostModel::countOrderedAccesses() const {
+  double Count = 0;
+  for (const Body &Of : make_second_range(Bodies))
+    for (auto &[Op, Chance] : Of.Operations)
+      if (Op.Site && Op.Site->Lanes.Step &&
+          AbsoluteValue(Op.Site->Lanes.Step) <=
+              Op.Site->Group.size() * Op.Site->Lanes.Size &&
+          !getStorageKind(
+              getUnderlyingObject(getLoadStorePointerOperand(Op.I))))
+        Count += Of.Runs * Chance;
+  return Count;
 }
 
 /// When each value of \p Of is ready, counted from \p From, or from the start
@@ -222,7 +301,7 @@ void CostModel::measurePressure(Body &Of) const {
   for (auto [Position, Entry] : enumerate(Of.Operations))
     Positions[Entry.first.I] = Position;
   unsigned End = Of.Operations.size();
-  std::vector<std::array<int, NumSharings>> Changes(End + 1);
+  std::vector<std::array<int, NumSharings>> Changes(End + 1), Counts(End + 1);
   for (auto [Position, Entry] : enumerate(Of.Operations)) {
     const Operation &Op = Entry.first;
     bool IsCarried =
@@ -236,12 +315,18 @@ void CostModel::measurePressure(Body &Of) const {
     unsigned Class = Op.PerVector + 2 * Op.PerRow;
     Changes[Position][Class] += Op.Bits;
     Changes[Last][Class] -= Op.Bits;
+    Counts[Position][Class] += divideCeil(Op.Bits, Unit.Bits);
+    Counts[Last][Class] -= divideCeil(Op.Bits, Unit.Bits);
   }
-  std::array<int, NumSharings> Live = {};
-  for (const std::array<int, NumSharings> &Change : Changes)
-    for (unsigned Class : seq(NumSharings))
-      Of.LiveBits[Class] =
-          std::max<int>(Of.LiveBits[Class], Live[Class] += Change[Class]);
+  auto FindPeaks = [](ArrayRef<std::array<int, NumSharings>> Steps) {
+    std::array<unsigned, NumSharings> Live = {}, Peaks = {};
+    for (const std::array<int, NumSharings> &Step : Steps)
+      for (unsigned Class : seq(NumSharings))
+        Peaks[Class] = std::max(Peaks[Class], Live[Class] += Step[Class]);
+    return Peaks;
+  };
+  Of.LiveBits = FindPeaks(Changes);
+  Of.LiveValues = FindPeaks(Counts);
 }
 
 double CostModel::getUpdateCycles(const AtomicRMWInst &RMW,
@@ -263,7 +348,11 @@ double CostModel::getArithmeticCycles(const Operation &Op,
   double Factor = isRootOrQuotient(I) ? Costs.RootOrQuotientFactor
                   : I.isIntDivRem()   ? Costs.ConstantDivisorFactor
                                       : 1;
+  if (Op.IsOwnVector)
+    return Factor * Costs.ScalarFloatOp * divideCeil(Op.Bits, Unit.Bits);
   if (Width == 1 || !Op.IsVector) {
+    if (I.getOpcode() == Instruction::Mul)
+      return Costs.ScalarMultiply;
     if (I.isIntDivRem() && isRootOrQuotient(I))
       return Costs.ScalarDivision;
     if (isa<GetElementPtrInst, ZExtInst, SExtInst, TruncInst>(I))
@@ -277,7 +366,7 @@ double CostModel::getArithmeticCycles(const Operation &Op,
     Factor = Costs.LongDivisionFactor;
   }
   double Registers = double(Op.Bits) * Width / Unit.Bits;
-  return Factor * Costs.VectorOp *
+  return Factor * Op.VectorOps * Costs.VectorOp *
          (Registers > 1 ? Costs.SplitVectorFactor * Registers
                         : std::max(Costs.ShortVectorShare, Registers));
 }
@@ -290,7 +379,7 @@ double CostModel::getCycles(const Operation &Op, const RegionPlan &Plan,
   if (Op.Site && Width > 1 && Op.IsVector)
     return Plan.planAccess(*Op.Site, IsMasked).getCycles();
   if (Op.Site)
-    return Op.Site->Group.size() *
+    return Op.Site->Group.size() * divideCeil(Op.Bits, Unit.Bits) *
            (Op.Site->isLoad() ? Costs.ScalarLoad : Costs.ScalarStore);
   if (isa<PHINode>(I))
     return Width > 1 && Block.IsJoin ? Costs.VectorOp : 0;
@@ -315,13 +404,15 @@ static unsigned getCopies(bool PerVector, bool PerRow, const Tile &T) {
 }
 
 double CostModel::getSpillCycles(const Body &Of, const Tile &T) const {
-  if (T.Width == 1)
-    return 0;
   double Registers = SpareRegisters;
   for (unsigned Class : seq(NumSharings))
-    Registers += getCopies(Class & 1, Class & 2, T) *
-                 double(Of.LiveBits[Class]) *
-                 std::max(T.Width, Unit.getWords()) / Unit.Bits;
+    Registers +=
+        getCopies(Class & 1, Class & 2, T) *
+        (T.Width == 1 ? Of.LiveValues[Class]
+                      : double(Of.LiveBits[Class]) *
+                            std::max(T.Width, Unit.getWords()) / Unit.Bits);
+  if (T.Width == 1)
+    return Costs.ScalarSpill * std::max(0.0, Registers - Unit.Registers);
   return Costs.Spill * std::max(0.0, Registers - Unit.Registers);
 }
 
@@ -334,8 +425,7 @@ double CostModel::getCycles(const Body &Of, const RegionPlan &Plan,
       continue;
     double Cycles =
         getCycles(Op, Plan, IsMasked) * getCopies(Op.PerVector, Op.PerRow, T);
-    if (Of.L && Op.Site && Op.Site->Lanes.Kind == Access::Contiguous &&
-        !pointsIntoGroup(getLoadStorePointerOperand(Op.I)))
+    if (Op.StartsLines)
       Cycles += Costs.NewLines * getCopies(false, Op.PerRow, T);
     Work += Chance * Cycles;
   }
@@ -350,8 +440,11 @@ double CostModel::getCycles(const Body &Of, const RegionPlan &Plan,
       std::min(MaxExposedShare, Of.Operations.size() / Costs.LookAhead);
   double Latency = std::max(Of.Recurrence, Exposed * Of.Depth);
   // Work and latency overlap, but never perfectly.
-  double Cycles =
-      std::hypot(Work, T.Width > 1 ? Latency : Latency / OverlappedItems);
+  double Cycles = std::hypot(
+      Work, T.Width > 1
+                ? Latency
+                : std::max(Of.Runs > OverlappedTrips ? Of.Recurrence : 0,
+                           Latency / OverlappedItems));
   if (!Of.Diverges)
     return Cycles;
   return T.Width == 1 ? Cycles + Costs.UnevenLoop

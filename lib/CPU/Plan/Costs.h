@@ -27,8 +27,14 @@ public:
   double getSize(const RegionPlan &Plan) const;
   /// How wide the elements of its vectors are, on average.
   double getMeanBits() const;
+  /// How often a step moves neighbouring elements for neighbouring lanes.
+  double countOrderedAccesses() const;
   bool hasLoops() const { return !S.getLoops().empty(); }
   bool hasDivergence() const { return S.getFrontiers().hasDivergence(); }
+  bool hasDivergentLoop() const {
+    return llvm::any_of(Bodies,
+                        [](auto &Entry) { return Entry.second.Diverges; });
+  }
   /// Whether, one item at a time, LLVM can vectorize an inner loop instead.
   bool hasVectorizableLoop() const { return !Vectorizable.empty(); }
 
@@ -43,8 +49,14 @@ private:
     /// It takes vector registers, of elements this wide.
     bool IsVector;
     unsigned Bits;
+    /// It works on a vector of the item's own, which has that many bits.
+    bool IsOwnVector = false;
+    /// The instructions that it takes for each register.
+    unsigned VectorOps = 1;
     /// For the access that does the work of its group.
     const AccessSite *Site = nullptr;
+    /// It is the first in its loop to move whole vectors of some stream.
+    bool StartsLines = false;
     /// It costs nothing where items run one at a time.
     bool IsFolded = false;
   };
@@ -58,6 +70,8 @@ private:
     /// The most registers live at once, by PerVector + 2 * PerRow, in bits per
     /// lane.
     std::array<unsigned, NumSharings> LiveBits = {};
+    /// The same in registers, where items run without lanes.
+    std::array<unsigned, NumSharings> LiveValues = {};
     bool Diverges = false;
   };
 
@@ -67,6 +81,7 @@ private:
   timeChains(const Body &Of, const llvm::PHINode *From) const;
   void markFolded(Body &Of) const;
   static bool reloadsLastStore(const Body &Of);
+  static void markStreams(Body &Of);
   void measureChains(Body &Of) const;
   void measurePressure(Body &Of) const;
   double getUpdateCycles(const llvm::AtomicRMWInst &RMW, unsigned Width) const;

@@ -23,6 +23,9 @@ Expected<ForcedPlan> ForcedPlan::parse(StringRef Text) {
   SmallVector<StringRef> Entries;
   Text.split(Entries, '+', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
   for (StringRef Entry : Entries) {
+    Forced.OwnVectors = Entry == "own" || Forced.OwnVectors.value_or(false);
+    if (Entry == "own" || Entry == "lanes")
+      continue;
     auto [Key, Rest] = Entry.split(':');
     if (uint64_t Seed; Key == "random" && to_integer(Rest, Seed, /*Base=*/10)) {
       Forced.Seed = Seed;
@@ -53,73 +56,92 @@ void ForcedPlan::pickAtRandom(const Function &Region, Candidates &Plans) const {
   Plans.front().Banned = OptionalStrategies & Bits & Random();
 }
 
+void weft::setItemForm(Function &Kernel, const ItemForm &Form) {
+  if (Form.HasOwnVectors)
+    Kernel.addFnAttr("weft-own-vectors");
+  Kernel.addFnAttr("weft-other-form-percent",
+                   utostr(std::ceil(100 * Form.OtherCost)));
+}
+
+ItemForm weft::getItemForm(const Function &F) {
+  return {F.hasFnAttribute("weft-own-vectors"),
+          F.getFnAttributeAsParsedInteger("weft-other-form-percent") / 100.0};
+}
+
 namespace {
 /// A way in which a plan can differ from the best.
 struct Difference {
-  bool (*Holds)(const Tile &T, const Tile &Best);
+  bool (*Holds)(const RegionPlan &Plan, const RegionPlan &Best);
   /// The factor by which the model may be wrong about such a pair.
   double Doubt;
 };
 } // namespace
 
+static bool hasLanes(const RegionPlan &Plan) { return Plan.Step.Width > 1; }
+
+/// That depends on how the data makes items diverge.
+static bool differsInLanes(const RegionPlan &Plan, const RegionPlan &Best) {
+  return hasLanes(Best) ? Plan.Step.getItems() == 1 : hasLanes(Plan);
+}
+
+static bool differsInInterleaving(const RegionPlan &Plan,
+                                  const RegionPlan &Best) {
+  return !hasLanes(Plan) && (Plan.Step.getItems() > 1) !=
+                                (!hasLanes(Best) && Best.Step.getItems() > 1);
+}
+
+/// That decides how the caches are used.
+static bool differsInDirection(const RegionPlan &Plan, const RegionPlan &Best) {
+  return hasLanes(Plan) &&
+         (Plan.Step.LaneDim != Best.Step.LaneDim || Plan.CutAt != Best.CutAt);
+}
+
+static bool isAkin(const RegionPlan &Plan, const RegionPlan &Best) {
+  return hasLanes(Plan) == hasLanes(Best) &&
+         Plan.Step.LaneDim == Best.Step.LaneDim && Plan.CutAt == Best.CutAt;
+}
+
+template <unsigned Times>
+static bool isLarger(const RegionPlan &Plan, const RegionPlan &Best) {
+  return isAkin(Plan, Best) &&
+         Plan.Step.getItems() >= Times * Best.Step.getItems();
+}
+
+template <unsigned Times>
+static bool isSmaller(const RegionPlan &Plan, const RegionPlan &Best) {
+  return isLarger<Times>(Best, Plan);
+}
+
+static bool differsInAspect(const RegionPlan &Plan, const RegionPlan &Best) {
+  return isAkin(Plan, Best) && Plan.Step.Rows != Best.Step.Rows &&
+         Plan.Step.Vectors != Best.Step.Vectors;
+}
+
+static bool differsInWidth(const RegionPlan &Plan, const RegionPlan &Best) {
+  return isAkin(Plan, Best) && Plan.Step.Width != Best.Step.Width;
+}
+
+static constexpr double FormDoubt = 3;
 static constexpr Difference Differences[] = {
-    // Vectors or none: that depends on how the data makes items diverge.
-    {[](const Tile &T, const Tile &Best) {
-       return Best.Width > 1 ? T.getItems() == 1 : T.Width > 1;
-     },
-     3},
-    // Several scalar items, or one.
-    {[](const Tile &T, const Tile &Best) {
-       return T.Width == 1 &&
-              (T.getParts() > 1) != (Best.Width == 1 && Best.getParts() > 1);
-     },
-     2},
-    // The dimension of the lanes, which decides how the caches are used.
-    {[](const Tile &T, const Tile &Best) {
-       return T.Width > 1 && T.LaneDim != Best.LaneDim;
-     },
-     2},
-    {[](const Tile &T, const Tile &Best) {
-       return T.Width > 1 && T.getItems() > Best.getItems();
-     },
-     1.7},
-    {[](const Tile &T, const Tile &Best) {
-       return T.Width > 1 && T.getItems() < Best.getItems();
-     },
-     1.7},
-    {[](const Tile &T, const Tile &Best) {
-       return T.Width > 1 && T.LaneDim == Best.LaneDim && T.Rows != Best.Rows &&
-              T.Vectors != Best.Vectors;
-     },
-     1.5},
-    {[](const Tile &T, const Tile &Best) {
-       return T.Width > 1 && T.Width != Best.Width;
-     },
-     1.4},
-    {[](const Tile &T, const Tile &Best) {
-       return T.Width > 1 && T.getItems() > 2 * Best.getItems();
-     },
-     1.4},
-    {[](const Tile &T, const Tile &Best) {
-       return T.Width > 1 && 2 * T.getItems() < Best.getItems();
-     },
-     1.4},
+    {differsInLanes, 3},   {differsInInterleaving, 2}, {differsInDirection, 2},
+    {isLarger<2>, 1.7},    {isSmaller<2>, 1.7},        {differsInAspect, 1.5},
+    {differsInWidth, 1.4}, {isLarger<4>, 1.4},         {isSmaller<4>, 1.4},
 };
 
 /// Gives each region that matters the best of its plans that differ as \p How
 /// says. \p Total is the kernel's predicted time.
-static PlanChoice vary(ArrayRef<PlannedRegion> Regions, double Total,
-                       const Difference *How) {
+static PlanChoice vary(ArrayRef<PlannedRegion> Regions, const ItemForm &Form,
+                       double Total, const Difference *How) {
   SmallVector<std::string> Entries;
+  if (Form.HasOwnVectors)
+    Entries.push_back("own");
   double Cycles = 0;
   for (const PlannedRegion &Region : Regions) {
     const RegionPlan *Best = Region.Plans.begin(), *Plan = Best;
     if (How && Region.Runs * Best->Cycles >= MinShare * Total)
-      if (const RegionPlan *Other = find_if(Region.Plans,
-                                            [&](const RegionPlan &P) {
-                                              return How->Holds(P.Step,
-                                                                Best->Step);
-                                            });
+      if (const RegionPlan *Other = find_if(
+              Region.Plans,
+              [&](const RegionPlan &P) { return How->Holds(P, *Best); });
           Other != Region.Plans.end())
         Plan = Other;
     Cycles += Region.Runs * Plan->Cycles;
@@ -129,7 +151,8 @@ static PlanChoice vary(ArrayRef<PlannedRegion> Regions, double Total,
   return {join(Entries, "+"), Total ? Cycles / Total : 1};
 }
 
-std::vector<PlanChoice> weft::listChoices(ArrayRef<PlannedRegion> Regions) {
+std::vector<PlanChoice> weft::listChoices(ArrayRef<PlannedRegion> Regions,
+                                          const ItemForm &Form) {
   double Total = 0;
   for (const PlannedRegion &Region : Regions)
     Total += Region.Runs * Region.Plans.front().Cycles;
@@ -137,11 +160,15 @@ std::vector<PlanChoice> weft::listChoices(ArrayRef<PlannedRegion> Regions) {
   // By the time that each might take, if the model errs against it.
   std::multimap<double, PlanChoice> Others;
   for (const Difference &How : Differences)
-    if (PlanChoice Choice = vary(Regions, Total, &How);
+    if (PlanChoice Choice = vary(Regions, Form, Total, &How);
         Choice.Cost < How.Doubt * How.Doubt)
       Others.emplace(Choice.Cost / How.Doubt, Choice);
+  if (Form.OtherCost && Form.OtherCost < FormDoubt * FormDoubt)
+    Others.emplace(
+        Form.OtherCost / FormDoubt,
+        PlanChoice{Form.HasOwnVectors ? "lanes" : "own", Form.OtherCost});
 
-  std::vector<PlanChoice> Choices = {vary(Regions, Total, nullptr)};
+  std::vector<PlanChoice> Choices = {vary(Regions, Form, Total, nullptr)};
   for (const PlanChoice &Choice : make_second_range(Others))
     if (Choices.size() < MaxChoices &&
         none_of(Choices, [&](const PlanChoice &Listed) {

@@ -123,7 +123,8 @@ unsigned weft::getRowUnrolling(Instruction &I, const Access &A, const Shapes &S,
   unsigned Members = Groups[I].size(), Bytes = Members * A.Size;
   if (!L || L->getNumBlocks() > 1 || S.getFrontiers()[BB].Diverges ||
       !isScattered(A, Members) || !isPowerOf2_32(Bytes) ||
-      getWalk(decomposeAddress(I, A), *L, getDecidingBits(A)) != Bytes)
+      AbsoluteValue(getWalk(decomposeAddress(I, A), *L, getDecidingBits(A))
+                        .value_or(0)) != Bytes)
     return 0;
   unsigned Count = std::min(MaxRowBytes / Bytes, MaxRowElements / Members);
   while (Count * Bytes > MinRowBytes && Count * BB.size() > MaxUnrolledSize / 2)

@@ -34,6 +34,8 @@ std::string RegionPlan::getText() const {
     Text += ".v" + utostr(Step.Vectors);
   if (Step.Rows > 1)
     Text += ".r" + (Dimensions[Step.RowDim] + utostr(Step.Rows));
+  if (CutAt)
+    Text += ".c" + utostr(CutAt);
   for (auto [Which, Row] : enumerate(Strategies))
     if (Banned >> Which & 1)
       Text += ".no-" + Row.Text.str();
@@ -56,6 +58,8 @@ static bool parseField(StringRef Field, RegionPlan &Plan) {
   Tile &T = Plan.Step;
   if (Field.consume_front("v"))
     return parseCount(Field, T.Vectors);
+  if (Field.consume_front("c"))
+    return to_integer(Field, Plan.CutAt, /*Base=*/10);
   if (Field.consume_front("r"))
     return parseAxis(Field, T.RowDim, T.Rows) && T.RowDim != T.LaneDim;
   for (auto [Which, Row] : enumerate(Strategies))

@@ -61,8 +61,10 @@ struct ByLane : Widening {
   using Widening::Widening;
   /// Once a walk along rows is unrolled, its iterations make one group.
   double getCycles(double ForOneLane) const {
-    return Site.RowUnrolling ? getChunkCycles(Site.RowUnrolling)
-                             : T.Width * ForOneLane;
+    if (Site.RowUnrolling)
+      return getChunkCycles(Site.RowUnrolling);
+    return T.Width * ForOneLane +
+           (IsMasked && !Unit.HasMasks ? Costs.FillLanes : 0);
   }
   double getSize() const {
     bool IsEven = !IsMasked && Site.isEvenlySpaced();
@@ -96,7 +98,11 @@ double Widening::getChunkCycles(unsigned Sharing) const {
   double Words =
       std::max(1.0, double(Sharing * Members * A.Size) / sizeof(int32_t));
   double Shuffles = Words * std::log2(Words) * T.Width / Unit.getWords();
-  return (T.Width * Lane + Costs.Shuffle * Shuffles) / Sharing;
+  // Bytes and shorts then come out of their words, or go into them.
+  double Unpacking = A.Size < sizeof(int32_t)
+                         ? Costs.Unpack * Members * T.Width / Unit.getWords()
+                         : 0;
+  return (T.Width * Lane + Costs.Shuffle * Shuffles) / Sharing + Unpacking;
 }
 
 namespace {

@@ -4,6 +4,7 @@ weft_add_library(WeftCPUVectorize
   Interleave.cpp
   Memory.cpp
   MemoryOrder.cpp
+  Multiply.cpp
   Permute.cpp
   Replicate.cpp
   Scattered.cpp

@@ -117,6 +117,7 @@ Vectors AccessWidener::moveChunks(unsigned Part, const Vectors &Stored) {
 }
 
 Vectors AccessWidener::emitChunks(unsigned Part, Value *) {
+  assert(!is_contained(Group.Members, nullptr) && "a chunk has no gaps");
   return moveChunks(Part, getAllStored(Part));
 }
 

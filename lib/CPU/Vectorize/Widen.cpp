@@ -103,6 +103,8 @@ static Value *emitVector(StepBuilder &B, Instruction &I, unsigned Part) {
 
   if (I.isIntDivRem())
     return createDivision(B, cast<BinaryOperator>(I), Part);
+  if (getWideProductKind(I) != WideProduct::No)
+    return createWideProduct(B, cast<BinaryOperator>(I), Part);
   if (auto *Extract = dyn_cast<ExtractElementInst>(&I))
     return B.CreateExtractValue(
         Wide(0), cast<ConstantInt>(Extract->getIndexOperand())->getZExtValue());

@@ -23,6 +23,10 @@ void widenSubGroupOperation(StepBuilder &B, llvm::CallInst &Call);
 llvm::Value *createDivision(StepBuilder &B, llvm::BinaryOperator &I,
                             unsigned Part);
 
+/// Likewise for a WideProduct.
+llvm::Value *createWideProduct(StepBuilder &B, llvm::BinaryOperator &I,
+                               unsigned Part);
+
 /// Returns false unless the lanes of \p RMW can be combined into one update.
 bool combineAtomicUpdate(StepBuilder &B, llvm::AtomicRMWInst &RMW);
 

@@ -12,6 +12,7 @@ class IdiomaticStatements(Statements):
     def simple_rules(self) -> list[Rule]:
         weight = 4 * ("idioms" in self.scope.features)
         rules = [self.stencil, self.inner_product, self.fill_cells, self.iterate, self.walk]
+        rules += [self.recurrence, self.wide_product, self.flat_group, self.block_of_sums]
         aliased = (6 * ("aliases" in self.scope.features), self.fill_cells)
         dispatch = (0.6 * ("switches" in self.scope.features), self.dispatch)
         return [*super().simple_rules(), aliased, dispatch, *((weight, rule) for rule in rules)]
@@ -126,3 +127,59 @@ class IdiomaticStatements(Statements):
             f"$ += *{at};\n{at} += {step};\n}}\n$ ^= {at} - {row};\n}}\n"
         )
         return node(STATEMENT, pattern, self.accumulator(), self.accumulator())
+
+    def recurrence(self) -> Node:
+        """Each iteration loads what the last one stored, or nearly does."""
+        scope = self.scope
+        row, i = scope.fresh("row"), self.counter(Level.ITEM, 64)
+        header, sign = scope.pick(
+            (f"{i} = 2; {i} < n + 2; {i}++", "-"), (f"{i} = n + 1; {i} >= 2; {i}--", "+")
+        )
+        step = f"{row}[{i}] = {row}[{i} {sign} {scope.pick(1, 1, 1, 2)}] * 5 + words[g + {i}];\n"
+        step = scope.pick(
+            step, step, f"if ({i} != 5) {step}", f"{step}{row}[words[{i}] % 44] ^= {i};\n"
+        )
+        pattern = (
+            f"{{\nuint {row}[44];\nfor ({i} = 0; {i} < 44; {i}++) {row}[{i}] = words[{i}] + g;\n"
+            f"for ({header}) {{\n{step}}}\n{self.accumulator()} += {row}[n] ^ {row}[2];\n}}\n"
+        )
+        return node(STATEMENT, pattern)
+
+    def wide_product(self) -> Node:
+        """Both halves of a product of 128 bits."""
+        scope, product = self.scope, self.scope.fresh("x")
+        factors = [
+            node("ulong", "($ * 0x9E3779B97F4A7C15ul)", integer(scope, "ulong", level, 1))
+            for level in (Level.ITEM, scope.any_level())
+        ]
+        wide, first = "unsigned _BitInt(128)", scope.pick("ulong", "long")
+        second = scope.pick(first, first, "long", "uint")
+        pattern = (
+            f"{{\n{wide} {product} = ({wide})({first})$ * ({second})$;\n"
+            f"{self.accumulator()} += ({product} >> 96) ^ ({product} >> 61) ^ {product};\n}}\n"
+        )
+        return node(STATEMENT, pattern, *factors)
+
+    def flat_group(self) -> Node:
+        """A local id that stands for a row and a column."""
+        scope = self.scope
+        flat = indices.non_negative(self.id(scope.pick("int", "uint", "size_t"), "lx"))
+        columns = scope.pick(4, 4, 8, 8, 16, 6, 10, 12)
+        row = Index(f"({flat.text} / {columns})", 0, flat.high, flat.level)
+        column = Index(f"({flat.text} % {columns})", 0, columns, flat.level)
+        scaled = indices.combine(column, "*", indices.constant(scope.pick(1, 1, 4)))
+        reads = [self.read(scope.pick(*self.inputs), index) for index in (row, scaled)]
+        return node(STATEMENT, f"{self.accumulator()} += $ * 3 + $;\n", *reads)
+
+    def block_of_sums(self) -> Node:
+        """Sums of neighbouring elements, which may be joined into a vector of the item's own."""
+        scope = self.scope
+        sums, k = scope.fresh("sums"), self.counter(Level.ITEM, 64)
+        elements = range(scope.pick(4, 6, 8))
+        steps = "".join(f"{sums}[{j}] += words[(g + {k}) * 8 + {j}] * {k};\n" for j in elements)
+        total = " ^ ".join(f"{sums}[{j}] << {j}" for j in elements)
+        pattern = (
+            f"{{\nuint {sums}[8] = {{0}};\nfor ({k} = 0; {k} < n; {k}++) {{\n{steps}}}\n"
+            f"{self.accumulator()} += {total};\n}}\n"
+        )
+        return node(STATEMENT, pattern)

@@ -10,6 +10,8 @@ namespace weft {
 
 struct ReadyRegion {
   PlannedRegion Planned;
+  /// The dimension that the rows have, if the first plan cuts the box.
+  unsigned CutRowDim;
   /// It may spin, and its steps then give way to each other.
   bool TakeTurns;
   /// The private memory that needs a slot for each item of a step.
@@ -17,10 +19,24 @@ struct ReadyRegion {
 };
 
 /// Moves the private memory of \p Region into the arena, takes out its guards,
-/// and lists its plans. \p KeepBounds sees the guards while they are still
+/// and lists its plans. The region is left in the box that the first one has.
+/// \p KeepBounds sees the guards while they are still
 /// there. Reports an error if the options' plan cannot be read.
 ReadyRegion planRegion(llvm::Function &Region, const Lowering &With,
                        llvm::function_ref<void(const Guards &)> KeepBounds);
+
+/// Chooses the ItemForm of \p Kernel, and gives it that form: either its short
+/// vectors are split into components, or what it does to neighbouring elements
+/// is joined into more of them.
+void chooseItemForm(llvm::Function &Kernel, const Lowering &With);
+
+/// Calls \p Use with what planRegion makes of a copy of \p Region, and the
+/// copy.
+void planCopy(
+    llvm::Function &Region, const Lowering &With,
+    llvm::function_ref<void(llvm::Function &, const Candidates &)> Use);
+
+bool usesVectors(llvm::Function &F);
 
 /// Prints what planRegion makes of a copy of \p Region.
 void printPlans(llvm::raw_ostream &OS, llvm::Function &Region,

@@ -15,6 +15,8 @@ struct PlanRequest {
   ExpectedItems Items;
   /// A plan to list first, if the region can follow it.
   std::optional<RegionPlan> Forced;
+  /// The item's own vectors take the place of lanes.
+  bool HasOwnVectors = false;
 };
 
 using Candidates = llvm::SmallVector<RegionPlan, 0>;

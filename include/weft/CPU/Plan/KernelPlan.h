@@ -2,7 +2,9 @@
 //
 // As text, a kernel's plan is a list such as `x8+2:y8.v2`. An entry with an
 // index is for that region, and one without for all others. `random:7` has each
-// region take one of its candidates, by that seed.
+// region take one of its candidates, by that seed. The entry `own` keeps the
+// items' own vectors whole, and `lanes`, which any other plan implies, does
+// not.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,6 +22,8 @@ class ForcedPlan {
 public:
   static llvm::Expected<ForcedPlan> parse(llvm::StringRef Text);
 
+  /// Whether items keep their own vectors, if there is a plan at all.
+  std::optional<bool> keepsOwnVectors() const { return OwnVectors; }
   std::optional<RegionPlan> getFor(unsigned RegionIndex) const;
   /// If there is a seed, moves a random plan of \p Region to the front, and
   /// bans some of its strategies.
@@ -29,7 +33,20 @@ private:
   std::map<unsigned, RegionPlan> ByRegion;
   std::optional<RegionPlan> ForAll;
   std::optional<uint64_t> Seed;
+  std::optional<bool> OwnVectors;
 };
+
+/// What was chosen for a kernel before it was split. Its regions inherit it.
+struct ItemForm {
+  /// The short vectors of one item are the SIMD, and lanes across items are
+  /// not.
+  bool HasOwnVectors = false;
+  /// The predicted time of the other form over that of this one. 0 if there is
+  /// no other.
+  double OtherCost = 0;
+};
+void setItemForm(llvm::Function &Kernel, const ItemForm &Form);
+ItemForm getItemForm(const llvm::Function &F);
 
 struct PlannedRegion {
   unsigned Index;
@@ -39,7 +56,8 @@ struct PlannedRegion {
 };
 
 /// The kernel's plan, and a few that differ from it in kind.
-std::vector<PlanChoice> listChoices(llvm::ArrayRef<PlannedRegion> Regions);
+std::vector<PlanChoice> listChoices(llvm::ArrayRef<PlannedRegion> Regions,
+                                    const ItemForm &Form);
 
 } // namespace weft
 

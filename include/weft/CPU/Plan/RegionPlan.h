@@ -42,6 +42,11 @@ struct AccessSite {
   bool isEvenlySpaced() const { return Lanes.isProved() || !Spacing.empty(); }
 };
 
+/// Whether an instruction is a 128-bit product of two 64-bit numbers, which
+/// vectors compute in parts.
+enum class WideProduct { No, Unsigned, Signed };
+WideProduct getWideProductKind(const llvm::Instruction &I);
+
 struct RegionPlan;
 
 /// How one step does one group of accesses.
@@ -73,6 +78,9 @@ struct AccessPlan {
 struct RegionPlan {
   VectorUnit Unit;
   Tile Step;
+  /// If not 0, the box's x has been cut into rows of so many items, and the
+  /// tile is of that box.
+  unsigned CutAt = 0;
   /// A bit for each optional Strategy that no access may use.
   unsigned Banned = 0;
 
@@ -83,6 +91,8 @@ struct RegionPlan {
   bool VectorizeInside = false;
   /// The prediction for one item, or 0 if there was nothing to choose.
   double Cycles = 0;
+  /// The same with the margins by which plans are ranked.
+  double Score = 0;
   /// Completes "because ...".
   llvm::StringRef Reason;
 
@@ -95,7 +105,7 @@ struct RegionPlan {
   }
 
   /// Such as `x8.v2.ry4.no-window`: 8 lanes along x, 2 vectors, and 4 rows
-  /// along y, with one strategy banned.
+  /// along y, with one strategy banned. `c32` would cut x at 32.
   std::string getText() const;
   /// Sets only what the text says.
   static llvm::Expected<RegionPlan> parse(llvm::StringRef Text);
