@@ -9,10 +9,13 @@ if(WEFT_BUILD_COMPILER)
   install(TARGETS WeftPlugin LIBRARY DESTINATION lib)
   install(FILES cmake/WeftKernels.cmake DESTINATION lib/cmake/Weft)
 
-  # The compiler holds code of LLVM, Clang and libclc, so their notices go with it.
+  # The compiler holds code of LLVM, Clang, libclc and SPIRV-Tools, so their
+  # notices go with it.
   set(WEFT_NOTICES
       LLVM=/usr/share/doc/libllvm${LLVM_VERSION_MAJOR}/copyright
       libclc=/usr/share/doc/libclc-${LLVM_VERSION_MAJOR}/copyright
+      SPIRV-Tools=/usr/share/doc/spirv-tools/copyright
+      SPIRV-Headers=/usr/share/doc/spirv-headers/copyright
       Apache-2.0=/usr/share/common-licenses/Apache-2.0
       CACHE STRING "NAME=FILE for each notice to install")
   foreach(notice IN LISTS WEFT_NOTICES)
