@@ -75,11 +75,12 @@ typedef struct weft_source {
  * `options` are OpenCL's build options, or NULL. `gpu_arch` is the device that
  * the program is for: 0 for the CPU, or 90 for sm_90. */
 
-/* OpenCL C to an executable. */
+/* OpenCL C or SPIR-V to an executable. The option -weft-constant=ID=VALUE sets
+ * a specialization constant. */
 weft_program *weft_program_build(const weft_source *source, const char *options,
                                  uint32_t gpu_arch);
 
-/* OpenCL C to an object. #include finds `headers` by their names. */
+/* The same to an object. #include finds `headers` by their names. */
 weft_program *weft_program_compile(const weft_source *source,
                                    const weft_source *headers,
                                    size_t header_count, const char *options,
@@ -104,6 +105,10 @@ weft_program *weft_program_rebuild(const weft_program *program,
  * to an executable. */
 weft_program *weft_program_load_ir(const void *ir, size_t size,
                                    const char *options, uint32_t gpu_arch);
+
+/* The bytes in a SPIR-V module's specialization constant `id`, or 0 if it has
+ * none such. */
+size_t weft_program_constant_size(const void *spirv, size_t size, uint32_t id);
 
 /* No launch of the program's kernels may be unfinished. Accepts NULL. */
 void weft_program_release(weft_program *program);

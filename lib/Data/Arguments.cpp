@@ -122,8 +122,9 @@ static Expected<Array> generate(const weft_param &Param, StringRef Pattern,
   if (Pattern == "bytes")
     return Array::create(WEFT_SCALAR_U8, Shape);
   if (Param.scalar == WEFT_SCALAR_OTHER)
-    return createStringError("its elements are not numbers, so give bytes:N or "
-                             "a .npy file");
+    return createStringError(
+        "its elements are not numbers, so give bytes:N or "
+        "a .npy file, or name their type as in zeros:N:float");
   if (Param.components > 1)
     Shape.push_back(getStoredComponents(Param));
 
@@ -198,6 +199,34 @@ static Error parseArgument(const weft_param &Param, StringRef Text,
   return Error::success();
 }
 
+/// Gives a buffer the type of a last `:TYPE`, and takes that from \p Text.
+static void consumeType(weft_param &Param, StringRef &Text) {
+  auto [Rest, Name] = Text.rsplit(':');
+  for (unsigned Scalar :
+       seq_inclusive<unsigned>(WEFT_SCALAR_I8, WEFT_SCALAR_F64))
+    if (Param.kind != WEFT_PARAM_VALUE &&
+        Name == getScalarType(weft_scalar(Scalar)).Name) {
+      Param.scalar = Scalar;
+      Param.components = 1;
+      Text = Rest;
+    }
+}
+
+static Error parseSetting(weft_param Param, StringRef Text, uint64_t Seed,
+                          bool EitherSign, ArgumentValue &Value) {
+  consumeType(Param, Text);
+  Error Err = parseArgument(Param, Text, Seed, Value);
+  if (!Err || !EitherSign || Param.scalar < WEFT_SCALAR_I8 ||
+      Param.scalar > WEFT_SCALAR_U64)
+    return Err;
+  // Each signed type comes just before its unsigned one.
+  Param.scalar = WEFT_SCALAR_I8 + ((Param.scalar - WEFT_SCALAR_I8) ^ 1);
+  if (errorToBool(parseArgument(Param, Text, Seed, Value)))
+    return Err;
+  consumeError(std::move(Err));
+  return Error::success();
+}
+
 static ArrayRef<weft_param> getParams(const weft_kernel &Kernel) {
   return {Kernel.params, weft_argument_count(&Kernel)};
 }
@@ -217,7 +246,7 @@ Expected<unsigned> weft::findParameter(const weft_kernel &Kernel,
 
 Expected<std::vector<ArgumentValue>>
 weft::parseArguments(const weft_kernel &Kernel, ArrayRef<std::string> Settings,
-                     uint64_t Seed) {
+                     uint64_t Seed, bool EitherSign) {
   std::vector<std::optional<StringRef>> Texts(getParams(Kernel).size());
   for (StringRef Setting : Settings) {
     auto [Name, Text] = Setting.split('=');
@@ -237,7 +266,7 @@ weft::parseArguments(const weft_kernel &Kernel, ArrayRef<std::string> Settings,
         formatv("argument '{0}' ({1})", Param.name, Param.type_name);
     if (!Text)
       return createStringError(Subject + " is missing");
-    if (Error Err = parseArgument(Param, *Text, Seed, Value))
+    if (Error Err = parseSetting(Param, *Text, Seed, EitherSign, Value))
       return createStringError(Subject + ": " + toString(std::move(Err)));
   }
   return Values;

@@ -4,6 +4,7 @@
 #include "weft/JIT/Isolation.h"
 #include "weft/Process/Fork.h"
 #include "weft/Process/Headroom.h"
+#include "weft/SPIRV/SPIRV.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
@@ -82,6 +83,13 @@ weft_program *weft_program_load_ir(const void *IR, size_t Size,
   return make(Options, [&](Program::Arguments Args) {
     return Program::loadIR({"<ir>", getBytes(IR, Size)}, Args, GPUArch);
   });
+}
+
+size_t weft_program_constant_size(const void *SPIRV, size_t Size, uint32_t Id) {
+  size_t Bytes = 0;
+  runWithinMemory(
+      [&] { Bytes = getSPIRVConstantSize(getBytes(SPIRV, Size), Id); });
+  return Bytes;
 }
 
 void weft_program_release(weft_program *P) {

@@ -103,6 +103,14 @@ Expected<BuildOptions> weft::parseBuildOptions(ArrayRef<std::string> Args) {
       addNames(Options.Controls.PrintAfter, Arg);
     } else if (Arg == "-weft-edge-groups") {
       Options.EdgeGroups = true;
+    } else if (Arg.consume_front("-weft-constant=")) {
+      auto [Number, Value] = Arg.split('=');
+      uint32_t Id;
+      if (!to_integer(Number, Id, 10) || Value.empty())
+        return createStringError("expected ID=VALUE for a specialization "
+                                 "constant, not '" +
+                                 Arg + "'");
+      Options.Constants[Id] = Value;
     } else if (Arg == "-create-library") {
       Options.CreateLibrary = true;
     } else if (Arg == "-enable-link-options") {

@@ -14,7 +14,8 @@ weft_add_library(WeftFrontend
   RawTokens.cpp
   ReadIR.cpp
   SourceLimits.cpp
-  LINK WeftCache WeftClang WeftPipelines)
+  SPIRVFrontend.cpp
+  LINK WeftCache WeftClang WeftPipelines WeftSPIRV)
 target_include_directories(WeftFrontend PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(CUDAFrontend.cpp PROPERTIES
   COMPILE_DEFINITIONS WEFT_CLANG_PROGRAM="${LLVM_TOOLS_BINARY_DIR}/clang")

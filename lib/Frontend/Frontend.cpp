@@ -3,6 +3,7 @@
 #include "weft/Frontend/Frontend.h"
 #include "weft/Frontend/Diagnostics.h"
 #include "weft/Frontend/Limits.h"
+#include "weft/Frontend/SPIRVFrontend.h"
 #include "weft/compiler.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/CodeGen/ModuleBuilder.h"
@@ -193,6 +194,10 @@ Expected<std::unique_ptr<Module>>
 weft::compileOpenCL(const Source &Main, ArrayRef<Source> Headers,
                     const BuildOptions &Options, vfs::FileSystem &Files,
                     LLVMContext &Context, raw_ostream &Log) {
+  if (isSPIRVFile(Main))
+    return compileSPIRV(Main, Options, Context);
+  if (!Options.Constants.empty())
+    return createStringError("only SPIR-V has specialization constants");
   Expected<std::unique_ptr<MemoryBuffer>> Text = decodeSource(Main);
   if (!Text)
     return Text.takeError();

@@ -1,9 +1,9 @@
 // Runs kernels through the JIT, and compares each launch's output with its CRC.
 //
-//   run-semantics [--ir=CLANG-FLAGS] [BUILD-OPTION...] FILE.cl...
+//   run-semantics [--ir=FLAGS|--spirv=FLAGS] [BUILD-OPTION...] FILE.cl...
 //
-// KernelFile.h describes the files. With --ir, stock Clang compiles each, and
-// Weft starts from its IR.
+// KernelFile.h describes the files. With --ir or --spirv, stock Clang compiles
+// each with those flags, and Weft starts from its output.
 
 #include "KernelFile.h"
 #include "weft/compiler.h"
@@ -57,9 +57,13 @@ static weft_program *build(const KernelFile &File, const string &ClangFlags,
                           File.Text.size()};
     return weft_program_build(&Source, (File.Options + Options).c_str(), 0);
   }
-  string IR = readOutput("clang -w -c -emit-llvm -o - " + ClangFlags +
-                         File.Options + " '" + File.Path + "'");
-  return weft_program_load_ir(IR.data(), IR.size(), Options.c_str(), 0);
+  string Output = readOutput("clang -w -c -o - " + ClangFlags + File.Options +
+                             " '" + File.Path + "'");
+  if (ClangFlags.starts_with("-emit-llvm"))
+    return weft_program_load_ir(Output.data(), Output.size(), Options.c_str(),
+                                0);
+  weft_source Module = {"module.spv", Output.data(), Output.size()};
+  return weft_program_build(&Module, Options.c_str(), 0);
 }
 
 int main(int Argc, char **Argv) {
@@ -67,7 +71,11 @@ int main(int Argc, char **Argv) {
   unsigned Launches = 0, Failures = 0;
   for (const string &Arg : std::vector<string>(Argv + 1, Argv + Argc)) {
     if (Arg.starts_with("--ir=")) {
-      ClangFlags = Arg.substr(5);
+      ClangFlags = "-emit-llvm " + Arg.substr(5);
+      continue;
+    }
+    if (Arg.starts_with("--spirv=")) {
+      ClangFlags = "--target=spirv64 " + Arg.substr(8);
       continue;
     }
     if (Arg.starts_with("-")) {

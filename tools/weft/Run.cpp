@@ -178,7 +178,7 @@ static Error runKernel(weft_device *Device, const weft_kernel &Kernel,
   uint64_t SharedBytes = Input.hasDynamicSharedMemory()
                              ? takeDynamicSharedBytes(Kernel, Arguments)
                              : 0;
-  auto Values = parseArguments(Kernel, Arguments, Seed);
+  auto Values = parseArguments(Kernel, Arguments, Seed, Input.isSPIRV());
   if (!Values)
     return Values.takeError();
   if (Error Err = checkReports(Kernel))

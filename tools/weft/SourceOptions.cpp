@@ -7,6 +7,7 @@
 #include "weft/Frontend/IncludedFiles.h"
 #include "weft/Frontend/Limits.h"
 #include "weft/JIT/Isolation.h"
+#include "weft/SPIRV/SPIRV.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileUtilities.h"
@@ -17,7 +18,7 @@ using namespace weft;
 
 SourceOptions::SourceOptions(cl::SubCommand &Command,
                              cl::NumOccurrencesFlag FileIs)
-    : Path(cl::Positional, FileIs, cl::desc("<file.cl|.cu|.ll|.bc>"),
+    : Path(cl::Positional, FileIs, cl::desc("<file.cl|.cu|.spv|.ll|.bc>"),
            cl::sub(Command)),
       Defines("D", cl::Prefix, cl::desc("Define a macro"),
               cl::value_desc("name[=value]"), cl::sub(Command)),
@@ -25,6 +26,8 @@ SourceOptions::SourceOptions(cl::SubCommand &Command,
                 cl::value_desc("name"), cl::sub(Command)),
       IncludeFolders("I", cl::Prefix, cl::desc("Search a folder for #include"),
                      cl::value_desc("folder"), cl::sub(Command)),
+      Constants("constant", cl::desc("Set a specialization constant of SPIR-V"),
+                cl::value_desc("id=value"), cl::sub(Command)),
       Language("cl-", cl::AlwaysPrefix,
                cl::desc("An OpenCL build option, such as -cl-std=CL3.0"),
                cl::value_desc("option"), cl::sub(Command)),
@@ -64,6 +67,8 @@ std::vector<std::string> SourceOptions::getArguments() const {
   Forward(IncludeFolders);
   Forward(Language);
   Forward(Warnings);
+  for (const std::string &Setting : Constants)
+    Args.push_back("-weft-constant=" + Setting);
   for (const std::string &Names : Disabled)
     Args.push_back("-weft-disable=" + Names);
   for (const std::string &Names : PrintAfter)
@@ -122,6 +127,10 @@ Expected<Source> SourceOptions::readFile() {
   if (Contents->getBuffer().starts_with("\177ELF"))
     return createStringError("'" + Path + "' is compiled code, not source");
   return Source{Contents->getBufferIdentifier(), Contents->getBuffer()};
+}
+
+bool SourceOptions::isSPIRV() const {
+  return weft::isSPIRV(Contents->getBuffer());
 }
 
 bool SourceOptions::isIR(const Source &File) const {

@@ -31,6 +31,8 @@ public:
 
   /// The file's kernels, ready to launch.
   llvm::Expected<Program> buildProgram(unsigned GPUArch);
+  /// Whether the file that buildProgram read is SPIR-V.
+  bool isSPIRV() const;
   /// Whether buildProgram met an `extern __shared__` array.
   bool hasDynamicSharedMemory() const { return HasDynamicSharedMemory; }
   /// The kernel called \p Name, or if that is empty, the only one.
@@ -49,8 +51,8 @@ private:
   bool isCUDA() const { return getPath().ends_with_insensitive(".cu"); }
 
   llvm::cl::opt<std::string> Path;
-  llvm::cl::list<std::string> Defines, Undefines, IncludeFolders, Language,
-      Warnings, Disabled, PrintAfter;
+  llvm::cl::list<std::string> Defines, Undefines, IncludeFolders, Constants,
+      Language, Warnings, Disabled, PrintAfter;
   llvm::cl::opt<std::string> Width, Plan, Mapping, Level;
   llvm::cl::opt<bool> Debug, Check, NoWarnings;
 

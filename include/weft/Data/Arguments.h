@@ -17,9 +17,10 @@ struct ArgumentValue {
 
 /// Makes one value for each parameter of \p Kernel from \p Settings, which are
 /// `name=value` in any order. \p Seed and its name decide a random buffer.
+/// \p EitherSign is for a language whose integers have none.
 llvm::Expected<std::vector<ArgumentValue>>
 parseArguments(const weft_kernel &Kernel, llvm::ArrayRef<std::string> Settings,
-               uint64_t Seed);
+               uint64_t Seed, bool EitherSign = false);
 
 /// The index of the parameter \p Name.
 llvm::Expected<unsigned> findParameter(const weft_kernel &Kernel,

@@ -6,6 +6,7 @@
 #include "weft/Target/PassControls.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
+#include <map>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,8 @@ struct BuildOptions {
 
   /// The last group may be smaller, whatever the language version.
   bool EdgeGroups = false;
+  /// The values of SPIR-V's specialization constants, by their ids.
+  std::map<uint32_t, std::string> Constants;
   bool CreateLibrary = false;
   bool EnableLinkOptions = false;
 };

@@ -24,7 +24,8 @@ decodeSource(const Source &File);
 
 /// Runs Clang on \p Main, and returns unoptimized IR for spir64 that knows its
 /// source lines. #include looks among \p Headers first, and then in \p Files.
-/// Diagnostics go to \p Log. Call it within runIsolated.
+/// Diagnostics go to \p Log. Call it within runIsolated. If \p Main is SPIR-V,
+/// that is read instead.
 llvm::Expected<std::unique_ptr<llvm::Module>>
 compileOpenCL(const Source &Main, llvm::ArrayRef<Source> Headers,
               const BuildOptions &Options, llvm::vfs::FileSystem &Files,
