@@ -5,6 +5,8 @@
 #include "Entry.h"
 #include "Program.h"
 
+#include <cinttypes>
+#include <cstdio>
 #include <functional>
 #include <span>
 
@@ -101,20 +103,40 @@ static weft_source sourceOf(const Program &P, const char *Name = nullptr) {
   return {Name, P.Source->data(), P.Source->size()};
 }
 
+static weft_source codeOf(const Program &P) {
+  return P.IL.empty() ? sourceOf(P)
+                      : weft_source{"<SPIR-V>", P.IL.data(), P.IL.size()};
+}
+
+/// The compiler takes specialization constants as options.
+static std::string withConstants(Program &P, const char *Options) {
+  std::string All;
+  std::lock_guard Guard(P.Lock);
+  for (auto [Id, Bits] : P.Constants) {
+    char Option[64];
+    std::snprintf(Option, sizeof(Option), "-weft-constant=%u=0x%" PRIx64 " ",
+                  Id, Bits);
+    All += Option;
+  }
+  return All + Options;
+}
+
 static void buildProgram(cl_program Handle, cl_uint Count,
                          const cl_device_id *Devices, const char *Options,
                          BuildCallback Notify, void *Data) {
   Program &P = Program::from(Handle);
   std::vector<Build *> Builds = selectBuilds(P, Count, Devices);
-  // What clLinkProgram made has neither.
-  require(P.Source || P.Builds.front().Loaded, CL_INVALID_OPERATION);
+  // What clLinkProgram made has none of these.
+  require(P.Source || !P.IL.empty() || P.Builds.front().Loaded,
+          CL_INVALID_OPERATION);
   auto Run = [&](const Build &B, const char *Options) {
     uint32_t Arch = B.Dev->Info.gpu_arch;
     if (B.Loaded)
       return Ref<Binary>::make(
           compiler().rebuild(B.Loaded->Program, Options, Arch));
-    weft_source Source = sourceOf(P);
-    return Ref<Binary>::make(compiler().build(&Source, Options, Arch));
+    weft_source Source = codeOf(P);
+    return Ref<Binary>::make(
+        compiler().build(&Source, withConstants(P, Options).c_str(), Arch));
   };
   runAndNotify(P, Builds, Options,
                {CL_INVALID_BUILD_OPTIONS, CL_BUILD_PROGRAM_FAILURE, Run},
@@ -130,7 +152,7 @@ static void compileProgram(cl_program Handle, cl_uint Count,
   std::vector<Build *> Builds = selectBuilds(P, Count, Devices);
   require(!HeaderCount == !Headers && !HeaderCount == !HeaderNames,
           CL_INVALID_VALUE);
-  weft_source Source = sourceOf(P);
+  weft_source Source = codeOf(P);
   std::vector<weft_source> Files;
   for (cl_uint I = 0; I < HeaderCount; ++I) {
     require(HeaderNames[I], CL_INVALID_VALUE);
@@ -138,7 +160,8 @@ static void compileProgram(cl_program Handle, cl_uint Count,
   }
   auto Run = [&](const Build &B, const char *Options) {
     return Ref<Binary>::make(compiler().compile(
-        &Source, Files.data(), Files.size(), Options, B.Dev->Info.gpu_arch));
+        &Source, Files.data(), Files.size(), withConstants(P, Options).c_str(),
+        B.Dev->Info.gpu_arch));
   };
   runAndNotify(P, Builds, Options,
                {CL_INVALID_COMPILER_OPTIONS, CL_COMPILE_PROGRAM_FAILURE, Run},

@@ -10,6 +10,7 @@ target_compile_definitions(WeftOpenCLHeaders INTERFACE
   CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 
 add_library(WeftOpenCL MODULE
+  Backlog.cpp
   Box.cpp
   Build.cpp
   Coherence.cpp
@@ -34,6 +35,7 @@ add_library(WeftOpenCL MODULE
   Sampler.cpp
   SVM.cpp
   Transfer.cpp
+  USM.cpp
   Unsupported.cpp)
 target_include_directories(WeftOpenCL PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
 target_compile_definitions(WeftOpenCL PRIVATE

@@ -20,7 +20,8 @@ namespace weft::icd {
   X(kernel_count)                                                              \
   X(kernel)                                                                    \
   X(find_kernel)                                                               \
-  X(variable_bytes)
+  X(variable_bytes)                                                            \
+  X(constant_size)
 
 /// The weft_program_ functions of libweft-compiler.so.
 struct Compiler {

@@ -1,6 +1,7 @@
 #ifndef WEFT_ICD_CONTEXT_H
 #define WEFT_ICD_CONTEXT_H
 
+#include "Backlog.h"
 #include "Destructors.h"
 #include "Device.h"
 #include "SVM.h"
@@ -46,6 +47,7 @@ public:
   /// As the program gave them, with the final 0.
   const std::vector<cl_context_properties> Properties;
   SharedAllocations Shared;
+  Backlog Unfinished;
   Destructors<cl_context> OnDestroy;
 
 private:

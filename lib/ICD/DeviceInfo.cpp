@@ -9,8 +9,17 @@
 
 namespace weft::icd {
 
-static constexpr const char *Extensions =
-    WEFT_OPENCL_C_EXTENSIONS " " WEFT_API_EXTENSIONS;
+static std::string extensionsOf(const Device &D) {
+  std::string Names = WEFT_OPENCL_C_EXTENSIONS " " WEFT_API_EXTENSIONS;
+  return D.isCPU() ? Names + " cl_intel_unified_shared_memory" : Names;
+}
+
+static constexpr cl_name_version SPIRVVersions[] = {
+    {CL_MAKE_VERSION(1, 0, 0), "SPIR-V"},
+    {CL_MAKE_VERSION(1, 1, 0), "SPIR-V"},
+    {CL_MAKE_VERSION(1, 2, 0), "SPIR-V"},
+    {CL_MAKE_VERSION(1, 3, 0), "SPIR-V"},
+    {CL_MAKE_VERSION(1, 4, 0), "SPIR-V"}};
 
 static constexpr cl_name_version LanguageVersions[] = {
     {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
@@ -25,6 +34,12 @@ static constexpr cl_device_atomic_capabilities Atomics =
     CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
     CL_DEVICE_ATOMIC_ORDER_SEQ_CST | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
     CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES;
+
+static constexpr cl_device_unified_shared_memory_capabilities_intel
+    UnifiedAccess = CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL |
+                    CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL |
+                    CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL |
+                    CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL;
 
 static cl_uint pciVendor(std::string_view Vendor) {
   static constexpr std::pair<std::string_view, cl_uint> Known[] = {
@@ -87,9 +102,13 @@ static void getDeviceInfo(Answer Out, cl_device_id Handle,
   case CL_DEVICE_OPENCL_C_FEATURES:
     return Out.list(languageFeatures(D));
   case CL_DEVICE_EXTENSIONS:
-    return Out.text(Extensions);
+    return Out.text(extensionsOf(D));
   case CL_DEVICE_EXTENSIONS_WITH_VERSION:
-    return Out.list(withVersion(Extensions, CL_MAKE_VERSION(1, 0, 0)));
+    return Out.list(withVersion(extensionsOf(D), CL_MAKE_VERSION(1, 0, 0)));
+  case CL_DEVICE_IL_VERSION:
+    return Out.text("SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.2 SPIR-V_1.3 SPIR-V_1.4");
+  case CL_DEVICE_ILS_WITH_VERSION:
+    return Out.list(SPIRVVersions);
   case CL_DEVICE_HALF_FP_CONFIG:
     return Out.value<cl_device_fp_config>(FloatingPoint);
   case CL_DEVICE_SINGLE_FP_CONFIG:
@@ -136,6 +155,9 @@ static void getDeviceInfo(Answer Out, cl_device_id Handle,
     // On the CPU, -weft-width=1 makes each item a sub-group.
     return Out.value<cl_uint>(Info.max_group_items /
                               (D.isCPU() ? 1 : D.lanes()));
+  case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
+    return Out.list(D.isCPU() ? std::vector<size_t>{1, 2, 4, 8, 16, 32, 64}
+                              : std::vector<size_t>{D.lanes()});
   case CL_DEVICE_EXECUTION_CAPABILITIES:
     return Out.value<cl_device_exec_capabilities>(
         CL_EXEC_KERNEL | (D.isCPU() ? CL_EXEC_NATIVE_KERNEL : 0));
@@ -200,6 +222,13 @@ static void getDeviceInfo(Answer Out, cl_device_id Handle,
         D.isCPU() ? CL_DEVICE_SVM_COARSE_GRAIN_BUFFER |
                         CL_DEVICE_SVM_FINE_GRAIN_BUFFER | CL_DEVICE_SVM_ATOMICS
                   : 0);
+  case CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL:
+  case CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL:
+  case CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
+  case CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
+  case CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL:
+    return Out.value<cl_device_unified_shared_memory_capabilities_intel>(
+        D.isCPU() ? UnifiedAccess : 0);
   case CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT:
   case CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT:
   case CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT:
@@ -251,10 +280,8 @@ static void getDeviceInfo(Answer Out, cl_device_id Handle,
     return Out.value<cl_device_partition_property>(0);
   case CL_DEVICE_PARENT_DEVICE:
     return Out.value<cl_device_id>(nullptr);
-  case CL_DEVICE_IL_VERSION:
   case CL_DEVICE_BUILT_IN_KERNELS:
     return Out.text("");
-  case CL_DEVICE_ILS_WITH_VERSION:
   case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION:
   case CL_DEVICE_PARTITION_TYPE:
     return Out.nothing();

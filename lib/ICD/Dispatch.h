@@ -2,6 +2,7 @@
 #define WEFT_ICD_DISPATCH_H
 
 #include <CL/cl_icd.h>
+#include <string_view>
 
 namespace weft::icd {
 
@@ -28,7 +29,10 @@ void addSVMEntries(cl_icd_dispatch &Table);
 void addTransferEntries(cl_icd_dispatch &Table);
 void addUnsupportedEntries(cl_icd_dispatch &Table);
 
-/// The one entry point that has no slot in the table.
+/// An entry point of cl_intel_unified_shared_memory, or null.
+void *findUSMFunction(std::string_view Name);
+
+/// The one other entry point that has no slot in the table.
 cl_int getKernelSuggestedLocalWorkSize(cl_command_queue Queue, cl_kernel Kernel,
                                        cl_uint Dims, const size_t *Offset,
                                        const size_t *Global, size_t *Local);

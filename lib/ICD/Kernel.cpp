@@ -174,8 +174,13 @@ static void setKernelExecInfo(cl_kernel Handle, cl_kernel_exec_info Name,
   require(Kernel::from(Handle).Owner->Ctx->hasCPU(), CL_INVALID_OPERATION);
   switch (Name) {
   case CL_KERNEL_EXEC_INFO_SVM_PTRS:
+  case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL:
     return require((Value || !Size) && Size % sizeof(void *) == 0,
                    CL_INVALID_VALUE);
+  case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
+  case CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL:
+  case CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
+    return require(Value && Size == sizeof(cl_bool), CL_INVALID_VALUE);
   case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
     require(Value && Size == sizeof(cl_bool), CL_INVALID_VALUE);
     return require(!*static_cast<const cl_bool *>(Value), CL_INVALID_OPERATION);

@@ -118,6 +118,11 @@ static void getWorkGroupInfo(Answer Out, cl_kernel Handle, cl_device_id Dev,
     return Out.value<cl_ulong>(localBytes(K, C));
   case CL_KERNEL_PRIVATE_MEM_SIZE:
     return Out.value<cl_ulong>(C.Descriptor->private_bytes);
+  case CL_KERNEL_SPILL_MEM_SIZE_INTEL:
+    // 0 would promise that nothing spills, but there is no code before a
+    // launch.
+    return Out.value<cl_ulong>(
+        std::max<cl_ulong>(C.Descriptor->private_bytes, 1));
   default:
     fail(CL_INVALID_VALUE);
   }
@@ -157,6 +162,11 @@ static void getSubGroupInfo(Answer Out, cl_kernel Handle, cl_device_id Dev,
   }
   case CL_KERNEL_MAX_NUM_SUB_GROUPS:
     return Out.value<size_t>(CountFor(maxGroupItems(C)));
+  case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:
+    return Out.value<size_t>(
+        std::strstr(C.Descriptor->attributes, "intel_reqd_sub_group_size")
+            ? Width
+            : 0);
   case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:
     return Out.value<size_t>(0);
   default:

@@ -69,13 +69,14 @@ static void *findExtensionFunction(const char *Name) {
       {"clIcdGetPlatformIDsKHR", Erased(Table.clGetPlatformIDs)},
       {"clCreateCommandQueueWithPropertiesKHR",
        Erased(Table.clCreateCommandQueueWithProperties)},
+      {"clCreateProgramWithILKHR", Erased(Table.clCreateProgramWithIL)},
       {"clGetKernelSubGroupInfoKHR", Erased(Table.clGetKernelSubGroupInfoKHR)},
       {"clGetKernelSuggestedLocalWorkSizeKHR",
        Erased(getKernelSuggestedLocalWorkSize)}};
   for (auto [Known, Address] : Functions)
     if (Name && Known == Name)
       return Address;
-  return nullptr;
+  return Name ? findUSMFunction(Name) : nullptr;
 }
 
 static void *findExtensionFunctionFor(cl_platform_id Handle, const char *Name) {

@@ -43,6 +43,33 @@ static cl_program createWithSource(cl_context Handle, cl_uint Count,
   return new Program(Ctx, Ctx.Devices, std::move(Source));
 }
 
+/// Only the header is checked here, since only a build has a log for the cause.
+static cl_program createWithIL(cl_context Handle, const void *IL, size_t Size) {
+  Context &Ctx = Context::from(Handle);
+  constexpr size_t HeaderBytes = 20;
+  require(IL && Size >= HeaderBytes, CL_INVALID_VALUE);
+  std::string_view Bytes(static_cast<const char *>(IL), Size);
+  require(Bytes.starts_with("\x03\x02\x23\x07") ||
+              Bytes.starts_with("\x07\x23\x02\x03"),
+          CL_INVALID_VALUE);
+  auto Made = Ref<Program>::make(Ctx, Ctx.Devices, std::nullopt);
+  Made->IL = Bytes;
+  return Made.take();
+}
+
+static void setSpecializationConstant(cl_program Handle, cl_uint Id,
+                                      size_t Size, const void *Value) {
+  Program &P = Program::from(Handle);
+  require(!P.IL.empty(), CL_INVALID_PROGRAM);
+  size_t Expected = compiler().constant_size(P.IL.data(), P.IL.size(), Id);
+  require(Expected, CL_INVALID_SPEC_ID);
+  uint64_t Bits = 0;
+  require(Value && Size == Expected && Size <= sizeof(Bits), CL_INVALID_VALUE);
+  std::memcpy(&Bits, Value, Size);
+  std::lock_guard Guard(P.Lock);
+  P.Constants[Id] = Bits;
+}
+
 static cl_program createWithBinary(cl_context Handle, cl_uint Count,
                                    const cl_device_id *Handles,
                                    const size_t *Lengths,
@@ -110,7 +137,7 @@ static void getProgramInfo(Answer Out, cl_program Handle,
   case CL_PROGRAM_SOURCE:
     return Out.text(P.Source.value_or(""));
   case CL_PROGRAM_IL:
-    return Out.nothing();
+    return Out.list(P.IL);
   case CL_PROGRAM_BINARY_SIZES:
     return PerDevice([](const Build &B) { return bytesOf(B).size(); });
   case CL_PROGRAM_BINARIES: {
@@ -173,6 +200,8 @@ static void getBuildInfo(Answer Out, cl_program Handle, cl_device_id Dev,
 void addProgramEntries(cl_icd_dispatch &Table) {
   Table.clCreateProgramWithSource = entry<createWithSource>;
   Table.clCreateProgramWithBinary = entry<createWithBinary>;
+  Table.clCreateProgramWithIL = entry<createWithIL>;
+  Table.clSetProgramSpecializationConstant = entry<setSpecializationConstant>;
   Table.clRetainProgram = entry<Program::retainHandle>;
   Table.clReleaseProgram = entry<Program::releaseHandle>;
   Table.clGetProgramInfo = entry<getProgramInfo>;

@@ -49,12 +49,17 @@ public:
 
   const Ref<Context> Ctx;
   const std::optional<std::string> Source;
+  /// What clCreateProgramWithIL gave, or empty. It never changes afterwards.
+  std::string IL;
   /// Kernel objects, which forbid another build.
   std::atomic<unsigned> KernelCount = 0;
 
-  /// Guards what is in Builds. It is not held while the compiler runs.
+  /// Guards Constants and what is in Builds. It is not held while the compiler
+  /// runs.
   ForkSafeMutex Lock;
   std::vector<Build> Builds;
+  /// The bits of the specialization constants that the program has set.
+  std::map<cl_uint, uint64_t> Constants;
 };
 
 } // namespace weft::icd

@@ -20,20 +20,29 @@ Queue::Queue(Context &Ctx, Device &Dev, cl_command_queue_properties Flags,
   weft_queue *Made;
   Ctx.check(weft_queue_create(Dev.Runtime, RuntimeFlags, &Made));
   Runtime.reset(Made);
+  Ctx.Unfinished.add(Made);
 }
 
 /// Unfinished commands keep the context, and with it its shared memory and
 /// whatever the program frees in its destructor callbacks.
 Queue::~Queue() {
-  if (weft_queue_is_idle(runtime()))
+  if (weft_queue_is_idle(runtime())) {
+    Ctx->Unfinished.remove(runtime());
     return;
+  }
   // If there is no memory for this, the context stays for good.
-  Context *Held = Ref(Ctx).take();
+  using Remains = std::pair<Context *, weft_queue *>;
+  Context *Kept = Ref(Ctx).take();
+  auto *Held = new (std::nothrow) Remains(Kept, runtime());
   weft_event *Drained;
-  if (weft_enqueue_marker(runtime(), nullptr, &Drained) != WEFT_SUCCESS)
+  if (!Held ||
+      weft_enqueue_marker(runtime(), nullptr, &Drained) != WEFT_SUCCESS)
     return;
   auto Release = [](weft_event *, int32_t, void *Erased) {
-    static_cast<Context *>(Erased)->release();
+    auto [Owner, Drained] =
+        *std::unique_ptr<Remains>(static_cast<Remains *>(Erased));
+    Owner->Unfinished.remove(Drained);
+    Owner->release();
   };
   weft_event_on_status(EventPtr(Drained).get(), WEFT_COMPLETE, Release, Held);
 }

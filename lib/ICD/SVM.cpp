@@ -3,7 +3,7 @@
 /// memory: always coherent, with nothing to map or migrate.
 
 #include "SVM.h"
-#include "Transfer.h"
+#include "SharedCommands.h"
 
 #include <bit>
 
@@ -13,7 +13,8 @@ static uintptr_t addressOf(const void *Pointer) {
   return reinterpret_cast<uintptr_t>(Pointer);
 }
 
-void *SharedAllocations::allocate(size_t Size, size_t Alignment) {
+void *SharedAllocations::allocate(size_t Size, size_t Alignment,
+                                  SharedKind Kind) {
   size_t Padded = Size + (Alignment > WEFT_BUFFER_ALIGNMENT ? Alignment : 0);
   weft_buffer *Made;
   if (weft_buffer_create(weft_cpu_device(), Padded, &Made) != WEFT_SUCCESS)
@@ -22,7 +23,7 @@ void *SharedAllocations::allocate(size_t Size, size_t Alignment) {
   void *Start = weft_buffer_address(Made);
   std::align(Alignment, Size, Start, Padded);
   std::lock_guard Guard(Lock);
-  ByStart[addressOf(Start)] = {std::move(Buffer), Size};
+  ByStart[addressOf(Start)] = {std::move(Buffer), {Start, Size, Kind}};
   return Start;
 }
 
@@ -31,13 +32,19 @@ void SharedAllocations::free(void *Address) {
   ByStart.erase(addressOf(Address));
 }
 
-bool SharedAllocations::contains(const void *Address, size_t Size) {
+SharedBlock SharedAllocations::find(const void *Address) {
   std::lock_guard Guard(Lock);
   auto Found = ByStart.lower_bound(addressOf(Address));
-  if (Found == ByStart.end())
-    return false;
-  size_t Offset = addressOf(Address) - Found->first;
-  return Offset < Found->second.Size && Size <= Found->second.Size - Offset;
+  if (Found == ByStart.end() ||
+      addressOf(Address) - Found->first >= Found->second.Block.Size)
+    return {};
+  return Found->second.Block;
+}
+
+bool SharedAllocations::contains(const void *Address, size_t Size) {
+  SharedBlock Block = find(Address);
+  return Block.Start &&
+         Size <= Block.Size - (addressOf(Address) - addressOf(Block.Start));
 }
 
 static bool areValidFlags(cl_svm_mem_flags Flags) {
@@ -64,16 +71,12 @@ static void svmFree(cl_context Handle, void *Address) {
   statusOf([&] { Context::from(Handle).Shared.free(Address); });
 }
 
-static void requireSVM(const Command &Cmd) {
-  require(Cmd.device().isCPU(), CL_INVALID_OPERATION);
-}
-
 using FreeCallback = void(CL_CALLBACK *)(cl_command_queue, cl_uint, void **,
                                          void *);
 
 static void enqueueSVMFree(Command &Cmd, cl_uint Count, void **Pointers,
                            FreeCallback Free, void *Data) {
-  requireSVM(Cmd);
+  requireSharedMemory(Cmd);
   require(!Count == !Pointers, CL_INVALID_VALUE);
   Cmd.submitTask(CL_COMMAND_SVM_FREE,
                  [Owner = Ref(&Cmd.queue()), Free, Data,
@@ -85,28 +88,9 @@ static void enqueueSVMFree(Command &Cmd, cl_uint Count, void **Pointers,
                  });
 }
 
-static void enqueueSVMMemcpy(Command &Cmd, cl_bool Blocking, void *To,
-                             const void *From, size_t Size) {
-  requireSVM(Cmd);
-  require(To && From, CL_INVALID_VALUE);
-  checkDisjoint(addressOf(To), addressOf(From), Size);
-  Cmd.setBlocking(Blocking);
-  submitCopy(Cmd, CL_COMMAND_SVM_MEMCPY, weft_at_pointer(To),
-             weft_at_pointer(From), Size);
-}
-
-static void enqueueSVMMemFill(Command &Cmd, void *To, const void *Pattern,
-                              size_t PatternSize, size_t Size) {
-  requireSVM(Cmd);
-  require(To, CL_INVALID_VALUE);
-  checkFill(addressOf(To), Pattern, PatternSize, Size);
-  submitFill(Cmd, CL_COMMAND_SVM_MEMFILL, weft_at_pointer(To), Pattern,
-             PatternSize, Size);
-}
-
 static void enqueueSVMMap(Command &Cmd, cl_bool Blocking, cl_map_flags Flags,
                           void *Address, size_t Size) {
-  requireSVM(Cmd);
+  requireSharedMemory(Cmd);
   require(Address && Size, CL_INVALID_VALUE);
   checkMapFlags(Flags);
   Cmd.setBlocking(Blocking);
@@ -114,7 +98,7 @@ static void enqueueSVMMap(Command &Cmd, cl_bool Blocking, cl_map_flags Flags,
 }
 
 static void enqueueSVMUnmap(Command &Cmd, void *Address) {
-  requireSVM(Cmd);
+  requireSharedMemory(Cmd);
   require(Address, CL_INVALID_VALUE);
   Cmd.submitEmpty(CL_COMMAND_SVM_UNMAP);
 }
@@ -122,7 +106,7 @@ static void enqueueSVMUnmap(Command &Cmd, void *Address) {
 static void enqueueSVMMigrate(Command &Cmd, cl_uint Count,
                               const void **Pointers, const size_t *Sizes,
                               cl_mem_migration_flags Flags) {
-  requireSVM(Cmd);
+  requireSharedMemory(Cmd);
   require(Count && Pointers, CL_INVALID_VALUE);
   checkMigrationFlags(Flags);
   for (cl_uint I = 0; I < Count; ++I)
@@ -135,8 +119,8 @@ void addSVMEntries(cl_icd_dispatch &Table) {
   Table.clSVMAlloc = svmAlloc;
   Table.clSVMFree = svmFree;
   Table.clEnqueueSVMFree = entry<enqueueSVMFree>;
-  Table.clEnqueueSVMMemcpy = entry<enqueueSVMMemcpy>;
-  Table.clEnqueueSVMMemFill = entry<enqueueSVMMemFill>;
+  Table.clEnqueueSVMMemcpy = entry<enqueueSharedCopy<CL_COMMAND_SVM_MEMCPY>>;
+  Table.clEnqueueSVMMemFill = entry<enqueueSharedFill<CL_COMMAND_SVM_MEMFILL>>;
   Table.clEnqueueSVMMap = entry<enqueueSVMMap>;
   Table.clEnqueueSVMUnmap = entry<enqueueSVMUnmap>;
   Table.clEnqueueSVMMigrateMem = entry<enqueueSVMMigrate>;

@@ -35,10 +35,9 @@ void addUnsupportedEntries(cl_icd_dispatch &T) {
   refuse<CL_INVALID_OPERATION>(T.clCreatePipe);
   refuse<CL_INVALID_MEM_OBJECT>(T.clGetPipeInfo);
 
-  // SPIR-V, destructors of program-scope variables, and queues on the device.
-  refuse<CL_INVALID_OPERATION>(
-      T.clCreateProgramWithIL, T.clSetProgramSpecializationConstant,
-      T.clSetProgramReleaseCallback, T.clSetDefaultDeviceCommandQueue);
+  // Destructors of program-scope variables, and queues on the device.
+  refuse<CL_INVALID_OPERATION>(T.clSetProgramReleaseCallback,
+                               T.clSetDefaultDeviceCommandQueue);
 
   // OpenCL 1.1 withdrew the changing of a queue.
   refuse<CL_INVALID_OPERATION>(T.clSetCommandQueueProperty);

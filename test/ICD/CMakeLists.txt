@@ -13,9 +13,12 @@ add_library(OpenCLTestCases OBJECT
   API/LoadTest.cpp
   API/MemoryTest.cpp
   API/PlatformTest.cpp
-  API/ProgramTest.cpp)
+  API/ProgramTest.cpp
+  API/SPIRVTest.cpp
+  API/USMTest.cpp)
 target_link_libraries(OpenCLTestCases PUBLIC
-                      WeftOpenCLHeaders GTest::gtest ${WEFT_OPENCL_LOADER})
+                      WeftOpenCLHeaders GTest::gtest ${WEFT_OPENCL_LOADER}
+                      WeftSPIRVTools)
 target_compile_options(OpenCLTestCases PRIVATE -O0)
 set_target_properties(OpenCLTestCases PROPERTIES UNITY_BUILD ON)
 

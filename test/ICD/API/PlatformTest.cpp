@@ -67,8 +67,6 @@ TEST_F(PlatformTest, AbsentDeviceTypeCountsZero) {
 
 TEST_F(PlatformTest, AbsentFeaturesGiveTheirErrors) {
   EXPECT_EQ(errorOf(clCreatePipe, Ctx, 0, 4, 4, nullptr), CL_INVALID_OPERATION);
-  EXPECT_EQ(errorOf(clCreateProgramWithIL, Ctx, "\x03\x02\x23\x07", 4),
-            CL_INVALID_OPERATION);
   const cl_queue_properties OnDevice[] = {
       CL_QUEUE_PROPERTIES,
       CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
