@@ -448,6 +448,9 @@ weft_result weft_subgrid_create(weft_workset *workset,
                                 const weft_subgrid_desc *desc,
                                 weft_subgrid **subgrid);
 
+/* As any stage's halo, has the kernels' footprints alone order the chain. */
+#define WEFT_DERIVE_HALO UINT64_MAX
+
 /* One kernel of a chain. An item may read and write the elements of items up to
  * `halo` away from it in the range's last dimension. */
 typedef struct weft_stage {
