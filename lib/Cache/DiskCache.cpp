@@ -59,48 +59,51 @@ static uint64_t getCapacity() {
   return uint64_t(Megabytes) << 20;
 }
 
-/// The cache's folder, unless the cache is off or others could plant code in
-/// it.
-static std::optional<std::string> findFolder(bool Create) {
+static std::string findFolder() {
   SmallString<128> Folder;
-  if (!getCapacity() || !sys::path::cache_directory(Folder))
-    return std::nullopt;
+  if (!sys::path::cache_directory(Folder))
+    return "";
   // The XDG specification has an empty or relative setting ignored.
   if (!sys::path::is_absolute(Folder)) {
     if (!sys::path::home_directory(Folder))
-      return std::nullopt;
+      return "";
     sys::path::append(Folder, ".cache");
   }
   sys::path::append(Folder, "weft");
-  if (Create && fs::create_directories(Folder, true, fs::owner_all))
-    return std::nullopt;
-  fs::file_status Status;
-  if (fs::status(Folder, Status) || Status.getUser() != geteuid() ||
-      (Status.permissions() & (fs::group_write | fs::others_write)))
-    return std::nullopt;
   return std::string(Folder);
+}
+
+DiskCache::DiskCache()
+    : Capacity(getCapacity()), Folder(Capacity ? findFolder() : "") {}
+
+/// It is not, if it is off or others could plant code in it.
+bool DiskCache::isUsable(bool Create) const {
+  if (Folder.empty() ||
+      (Create && fs::create_directories(Folder, true, fs::owner_all)))
+    return false;
+  fs::file_status Status;
+  return !fs::status(Folder, Status) && Status.getUser() == geteuid() &&
+         !(Status.permissions() & (fs::group_write | fs::others_write));
 }
 
 static std::string getPath(StringRef Folder, StringRef Name) {
   return (Folder + "/" + FilePrefix + Name).str();
 }
 
-std::optional<std::vector<std::string>>
-weft::loadFromCache(const CacheKey &Key) {
-  std::optional<std::string> Folder = findFolder(/*Create=*/false);
-  if (!Folder)
+std::optional<DiskCache::Fields> DiskCache::load(const CacheKey &Key) const {
+  if (!isUsable(/*Create=*/false))
     return std::nullopt;
   std::string Name = Key.str();
   // A mapped file that another process truncated would raise SIGBUS.
-  auto File = MemoryBuffer::getFile(getPath(*Folder, Name), /*IsText=*/false,
+  auto File = MemoryBuffer::getFile(getPath(Folder, Name), /*IsText=*/false,
                                     /*RequiresNullTerminator=*/true,
                                     /*IsVolatile=*/true);
   if (!File)
     return std::nullopt;
-  auto Fields = expectedToOptional(unseal(EntryFormat, (*File)->getBuffer()));
-  if (!Fields || Fields->empty() || Fields->front() != Name)
+  auto Named = expectedToOptional(unseal(EntryFormat, (*File)->getBuffer()));
+  if (!Named || Named->empty() || Named->front() != Name)
     return std::nullopt;
-  return std::vector<std::string>(Fields->begin() + 1, Fields->end());
+  return Fields(Named->begin() + 1, Named->end());
 }
 
 /// Readers see all of \p Bytes at \p Path, or none. LLVM's TempFile would do,
@@ -123,10 +126,10 @@ static bool writeAtomically(const std::string &Path, StringRef Bytes) {
 
 /// Deletes the entries that were used longest ago. Listing the folder is slow,
 /// so it is done once a minute, or sooner if the cache grows quickly.
-static void prune(StringRef Folder, uint64_t BytesAdded) {
+static void prune(StringRef Folder, uint64_t Capacity, uint64_t BytesAdded) {
   static std::atomic<uint64_t> Growth;
   CachePruningPolicy Policy;
-  Policy.MaxSizeBytes = getCapacity();
+  Policy.MaxSizeBytes = Capacity;
   Policy.MaxSizeFiles = 20000;
   Policy.Expiration = std::chrono::days(30);
   Policy.Interval = std::chrono::minutes(1);
@@ -137,15 +140,13 @@ static void prune(StringRef Folder, uint64_t BytesAdded) {
   pruneCache(Folder, Policy);
 }
 
-void weft::storeInCache(const CacheKey &Key, ArrayRef<StringRef> Fields) {
-  std::optional<std::string> Folder = findFolder(/*Create=*/true);
-  if (!Folder)
+void DiskCache::store(const CacheKey &Key, ArrayRef<StringRef> Entry) const {
+  if (!isUsable(/*Create=*/true))
     return;
   std::string Name = Key.str();
   SmallVector<StringRef> Named = {Name};
-  append_range(Named, Fields);
+  append_range(Named, Entry);
   std::string Bytes = seal(EntryFormat, Named);
-  if (Bytes.size() <= getCapacity() &&
-      writeAtomically(getPath(*Folder, Name), Bytes))
-    prune(*Folder, Bytes.size());
+  if (Bytes.size() <= Capacity && writeAtomically(getPath(Folder, Name), Bytes))
+    prune(Folder, Capacity, Bytes.size());
 }

@@ -40,6 +40,7 @@ private:
   bool restore(LLVMContext &Context);
   void setKernels(Module &M, std::string Bitcode);
 
+  DiskCache Cache;
   CacheKey Key;
   bool Cacheable = true;
   weft_program_kind Kind;
@@ -93,7 +94,7 @@ enum CacheField { FilesField, LogField, BinaryField, KernelsField, FieldCount };
 } // namespace
 
 bool ProgramBuilder::restore(LLVMContext &Context) {
-  std::optional<std::vector<std::string>> Entry = loadFromCache(Key);
+  std::optional<std::vector<std::string>> Entry = Cache.load(Key);
   if (!Entry || Entry->size() != FieldCount ||
       !IncludedFiles::isCurrent((*Entry)[FilesField]))
     return false;
@@ -128,7 +129,7 @@ Error ProgramBuilder::make(Reader Read, LLVMContext &Context) {
   }
   if (std::optional<std::string> Record = Files->getRecord();
       Record && Cacheable)
-    storeInCache(Key, {*Record, Result.Log, Result.Binary, KernelForm});
+    Cache.store(Key, {*Record, Result.Log, Result.Binary, KernelForm});
   return Error::success();
 }
 

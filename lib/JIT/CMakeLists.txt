@@ -1,4 +1,5 @@
 weft_add_library(WeftJIT
+  Background.cpp
   CPUVariant.cpp
   Executable.cpp
   GPUVariant.cpp
@@ -7,8 +8,11 @@ weft_add_library(WeftJIT
   LaunchObserver.cpp
   LoadedObject.cpp
   ObjectMemory.cpp
+  RangeTuner.cpp
+  Tournament.cpp
   VariantCache.cpp
   LINK WeftCodegen)
-# The last two must release their locks when std::bad_alloc passes through.
-set_source_files_properties(Isolation.cpp GPUVariant.cpp VariantCache.cpp PROPERTIES
+# These catch std::bad_alloc, or must release their locks when it passes through.
+set_source_files_properties(
+  CPUVariant.cpp GPUVariant.cpp Isolation.cpp RangeTuner.cpp VariantCache.cpp PROPERTIES
   COMPILE_OPTIONS -fexceptions SKIP_PRECOMPILE_HEADERS ON)

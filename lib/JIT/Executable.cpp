@@ -8,6 +8,7 @@
 #include "weft/Analysis/Summary.h"
 #include "weft/Codegen/Extraction.h"
 #include "weft/JIT/Isolation.h"
+#include "weft/JIT/Tuning.h"
 
 using namespace llvm;
 using namespace weft;
@@ -15,6 +16,8 @@ using namespace weft;
 class Executable::Kernel {
 public:
   Kernel(Function &F, std::shared_ptr<KernelCompiler> Shared);
+
+  CompiledVariant *getNewestVariant() const { return Entries.getNewest(); }
 
   weft_kernel Descriptor;
 
@@ -121,4 +124,12 @@ Executable::~Executable() = default;
 
 const weft_kernel &Executable::getKernel(size_t Index) const {
   return Kernels[Index]->Descriptor;
+}
+
+Tuning *Tuning::findNewest(const weft_kernel &Kernel) {
+  assert(Kernel.specialize && "the kernel is not a Program's");
+  CompiledVariant *Newest =
+      static_cast<Executable::Kernel *>(Kernel.specializer_data)
+          ->getNewestVariant();
+  return Newest ? Newest->getTuning() : nullptr;
 }

@@ -8,9 +8,27 @@
 #include "weft/JIT/Isolation.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/TargetParser/Host.h"
+#include <chrono>
 
 using namespace llvm;
 using namespace weft;
+
+static constexpr double RatioUnit = 1e-6;
+
+uint64_t weft::getNanoseconds() {
+  using namespace std::chrono;
+  return nanoseconds(steady_clock::now().time_since_epoch()).count();
+}
+
+// Unlike printf and strtod, these do not depend on the host's locale.
+std::string weft::encodeRatio(double Ratio) {
+  return itostr(std::llround(Ratio / RatioUnit));
+}
+
+double weft::decodeRatio(StringRef Text) {
+  uint64_t Units;
+  return to_integer(Text, Units, 10) ? double(Units) * RatioUnit : 0;
+}
 
 /// A home folder may be shared between machines with different processors.
 static StringRef describeHost() {
@@ -32,8 +50,10 @@ static StringRef getProcessor() {
 
 KernelCompiler::KernelCompiler(std::string Code, BuildOptions Given,
                                unsigned GPUArch, bool HasVariables)
-    : Options(std::move(Given)), GPUArch(GPUArch), Bitcode(std::move(Code)),
-      Processor(getProcessor()), HasVariables(HasVariables) {
+    : Options(std::move(Given)), GPUArch(GPUArch),
+      MayTune(StringRef(std::getenv("WEFT_TUNE")) != "0"),
+      Bitcode(std::move(Code)), Processor(getProcessor()),
+      HasVariables(HasVariables) {
   CacheKey Key("executable");
   for (const std::string &Arg : Options.LoweringArgs)
     Key.add(Arg);
@@ -44,24 +64,41 @@ CacheKey KernelCompiler::getKey(StringRef Purpose) const {
   return CacheKey(Purpose).add(Digest);
 }
 
-/// Gives \p Use the object that the cache has for \p Key, or else the one that
+CacheKey KernelCompiler::getTuningKey(StringRef Kernel,
+                                      const LaunchKnowledge &Launch) const {
+  return getKey("tuning").add(Kernel).add(Launch.str());
+}
+
+namespace {
+/// The fields of an entry for code. Only a CPU's kernel has more than the
+/// first, and ends with the text and the cost of each choice.
+enum CodeField { CodeItself, CompileNs, FirstChoice };
+} // namespace
+
+static Expected<DiskCache::Fields> makeEntry(Expected<std::string> Code) {
+  if (!Code)
+    return Code.takeError();
+  return DiskCache::Fields{std::move(*Code)};
+}
+
+/// Gives \p Use the entry that the cache has for \p Key, or else the one that
 /// \p Generate makes. Both run isolated.
 static Error
-withObject(const CacheKey &Key,
-           function_ref<Expected<std::string>(LLVMContext &)> Generate,
-           function_ref<Error(std::string)> Use) {
+withEntry(const DiskCache &Cache, const CacheKey &Key,
+          function_ref<Expected<DiskCache::Fields>(LLVMContext &)> Generate,
+          function_ref<Error(ArrayRef<std::string>)> Use) {
   std::string Messages;
   raw_string_ostream Log(Messages);
   Error Err = runIsolated([&]() -> Error {
-    if (auto Entry = loadFromCache(Key); Entry && Entry->size() == 1)
-      return Use(std::move(Entry->front()));
+    if (auto Entry = Cache.load(Key); Entry && !Entry->empty())
+      return Use(*Entry);
     LLVMContext Context;
     logDiagnostics(Context, Log);
-    Expected<std::string> Object = Generate(Context);
-    if (!Object)
-      return Object.takeError();
-    storeInCache(Key, {*Object});
-    return Use(std::move(*Object));
+    Expected<DiskCache::Fields> Entry = Generate(Context);
+    if (!Entry)
+      return Entry.takeError();
+    Cache.store(Key, to_vector_of<StringRef>(*Entry));
+    return Use(*Entry);
   });
   if (!Err || isOutOfMemory(Err))
     return Err;
@@ -82,20 +119,20 @@ Error KernelCompiler::loadVariables() {
   if (std::lock_guard Lock(Mutex); Variables || !HasVariables)
     return Error::success();
   std::unique_ptr<LoadedObject> Loaded;
-  Error Err = withObject(
-      getKey("variables"),
-      [&](LLVMContext &Context) -> Expected<std::string> {
+  Error Err = withEntry(
+      Cache, getKey("variables"),
+      [&](LLVMContext &Context) -> Expected<DiskCache::Fields> {
         auto M = extractVariables(Bitcode, Context);
         if (!M)
           return M.takeError();
         // A variable may point to a function.
         if (Error Err = lowerForCPU(**M, getHostOptions(Options, Processor)))
           return Err;
-        return emitCPUCode(**M, getHostOptions(Options, Processor),
-                           CodeKind::Object);
+        return makeEntry(emitCPUCode(**M, getHostOptions(Options, Processor),
+                                     CodeKind::Object));
       },
-      [&](const std::string &Object) {
-        return LoadedObject::load(Object, nullptr, Options.Debug)
+      [&](ArrayRef<std::string> Entry) {
+        return LoadedObject::load(Entry[CodeItself], nullptr, Options.Debug)
             .moveInto(Loaded);
       });
   // Another kernel's first launch may have been quicker.
@@ -104,27 +141,47 @@ Error KernelCompiler::loadVariables() {
   return Err;
 }
 
+static Expected<DiskCache::Fields> makeCPUEntry(Module &M,
+                                                const CPUOptions &Lowering) {
+  uint64_t Start = getNanoseconds();
+  if (Error Err = lowerForCPU(M, Lowering))
+    return Err;
+  std::vector<PlanChoice> Choices = getPlanChoices(M);
+  auto Entry = makeEntry(emitCPUCode(M, Lowering, CodeKind::Object));
+  if (!Entry)
+    return Entry;
+  Entry->push_back(utostr(getNanoseconds() - Start));
+  for (const PlanChoice &Choice : Choices)
+    append_values(*Entry, Choice.Text, encodeRatio(Choice.Cost));
+  return Entry;
+}
+
 Expected<LoadedKernel>
-KernelCompiler::compileForCPU(StringRef Kernel, const LaunchKnowledge &Launch) {
+KernelCompiler::compileForCPU(StringRef Kernel, const LaunchKnowledge &Launch,
+                              StringRef Plan) {
   if (Error Err = loadVariables())
     return Err;
 
   LoadedKernel Loaded;
-  Error Err = withObject(
-      getKey("cpu").add(Kernel).add(Launch.str()),
-      [&](LLVMContext &Context) -> Expected<std::string> {
+  Error Err = withEntry(
+      Cache, getKey("cpu").add(Kernel).add(Launch.str()).add(Plan),
+      [&](LLVMContext &Context) -> Expected<DiskCache::Fields> {
         auto M = extractKernel(Bitcode, Kernel, Context);
         if (!M)
           return M.takeError();
         CPUOptions Lowering = getHostOptions(Options, Processor);
         Lowering.Launch = Launch;
         Lowering.KnowsFacts = Launch.LocalSize.has_value();
-        if (Error Err = lowerForCPU(**M, Lowering))
-          return Err;
-        return emitCPUCode(**M, Lowering, CodeKind::Object);
+        if (!Plan.empty())
+          Lowering.Plan = Plan;
+        return makeCPUEntry(**M, Lowering);
       },
-      [&](const std::string &Object) {
-        return LoadedObject::load(Object, Variables.get(), Options.Debug)
+      [&](ArrayRef<std::string> Entry) {
+        to_integer(Entry[CompileNs], Loaded.CompileNs, 10);
+        for (size_t At = FirstChoice; At != Entry.size(); At += 2)
+          Loaded.Choices.push_back({Entry[At], decodeRatio(Entry[At + 1])});
+        return LoadedObject::load(Entry[CodeItself], Variables.get(),
+                                  Options.Debug)
             .moveInto(Loaded.Object);
       });
   if (Err)
@@ -144,16 +201,16 @@ KernelCompiler::compileForGPU(StringRef Kernel, const LaunchKnowledge &Launch,
   Lowering.Task = Task;
   Lowering.Launch = Launch;
   std::string PTX;
-  Error Err = withObject(
-      getKey("ptx").add(Kernel).add(printPTXOptions(Lowering)),
-      [&](LLVMContext &Context) -> Expected<std::string> {
+  Error Err = withEntry(
+      Cache, getKey("ptx").add(Kernel).add(printPTXOptions(Lowering)),
+      [&](LLVMContext &Context) -> Expected<DiskCache::Fields> {
         auto M = extractKernel(Bitcode, Kernel, Context);
         if (!M)
           return M.takeError();
-        return compileToPTX(**M, Lowering);
+        return makeEntry(compileToPTX(**M, Lowering));
       },
-      [&](std::string Text) {
-        PTX = std::move(Text);
+      [&](ArrayRef<std::string> Entry) {
+        PTX = Entry[CodeItself];
         return Error::success();
       });
   if (Err)

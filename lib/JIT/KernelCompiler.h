@@ -7,6 +7,7 @@
 #include "weft/Cache/DiskCache.h"
 #include "weft/Frontend/BuildOptions.h"
 #include "weft/IR/LaunchKnowledge.h"
+#include "weft/IR/PlanChoices.h"
 #include "weft/Process/Fork.h"
 
 namespace weft {
@@ -16,7 +17,17 @@ struct LoadedKernel {
   std::unique_ptr<LoadedObject> Object;
   /// Points into the object.
   const weft_kernel *Descriptor = nullptr;
+  std::vector<PlanChoice> Choices;
+  /// What it took when it was compiled, perhaps in another process.
+  uint64_t CompileNs = 0;
 };
+
+/// A steady clock.
+uint64_t getNanoseconds();
+
+/// How the disk cache holds a ratio of two times. A bad one is read as 0.
+std::string encodeRatio(double Ratio);
+double decodeRatio(llvm::StringRef Text);
 
 /// Finds a kernel's code on the disk, or compiles it. Many threads may use it
 /// at once. It must outlive what it loads.
@@ -26,15 +37,24 @@ public:
   KernelCompiler(std::string Bitcode, BuildOptions Options, unsigned GPUArch,
                  bool HasVariables);
 
-  /// Without a local size in \p Launch, the code tests the facts itself.
+  /// Without a local size in \p Launch, the code tests the facts itself. \p
+  /// Plan is empty, or one of the Choices of the code that was compiled
+  /// without.
   llvm::Expected<LoadedKernel> compileForCPU(llvm::StringRef Kernel,
-                                             const LaunchKnowledge &Launch);
+                                             const LaunchKnowledge &Launch,
+                                             llvm::StringRef Plan);
   llvm::Expected<std::string> compileForGPU(llvm::StringRef Kernel,
                                             const LaunchKnowledge &Launch,
                                             bool Task);
 
+  /// Where the cache keeps what has been measured of a variant.
+  CacheKey getTuningKey(llvm::StringRef Kernel,
+                        const LaunchKnowledge &Launch) const;
+
   const BuildOptions Options;
   const unsigned GPUArch;
+  const bool MayTune;
+  const DiskCache Cache;
 
 private:
   llvm::Error loadVariables();

@@ -83,7 +83,9 @@ LoadedObject::load(StringRef Object, const LoadedObject *Imports,
   for (const auto &[Name, Symbol] : Linker.getSymbolTable())
     Result->Symbols[Name] = reinterpret_cast<void *>(Symbol.getAddress());
 
-  if (std::getenv("WEFT_PERF_MAP"))
+  // Only the first load, which a launch waits for, may read the environment.
+  static const bool HasPerfMap = std::getenv("WEFT_PERF_MAP");
+  if (HasPerfMap)
     addToPerfMap(**File, *Sections);
   if ((Result->IsKnownToDebugger = Debuggable))
     JITEventListener::createGDBRegistrationListener()->notifyObjectLoaded(

@@ -16,12 +16,15 @@
 
 namespace weft {
 
+class Tuning;
+
 /// The code of one variant.
 class CompiledVariant {
 public:
   virtual ~CompiledVariant() = default;
   /// What a launch that is prepared now should run. It lives as long as this.
   virtual const weft_kernel *getDescriptor() const = 0;
+  virtual Tuning *getTuning() { return nullptr; }
 };
 
 class VariantCache {

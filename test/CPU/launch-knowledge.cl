@@ -17,7 +17,8 @@
 // Both targets make the same constants of arguments and sizes.
 // REDEFINE: %{knowing} = facts=whole-groups;local=8;global=4096;arg1=77;arg2=16n
 // RUN: %{specialize} | FileCheck %s --check-prefix=VALUES
-// RUN: %weft-opt -S %t.ll -passes='weft-normalize,weft-assume-launch<%{knowing}>,instcombine' \
+// RUN: clang -target spir64 -O1 -S -emit-llvm %s -o - \
+// RUN:   | %weft-opt -S -passes='weft-normalize,weft-assume-launch<%{knowing}>,instcombine' \
 // RUN:   | FileCheck %s --check-prefix=VALUES
 // VALUES-DAG: store i64 77,
 // VALUES-DAG: store i64 4096,

@@ -30,8 +30,23 @@ private:
   llvm::BLAKE3 Hasher;
 };
 
-std::optional<std::vector<std::string>> loadFromCache(const CacheKey &Key);
-void storeInCache(const CacheKey &Key, llvm::ArrayRef<llvm::StringRef> Fields);
+/// Only the constructor reads the environment, which the host may be changing
+/// while a background thread compiles.
+class DiskCache {
+public:
+  using Fields = std::vector<std::string>;
+
+  DiskCache();
+  std::optional<Fields> load(const CacheKey &Key) const;
+  void store(const CacheKey &Key, llvm::ArrayRef<llvm::StringRef> Entry) const;
+
+private:
+  bool isUsable(bool Create) const;
+
+  uint64_t Capacity;
+  /// Empty if the cache is off.
+  std::string Folder;
+};
 
 } // namespace weft
 

@@ -22,6 +22,7 @@ public:
   uint64_t getVariableBytes() const { return VariableBytes; }
 
 private:
+  friend class Tuning;
   class Kernel;
 
   const uint64_t VariableBytes;

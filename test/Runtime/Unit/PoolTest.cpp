@@ -19,6 +19,8 @@ TEST(Pool, EveryGroupRunsOnce) {
       C.forEachGroup([&](uint64_t Group) { ++Runs[Group]; });
     });
     Kernel.cost = Round % 2;
+    for (uint32_t &Items : Kernel.step)
+      Items = 1 << Random() % 7 >> 1;
     Kernel.flags = Round % 10 ? 0 : WEFT_KERNEL_ORDERED_GROUPS;
     Q.launch(Kernel.over({{X * 4, Y, Z}, 4})).wait();
     ASSERT_EQ(size_t(std::count(Runs.begin(), Runs.end(), 1)), Runs.size())
@@ -47,6 +49,18 @@ TEST(Pool, TheEntryGetsSeveralWholeRows) {
   EXPECT_EQ(Narrow, 0);
 }
 
+TEST(Pool, ClaimsAreMultiplesOfTheStep) {
+  std::atomic<int> Partial{0};
+  HostKernel Kernel([&](const Call &C) {
+    Partial += (C.Groups.end[0] - C.Groups.begin[0]) % 16 != 0;
+    Partial += (C.Groups.end[2] - C.Groups.begin[2]) % 2 != 0;
+  });
+  // Sixteen groups of two items make one step in x.
+  Kernel.step[0] = 32, Kernel.step[2] = 2;
+  Queue().launch(Kernel.over({{uint64_t(64) * threads(), 3, 4}, 2})).wait();
+  EXPECT_EQ(Partial, 0);
+}
+
 TEST(Pool, EveryThreadJoinsInWhateverTheShape) {
   uint64_t N = threads();
   for (Index Shape : {Index(N), Index(1, N), Index(1, 1, N)})
@@ -56,6 +70,7 @@ TEST(Pool, EveryThreadJoinsInWhateverTheShape) {
         ++Inside;
         EXPECT_TRUE(eventually([&] { return Inside == N; }));
       });
+      std::ranges::fill(Meet.step, 64);
       Event Done = Queue().launch(Meet.over({Shape, 1}));
       if (Waits)
         Done.wait();
