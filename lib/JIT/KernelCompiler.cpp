@@ -13,8 +13,6 @@
 using namespace llvm;
 using namespace weft;
 
-static constexpr double RatioUnit = 1e-6;
-
 uint64_t weft::getNanoseconds() {
   using namespace std::chrono;
   return nanoseconds(steady_clock::now().time_since_epoch()).count();
@@ -22,12 +20,12 @@ uint64_t weft::getNanoseconds() {
 
 // Unlike printf and strtod, these do not depend on the host's locale.
 std::string weft::encodeRatio(double Ratio) {
-  return itostr(std::llround(Ratio / RatioUnit));
+  return utostr(bit_cast<uint64_t>(Ratio));
 }
 
 double weft::decodeRatio(StringRef Text) {
-  uint64_t Units;
-  return to_integer(Text, Units, 10) ? double(Units) * RatioUnit : 0;
+  uint64_t Bits;
+  return to_integer(Text, Bits, 10) ? bit_cast<double>(Bits) : 0;
 }
 
 /// A home folder may be shared between machines with different processors.
@@ -172,6 +170,8 @@ KernelCompiler::compileForCPU(StringRef Kernel, const LaunchKnowledge &Launch,
         CPUOptions Lowering = getHostOptions(Options, Processor);
         Lowering.Launch = Launch;
         Lowering.KnowsFacts = Launch.LocalSize.has_value();
+        // The general variant is for launches that are not worth much code.
+        Lowering.Controls.Disabled.emplace_back("weft-add-variants");
         if (!Plan.empty())
           Lowering.Plan = Plan;
         return makeCPUEntry(**M, Lowering);

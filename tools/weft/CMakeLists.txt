@@ -1,4 +1,5 @@
 add_executable(weft
+  Candidates.cpp
   Compile.cpp
   Devices.cpp
   Explain.cpp

@@ -1,5 +1,6 @@
 //===- Explain.cpp - weft explain -----------------------------------------===//
 
+#include "Candidates.h"
 #include "Command.h"
 #include "Devices.h"
 #include "GPUOptions.h"
@@ -8,6 +9,7 @@
 #include "TargetOptions.h"
 #include "weft/Analysis/Summary.h"
 #include "weft/Codegen/Backend.h"
+#include "weft/Data/Arguments.h"
 #include "weft/Frontend/Diagnostics.h"
 #include "weft/JIT/Isolation.h"
 #include "weft/Report/Explanation.h"
@@ -41,11 +43,44 @@ static cl::opt<std::string> KernelName("kernel",
 static cl::opt<bool> AsJSON("json", cl::desc("Print JSON"),
                             cl::sub(ExplainCommand));
 
+static cl::opt<bool> ListsCandidates("candidates",
+                                     cl::desc("List the CPU's best plans"),
+                                     cl::sub(ExplainCommand));
+static cl::opt<std::string>
+    GlobalSize("global",
+               cl::desc("Measure the candidates on launches of this range"),
+               cl::value_desc("X[,Y[,Z]]"), cl::sub(ExplainCommand));
+static cl::list<std::string>
+    Settings(cl::Positional, cl::desc("[<name=value>..., as for weft run]"),
+             cl::sub(ExplainCommand));
+
+/// Set if the kernel has been launched.
+static std::optional<MeasuredKernel> Measured;
+/// For each kernel that is explained.
+static StringMap<CandidateList> CandidatesOf;
+
 static bool isForGPU() { return Targets == CodeFor::PTX; }
+
+static Expected<CPUOptions> getLowering(const BuildOptions &Options) {
+  Expected<CPUOptions> Lowering = Machine.getCPUOptions(Options);
+  if (!Lowering || !ListsCandidates)
+    return Lowering;
+  // Only code that is compiled at launch has candidates, and it knows its
+  // facts.
+  Lowering->KnowsFacts = true;
+  Lowering->Launch.Facts = getUsefulFacts(DeviceKind::CPU);
+  if (Measured) {
+    Lowering->Launch = Measured->Assumed;
+    for (const MeasuredPlan &Plan : drop_begin(Measured->Candidates.Plans))
+      if (Plan.IsInUse)
+        Lowering->Plan = Plan.Text;
+  }
+  return Lowering;
+}
 
 static Error lower(Module &M, const BuildOptions &Options) {
   if (!isForGPU()) {
-    Expected<CPUOptions> Lowering = Machine.getCPUOptions(Options);
+    Expected<CPUOptions> Lowering = getLowering(Options);
     return Lowering ? lowerForCPU(M, *Lowering) : Lowering.takeError();
   }
   Expected<PTXOptions> Lowering = GPU.get(Options, Machine);
@@ -70,6 +105,8 @@ static Expected<Explanation> explainKernel(Function &Kernel,
   logDiagnostics(Kernel.getContext(), errs());
   if (Err)
     return Err;
+  CandidatesOf[E.Kernel] =
+      Measured ? Measured->Candidates : predictCandidates(*Copy);
   for (const Function &F : *Copy)
     if (F.hasFnAttribute("target-cpu"))
       E.Target = F.getFnAttribute("target-cpu").getValueAsString();
@@ -142,13 +179,61 @@ static void printText(ArrayRef<Explanation> Kernels) {
     return Latest ? Latest->getBuffer() : "";
   };
   ListSeparator Gap("\n\n");
-  for (const Explanation &E : Kernels)
+  for (const Explanation &E : Kernels) {
     printExplanation(E, ReadSource, outs() << Gap);
+    if (ListsCandidates)
+      CandidatesOf[E.Kernel].print(outs());
+  }
+}
+
+static void printJSON(ArrayRef<Explanation> Kernels) {
+  json::Value Whole = toJSON(Kernels);
+  if (ListsCandidates)
+    for (auto [E, Object] :
+         zip_equal(Kernels, *Whole.getAsObject()->getArray("kernels")))
+      (*Object.getAsObject())["candidates"] = CandidatesOf[E.Kernel].toJSON();
+  outs() << formatv("{0:2}\n", Whole);
+}
+
+static Error measure() {
+  if (!ListsCandidates || GlobalSize.empty())
+    return createStringError(
+        "to launch a kernel, give --candidates and --global");
+  if (Machine.namesProcessor())
+    return createStringError(
+        "candidates are measured on this machine, so "
+        "--global excludes --triple, --cpu and --features");
+  auto Sizes = parseSizes(GlobalSize);
+  if (!Sizes)
+    return createStringError("--global: " + toString(Sizes.takeError()));
+  Expected<std::optional<Size3>> Local = Machine.getLocalSize();
+  if (!Local)
+    return Local.takeError();
+  weft_range Range = {.dims = uint32_t(Sizes->size())};
+  copy(*Sizes, Range.global);
+  if (*Local) {
+    if (any_of(drop_begin(**Local, Range.dims),
+               [](unsigned N) { return N > 1; }))
+      return createStringError(
+          "--local: expected as many dimensions as --global has");
+    std::copy_n((*Local)->begin(), Range.dims, Range.local);
+  }
+  if (Error Err = measureCandidates(Input, KernelName, Range,
+                                    {Settings.begin(), Settings.end()})
+                      .moveInto(Measured))
+    return Err;
+  KernelName = Measured->Name;
+  return Error::success();
 }
 
 static Error explain() {
   if (!isForGPU() && GPU.isGiven())
     return createStringError("options for a GPU need --target ptx");
+  if (isForGPU() && ListsCandidates)
+    return createStringError("only code for the CPU has candidates");
+  if (!GlobalSize.empty() || !Settings.empty())
+    if (Error Err = measure())
+      return Err;
   Expected<BuildOptions> Options = Input.getBuildOptions();
   if (!Options)
     return Options.takeError();
@@ -157,7 +242,7 @@ static Error explain() {
     if (!Kernels)
       return Kernels.takeError();
     if (AsJSON)
-      outs() << formatv("{0:2}\n", toJSON(*Kernels));
+      printJSON(*Kernels);
     else
       printText(*Kernels);
     return Error::success();

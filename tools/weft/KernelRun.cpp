@@ -2,6 +2,10 @@
 
 #include "KernelRun.h"
 #include "Devices.h"
+#include "weft/JIT/Isolation.h"
+#include "weft/JIT/Tuning.h"
+#include <csignal>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace weft;
@@ -64,6 +68,19 @@ Expected<double> KernelRun::launch() {
   return (Times.ended - Times.started) * 1e-9;
 }
 
+Error KernelRun::tune() {
+  constexpr uint64_t PatienceNs = 10'000'000'000;
+  Tuning *Search = Tuning::findNewest(Kernel);
+  if (!Search)
+    return Error::success();
+  uint64_t Deadline = weft_time_ns() + PatienceNs;
+  while (Search->advance() && weft_time_ns() < Deadline)
+    if (Error Err = launch().takeError())
+      return Err;
+  Search->stop();
+  return Error::success();
+}
+
 Error KernelRun::download() {
   for (auto [Buffer, Data] : Buffers)
     if (Error Err = toError(weft_enqueue_copy(
@@ -71,4 +88,42 @@ Error KernelRun::download() {
             weft_buffer_size(Buffer), nullptr, nullptr)))
       return Err;
   return toError(weft_queue_finish(Queue));
+}
+
+static StringRef describeSignal(int Number) {
+  if (Number == SIGILL || Number == SIGTRAP)
+    return "error: the kernel trapped\n";
+  // Nearly always, a buffer is smaller than the kernel expects.
+  return "error: the launch touched invalid memory; --check finds accesses "
+         "that are out of bounds\n";
+}
+
+void weft::explainCrashes() {
+  for (int Signal : {SIGSEGV, SIGBUS, SIGILL, SIGTRAP})
+    std::signal(Signal, [](int Number) {
+      // A crash of the compiler's is not the kernel's fault.
+      if (isIsolated()) {
+        std::signal(Number, SIG_DFL);
+        std::raise(Number);
+        return;
+      }
+      // What the kernel printed, such as a failed assertion, may say why.
+      std::fflush(stdout);
+      StringRef Message = describeSignal(Number);
+      (void)!write(STDERR_FILENO, Message.data(), Message.size());
+      _exit(1);
+    });
+}
+
+uint64_t weft::takeDynamicSharedBytes(const weft_kernel &Kernel,
+                                      std::vector<std::string> &Arguments) {
+  for (auto It = Arguments.begin(); It != Arguments.end(); ++It)
+    if (uint64_t Bytes;
+        to_integer(StringRef(*It).split("=local:").second, Bytes, 10)) {
+      Arguments.erase(It);
+      return Bytes;
+    }
+  // A block that has not asked for more can have this much on any GPU.
+  constexpr uint64_t UsualBytes = 48 << 10;
+  return UsualBytes - std::min(UsualBytes, Kernel.local_bytes);
 }

@@ -22,6 +22,9 @@ public:
   llvm::Error upload(weft_device *Device);
   /// Runs the kernel to its end, and returns the seconds that it took there.
   llvm::Expected<double> launch();
+  /// Launches until the fastest plan is found, or for some seconds. Needs one
+  /// launch to have been made.
+  llvm::Error tune();
   /// Copies each buffer back over its value.
   llvm::Error download();
 
@@ -36,6 +39,14 @@ private:
   std::vector<weft_arg> Args;
   std::vector<std::pair<weft_buffer *, Array *>> Buffers;
 };
+
+/// Has a kernel's crash end the process with a message.
+void explainCrashes();
+
+/// A CUDA kernel has no `local` parameter, so a `local:` value among
+/// \p Arguments is for its `extern __shared__` array.
+uint64_t takeDynamicSharedBytes(const weft_kernel &Kernel,
+                                std::vector<std::string> &Arguments);
 
 } // namespace weft
 

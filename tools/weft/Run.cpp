@@ -7,11 +7,8 @@
 #include "RangeOptions.h"
 #include "SourceOptions.h"
 #include "weft/Data/Npy.h"
-#include "weft/JIT/Isolation.h"
 #include "llvm/Support/CRC.h"
 #include "llvm/Support/Format.h"
-#include <csignal>
-#include <unistd.h>
 
 using namespace llvm;
 using namespace weft;
@@ -121,6 +118,8 @@ static Error saveBuffers(const weft_kernel &Kernel,
 }
 
 static Error measure(KernelRun &Run) {
+  if (Error Err = Run.tune())
+    return Err;
   std::vector<double> Seconds;
   while (Seconds.size() < std::max(1u, Repeats.getValue()))
     if (Error Err = Run.launch().moveInto(Seconds.emplace_back()))
@@ -130,46 +129,6 @@ static Error measure(KernelRun &Run) {
                    Seconds.front() * 1e3, Seconds[Seconds.size() / 2] * 1e3,
                    Seconds.size());
   return Error::success();
-}
-
-static StringRef describeSignal(int Number) {
-  if (Number == SIGILL || Number == SIGTRAP)
-    return "error: the kernel trapped\n";
-  // Nearly always, a buffer is smaller than the kernel expects.
-  return "error: the launch touched invalid memory; --check finds accesses "
-         "that are out of bounds\n";
-}
-
-static void explainCrashes() {
-  for (int Signal : {SIGSEGV, SIGBUS, SIGILL, SIGTRAP})
-    std::signal(Signal, [](int Number) {
-      // A crash of the compiler's is not the kernel's fault.
-      if (isIsolated()) {
-        std::signal(Number, SIG_DFL);
-        std::raise(Number);
-        return;
-      }
-      // What the kernel printed, such as a failed assertion, may say why.
-      std::fflush(stdout);
-      StringRef Message = describeSignal(Number);
-      (void)!write(STDERR_FILENO, Message.data(), Message.size());
-      _exit(1);
-    });
-}
-
-/// A CUDA kernel has no `local` parameter, so a `local:` value among
-/// \p Arguments is for its `extern __shared__` array.
-static uint64_t takeDynamicSharedBytes(const weft_kernel &Kernel,
-                                       std::vector<std::string> &Arguments) {
-  for (auto It = Arguments.begin(); It != Arguments.end(); ++It)
-    if (uint64_t Bytes;
-        to_integer(StringRef(*It).split("=local:").second, Bytes, 10)) {
-      Arguments.erase(It);
-      return Bytes;
-    }
-  // A block that has not asked for more can have this much on any GPU.
-  constexpr uint64_t UsualBytes = 48 << 10;
-  return UsualBytes - std::min(UsualBytes, Kernel.local_bytes);
 }
 
 static Error runKernel(weft_device *Device, const weft_kernel &Kernel,

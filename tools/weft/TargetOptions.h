@@ -16,6 +16,9 @@ public:
 
   llvm::Expected<CPUOptions> getCPUOptions(const BuildOptions &Options) const;
   llvm::Expected<std::optional<Size3>> getLocalSize() const;
+  bool namesProcessor() const {
+    return !Triple.empty() || !CPU.empty() || !Features.empty();
+  }
 
 private:
   llvm::cl::opt<std::string> LocalSize, Triple, CPU, Features;
