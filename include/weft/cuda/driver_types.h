@@ -109,6 +109,7 @@ typedef enum cudaError {
   cudaErrorInvalidKernelImage = 200,
   cudaErrorMapBufferObjectFailed = 205,
   cudaErrorUnmapBufferObjectFailed = 206,
+  cudaErrorAlreadyMapped = 208,
   cudaErrorECCUncorrectable = 214,
   cudaErrorDeviceAlreadyInUse = 216,
   cudaErrorInvalidPtx = 218,

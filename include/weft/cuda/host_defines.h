@@ -4,6 +4,9 @@
 #ifndef WEFT_CUDA_HOST_DEFINES_H
 #define WEFT_CUDA_HOST_DEFINES_H
 
+/* Libraries test the guards of NVIDIA's headers. */
+#define __HOST_DEFINES_H__
+
 #ifdef __CUDA__
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))

@@ -3,6 +3,8 @@
 #ifndef WEFT_CUDA_VECTOR_TYPES_H
 #define WEFT_CUDA_VECTOR_TYPES_H
 
+#define __VECTOR_TYPES_H__
+
 #include "host_defines.h"
 
 #define WEFT_CUDA_FOR_EACH_ELEMENT(X)                                          \

@@ -26,6 +26,21 @@ __global__ void arithmetic(float *out, One *total) {
   atomicAdd(total, x);
 }
 
+template <class One, class Two> __global__ void rarer(float *out, float nan) {
+  __shared__ One cells[2];
+  volatile One *shared = cells;
+  shared[0] = One(0.75f);
+  shared[1] = shared[0];
+  One x = shared[1];
+  Two pair(x, One(nan)), number(One(2.0f), One(3.0f));
+  out[0] = float(__hfma_sat(x, x, x)) + float(__hfma_sat(x, pair.y, x));
+  out[1] = __hgtu2_mask(pair, number) >> 16;
+  out[2] = __hlt2_mask(pair, number);
+  Two square = __hcmadd(number, number, number);
+  ++square;
+  out[3] = square.x, out[4] = square.y;
+}
+
 template <class One, class Two> void check(const char *name, float *out) {
   One *total = filled<One>(1, [](int) { return One(0.0f); });
   arithmetic<One, Two><<<1, 8>>>(out, total);
@@ -35,6 +50,9 @@ template <class One, class Two> void check(const char *name, float *out) {
     int t = i ^ 1;
     return i == 8 ? 28 : t * t + t + 13 + (t ? 1 : 3);
   });
+  rarer<One, Two><<<1, 1>>>(out, NAN);
+  const float want[] = {1, 0xffff, 0xffff, -2, 16};
+  expect(name, out, 5, [&](int i) { return want[i]; });
 }
 
 int main() {
@@ -47,8 +65,8 @@ int main() {
                   2048 + up, -2048 - up};
     return want[i / 8];
   });
-  // CHECK: half: ok
+  // CHECK-COUNT-2: half: ok
   check<half, half2>("half", out);
-  // CHECK: bfloat16: ok
+  // CHECK-COUNT-2: bfloat16: ok
   check<nv_bfloat16, nv_bfloat162>("bfloat16", out);
 }

@@ -61,6 +61,20 @@ WEFT_CUDA_UPDATE(atomicAdd, double, add)
 WEFT_CUDA_ATOMIC(WEFT_CUDA_COUNT, atomicInc, unsigned, inc)
 WEFT_CUDA_ATOMIC(WEFT_CUDA_COUNT, atomicDec, unsigned, dec)
 
+/* On a GPU too, each component is atomic only by itself. */
+#define WEFT_CUDA_VECTOR_SUMS(name)                                            \
+  template <int = 0> __device__ float2 name(float2 *__p, float2 __v) {         \
+    return make_float2(name(&__p->x, __v.x), name(&__p->y, __v.y));            \
+  }                                                                            \
+  template <int = 0> __device__ float4 name(float4 *__p, float4 __v) {         \
+    return make_float4(name(&__p->x, __v.x), name(&__p->y, __v.y),             \
+                       name(&__p->z, __v.z), name(&__p->w, __v.w));            \
+  }
+WEFT_CUDA_VECTOR_SUMS(atomicAdd)
+WEFT_CUDA_VECTOR_SUMS(atomicAdd_block)
+WEFT_CUDA_VECTOR_SUMS(atomicAdd_system)
+
+#undef WEFT_CUDA_VECTOR_SUMS
 #undef WEFT_CUDA_INTEGER
 #undef WEFT_CUDA_COMPARE
 #undef WEFT_CUDA_EXCHANGE

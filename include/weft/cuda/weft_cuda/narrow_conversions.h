@@ -64,4 +64,21 @@ __host__ __device__ inline float __keep_for_rounding(_Int __a) {
   WEFT_CUDA_TO_INTEGER(long long)                                              \
   WEFT_CUDA_TO_INTEGER(unsigned long long)
 
+/* Copies to and from `volatile` memory. As templates they are not the type's
+ * copy functions, which stay trivial. */
+#define WEFT_CUDA_VOLATILE_COPIES(T)                                           \
+  template <int = 0>                                                           \
+  __host__ __device__ T(const volatile T &__from) : __x(__from.__x) {}         \
+  template <int = 0>                                                           \
+  __host__ __device__ volatile T &operator=(T __from) volatile {               \
+    __x = __from.__x;                                                          \
+    return *this;                                                              \
+  }                                                                            \
+  template <int = 0>                                                           \
+  __host__ __device__ T &operator=(const volatile T &__from) {                 \
+    __x = __from.__x;                                                          \
+    return *this;                                                              \
+  }                                                                            \
+  __host__ __device__ operator T##_raw() const volatile { return {__x}; }
+
 #endif /* WEFT_CUDA_NARROW_CONVERSIONS_H */

@@ -1,10 +1,11 @@
 /* All that half precision and bfloat16 share, included once for each. Each
  * operation is done in a wider type and rounded once.
  *
- * WEFT_CUDA_ONE is the type, WEFT_CUDA_TWO names its pairs, WEFT_CUDA_DOUBLED
- * the function that makes one into a pair, and WEFT_CUDA_NAME any other
- * function that has the type in its name. WEFT_CUDA_IS_WIDE says that the type
- * has the range of `float`, subnormal numbers included. */
+ * WEFT_CUDA_ONE is the type, WEFT_CUDA_TWO names its pairs, WEFT_CUDA_TWO_RAW
+ * their bits, WEFT_CUDA_DOUBLED the function that makes one into a pair, and
+ * WEFT_CUDA_NAME any other function that has the type in its name.
+ * WEFT_CUDA_IS_WIDE says that the type has the range of `float`, subnormal
+ * numbers included. */
 
 #pragma GCC system_header
 
@@ -19,8 +20,15 @@
 
 struct __align__(4) WEFT_CUDA_TWO {
   WEFT_CUDA_TWO() = default;
-  __host__ __device__ WEFT_CUDA_TWO(WEFT_CUDA_ONE __x, WEFT_CUDA_ONE __y)
+  __host__ __device__ constexpr WEFT_CUDA_TWO(WEFT_CUDA_ONE __x,
+                                              WEFT_CUDA_ONE __y)
       : x(__x), y(__y) {}
+  __host__ __device__ WEFT_CUDA_TWO(WEFT_CUDA_TWO_RAW __raw) {
+    x.__x = __raw.x, y.__x = __raw.y;
+  }
+  __host__ __device__ operator WEFT_CUDA_TWO_RAW() const {
+    return {x.__x, y.__x};
+  }
 
   WEFT_CUDA_ONE x, y;
 };
@@ -139,6 +147,7 @@ WEFT_CUDA_HALF WEFT_CUDA_TWO WEFT_CUDA_NAME(__floats2, 2_rn)(float __x,
   }
 WEFT_CUDA_UNARY(__hneg, __hneg2, -)
 WEFT_CUDA_UNARY(operator-, operator-, -)
+WEFT_CUDA_UNARY(operator+, operator+, +)
 WEFT_CUDA_UNARY(__habs, __habs2, __builtin_fabsf)
 WEFT_CUDA_UNARY(hceil, h2ceil, __builtin_ceilf)
 WEFT_CUDA_UNARY(hfloor, h2floor, __builtin_floorf)
@@ -153,6 +162,7 @@ WEFT_CUDA_UNARY(hexp, h2exp, __builtin_expf)
 WEFT_CUDA_UNARY(hexp2, h2exp2, __builtin_exp2f)
 WEFT_CUDA_UNARY(hexp10, h2exp10, exp10f)
 WEFT_CUDA_UNARY(htanh, h2tanh, __builtin_tanhf)
+WEFT_CUDA_UNARY(htanh_approx, h2tanh_approx, __builtin_tanhf)
 WEFT_CUDA_UNARY(hlog, h2log, __builtin_logf)
 WEFT_CUDA_UNARY(hlog2, h2log2, __builtin_log2f)
 WEFT_CUDA_UNARY(hlog10, h2log10, __builtin_log10f)
@@ -214,32 +224,62 @@ WEFT_CUDA_HALF WEFT_CUDA_ONE __hfma(WEFT_CUDA_ONE __a, WEFT_CUDA_ONE __b,
     __sum += __builtin_copysign(__product / (1ull << 40), double(__c));
   return __sum;
 }
-WEFT_CUDA_HALF WEFT_CUDA_TWO __hfma2(WEFT_CUDA_TWO __a, WEFT_CUDA_TWO __b,
-                                     WEFT_CUDA_TWO __c) {
-  return {__hfma(__a.x, __b.x, __c.x), __hfma(__a.y, __b.y, __c.y)};
-}
 WEFT_CUDA_HALF WEFT_CUDA_ONE __hfma_relu(WEFT_CUDA_ONE __a, WEFT_CUDA_ONE __b,
                                          WEFT_CUDA_ONE __c) {
   return __hmax_nan(__hfma(__a, __b, __c), WEFT_CUDA_ONE(0));
 }
-WEFT_CUDA_HALF WEFT_CUDA_TWO __hfma2_relu(WEFT_CUDA_TWO __a, WEFT_CUDA_TWO __b,
-                                          WEFT_CUDA_TWO __c) {
-  return {__hfma_relu(__a.x, __b.x, __c.x), __hfma_relu(__a.y, __b.y, __c.y)};
+WEFT_CUDA_HALF WEFT_CUDA_ONE __hfma_sat(WEFT_CUDA_ONE __a, WEFT_CUDA_ONE __b,
+                                        WEFT_CUDA_ONE __c) {
+  return __hmin(__hmax(__hfma(__a, __b, __c), WEFT_CUDA_ONE(0)),
+                WEFT_CUDA_ONE(1));
+}
+#define WEFT_CUDA_TERNARY(one, two)                                            \
+  WEFT_CUDA_HALF WEFT_CUDA_TWO two(WEFT_CUDA_TWO __a, WEFT_CUDA_TWO __b,       \
+                                   WEFT_CUDA_TWO __c) {                        \
+    return {one(__a.x, __b.x, __c.x), one(__a.y, __b.y, __c.y)};               \
+  }
+WEFT_CUDA_TERNARY(__hfma, __hfma2)
+WEFT_CUDA_TERNARY(__hfma_relu, __hfma2_relu)
+WEFT_CUDA_TERNARY(__hfma_sat, __hfma2_sat)
+#undef WEFT_CUDA_TERNARY
+
+/* Each pair is a complex number. */
+WEFT_CUDA_HALF WEFT_CUDA_TWO __hcmadd(WEFT_CUDA_TWO __a, WEFT_CUDA_TWO __b,
+                                      WEFT_CUDA_TWO __c) {
+  return {__hfma(-__a.y, __b.y, __hfma(__a.x, __b.x, __c.x)),
+          __hfma(__a.y, __b.x, __hfma(__a.x, __b.y, __c.y))};
 }
 
-#define WEFT_CUDA_STEP(op, by)                                                 \
-  WEFT_CUDA_HALF WEFT_CUDA_ONE &operator op(WEFT_CUDA_ONE &__a) {              \
-    return __a += WEFT_CUDA_ONE(by);                                           \
-  }                                                                            \
-  WEFT_CUDA_HALF WEFT_CUDA_ONE operator op(WEFT_CUDA_ONE &__a, int) {          \
-    WEFT_CUDA_ONE __old = __a;                                                 \
+#define WEFT_CUDA_STEP(T, op, ...)                                             \
+  WEFT_CUDA_HALF T &operator op(T &__a) { return __a += T(__VA_ARGS__); }      \
+  WEFT_CUDA_HALF T operator op(T &__a, int) {                                  \
+    T __old = __a;                                                             \
     op __a;                                                                    \
     return __old;                                                              \
   }
-WEFT_CUDA_STEP(++, 1)
-WEFT_CUDA_STEP(--, -1)
+WEFT_CUDA_STEP(WEFT_CUDA_ONE, ++, 1)
+WEFT_CUDA_STEP(WEFT_CUDA_ONE, --, -1)
+WEFT_CUDA_STEP(WEFT_CUDA_TWO, ++, 1, 1)
+WEFT_CUDA_STEP(WEFT_CUDA_TWO, --, -1, -1)
 #undef WEFT_CUDA_STEP
 
+#define WEFT_CUDA_TEST(name, ...)                                              \
+  WEFT_CUDA_HALF bool __h##name(WEFT_CUDA_ONE __a, WEFT_CUDA_ONE __b) {        \
+    return __VA_ARGS__;                                                        \
+  }                                                                            \
+  WEFT_CUDA_HALF WEFT_CUDA_TWO __h##name##2(WEFT_CUDA_TWO __a,                 \
+                                            WEFT_CUDA_TWO __b) {               \
+    return {__h##name(__a.x, __b.x), __h##name(__a.y, __b.y)};                 \
+  }                                                                            \
+  WEFT_CUDA_HALF unsigned __h##name##2_mask(WEFT_CUDA_TWO __a,                 \
+                                            WEFT_CUDA_TWO __b) {               \
+    return __h##name(__a.x, __b.x) * 0xffffu |                                 \
+           __h##name(__a.y, __b.y) * 0xffff0000u;                              \
+  }                                                                            \
+  WEFT_CUDA_HALF bool __hb##name##2(WEFT_CUDA_TWO __a, WEFT_CUDA_TWO __b) {    \
+    return __h##name(__a.x, __b.x) && __h##name(__a.y, __b.y);                 \
+  }
+/* The forms that end in `u` hold for a NaN, and the others do not. */
 #define WEFT_CUDA_COMPARISON(name, op)                                         \
   WEFT_CUDA_HALF bool operator op(WEFT_CUDA_ONE __a, WEFT_CUDA_ONE __b) {      \
     WEFT_CUDA_UNFLUSHED;                                                       \
@@ -248,16 +288,8 @@ WEFT_CUDA_STEP(--, -1)
   WEFT_CUDA_HALF bool operator op(WEFT_CUDA_TWO __a, WEFT_CUDA_TWO __b) {      \
     return __a.x op __b.x && __a.y op __b.y;                                   \
   }                                                                            \
-  WEFT_CUDA_HALF bool __h##name(WEFT_CUDA_ONE __a, WEFT_CUDA_ONE __b) {        \
-    return __a op __b && !__hisnan(__a) && !__hisnan(__b);                     \
-  }                                                                            \
-  WEFT_CUDA_HALF WEFT_CUDA_TWO __h##name##2(WEFT_CUDA_TWO __a,                 \
-                                            WEFT_CUDA_TWO __b) {               \
-    return {__h##name(__a.x, __b.x), __h##name(__a.y, __b.y)};                 \
-  }                                                                            \
-  WEFT_CUDA_HALF bool __hb##name##2(WEFT_CUDA_TWO __a, WEFT_CUDA_TWO __b) {    \
-    return __h##name(__a.x, __b.x) && __h##name(__a.y, __b.y);                 \
-  }
+  WEFT_CUDA_TEST(name, __a op __b && !__hisnan(__a) && !__hisnan(__b))         \
+  WEFT_CUDA_TEST(name##u, __a op __b || __hisnan(__a) || __hisnan(__b))
 WEFT_CUDA_COMPARISON(eq, ==)
 WEFT_CUDA_COMPARISON(ne, !=)
 WEFT_CUDA_COMPARISON(lt, <)
@@ -265,6 +297,7 @@ WEFT_CUDA_COMPARISON(le, <=)
 WEFT_CUDA_COMPARISON(gt, >)
 WEFT_CUDA_COMPARISON(ge, >=)
 #undef WEFT_CUDA_COMPARISON
+#undef WEFT_CUDA_TEST
 #undef WEFT_CUDA_HALF
 
 /* --- Warps and atomics --------------------------------------------------- */
@@ -296,5 +329,6 @@ __device__ inline WEFT_CUDA_TWO atomicAdd(WEFT_CUDA_TWO *__p,
 #undef WEFT_CUDA_IS_WIDE
 #undef WEFT_CUDA_NAME
 #undef WEFT_CUDA_DOUBLED
+#undef WEFT_CUDA_TWO_RAW
 #undef WEFT_CUDA_TWO
 #undef WEFT_CUDA_ONE
