@@ -1,5 +1,4 @@
-/* Cooperative groups: the block, tiles of a warp and coalesced threads. The
- * grid gives ranks, but cannot synchronize. */
+/* Cooperative groups: the grid, the block, its tiles and coalesced threads. */
 
 #ifndef WEFT_CUDA_COOPERATIVE_GROUPS_H
 #define WEFT_CUDA_COOPERATIVE_GROUPS_H
@@ -10,6 +9,8 @@
 #pragma clang system_header
 #pragma clang attribute push(__attribute__((nodebug)),                         \
                              apply_to = hasType(functionType))
+
+#include "weft_cuda/grid_barrier.h"
 
 namespace cooperative_groups {
 
@@ -62,8 +63,15 @@ public:
 
 class grid_group {
 public:
-  __device__ static bool is_valid() { return false; }
-  __device__ static void sync() WEFT_CUDA_LACKS("synchronizing a grid");
+  __device__ static bool is_valid() { return __weft::__is_cooperative(); }
+#ifdef __WEFT_NVCC__
+  __device__ static void sync() {
+    __weft::__sync_grid(num_blocks(), thread_block::thread_rank() == 0);
+  }
+#else
+  __device__ static void sync()
+      WEFT_CUDA_LACKS("synchronizing a grid, except in weft-nvcc");
+#endif
   __device__ static unsigned long long num_blocks() {
     return 1ull * gridDim.x * gridDim.y * gridDim.z;
   }
@@ -87,7 +95,7 @@ public:
 template <unsigned _Size, class _Parent = void>
 class thread_block_tile : public thread_group {
   static_assert(_Size && _Size <= 32 && !(_Size & (_Size - 1)),
-                "Weft supports tiles of 1, 2, 4, 8, 16 and 32 threads");
+                "the size of a tile must be a power of two up to 1024");
 
 public:
   __device__ thread_block_tile(unsigned __meta_size, unsigned __meta_rank)
@@ -194,9 +202,12 @@ __device__ inline coalesced_group coalesced_threads() {
   return coalesced_group(__activemask());
 }
 
+#include "weft_cuda/wide_tiles.h"
+
 template <unsigned _Size, class _Parent>
 __device__ thread_block_tile<_Size, _Parent>
 tiled_partition(const _Parent &__parent) {
+  __start_tiles<_Size>(__parent, std::integral_constant<bool, (_Size > 32)>());
   return {(__parent.size() + _Size - 1) / _Size,
           __parent.thread_rank() / _Size};
 }
@@ -250,6 +261,39 @@ template <class _Group> __device__ void synchronize(const _Group &__group) {
 template <class _Group> __device__ void sync(const _Group &__group) {
   __group.sync();
 }
+template <class _Group>
+__device__ auto thread_rank(const _Group &__group)
+    -> decltype(__group.thread_rank()) {
+  return __group.thread_rank();
+}
+template <class _Group>
+__device__ auto group_size(const _Group &__group) -> decltype(__group.size()) {
+  return __group.size();
+}
+
+template <class _Group, class _Fn, class... _Args>
+__device__ void invoke_one(const _Group &__group, _Fn &&__function,
+                           _Args &&...__args) {
+  if (__group.thread_rank() == 0)
+    __function(static_cast<_Args &&>(__args)...);
+}
+template <class _Group, class _Fn, class... _Args>
+__device__ auto invoke_one_broadcast(const _Group &__group, _Fn &&__function,
+                                     _Args &&...__args)
+    -> __decay(decltype(__function(static_cast<_Args &&>(__args)...))) {
+  __decay(decltype(__function(static_cast<_Args &&>(__args)...))) __result = {};
+  if (__group.thread_rank() == 0)
+    __result = __function(static_cast<_Args &&>(__args)...);
+  return __group.shfl(__result, 0);
+}
+
+/* Where CUDA 11 has the tiles that are wider than a warp. */
+namespace experimental {
+using cooperative_groups::this_thread_block;
+using cooperative_groups::tiled_partition;
+template <unsigned = 8, unsigned _BlockSize = 1024>
+using block_tile_memory = cooperative_groups::block_tile_memory<_BlockSize>;
+} // namespace experimental
 
 } // namespace cooperative_groups
 
