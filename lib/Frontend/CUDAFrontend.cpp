@@ -63,8 +63,7 @@ static std::string nameMissingFeatures(StringRef Log) {
   std::string Result;
   for (StringRef Line : split(Log, '\n')) {
     if (Line.contains("error: ") &&
-        (Line.contains("kernel launch from __device__") ||
-         Line.contains("identifier cudaLaunchDevice")))
+        Line.contains("kernel launch from __device__"))
       Result += (Line.split("error: ").first +
                  "error: Weft does not support dynamic parallelism")
                     .str();

@@ -10,9 +10,12 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/Basic/Cuda.h"
+#include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <map>
 
@@ -66,14 +69,16 @@ private:
   Rewrite inheritDevice(const Complaint &C);
   Rewrite compileOnlyIfUsed(const Complaint &C);
   Rewrite skipSharedConstructor(SourceLocation Name);
+  Rewrite overlayShared(SourceLocation Attribute);
   Rewrite clearArray(SourceLocation Length);
+  Rewrite escapeRegisters(SourceLocation InText);
 
   ASTContext &Parsed;
   const SourceManager &Sources;
   std::map<FileID, RawTokens> Files;
   /// In the order of the source, with a template's as they are written.
   std::vector<const FunctionDecl *> Functions;
-  std::vector<const VarDecl *> Locals;
+  std::vector<const VarDecl *> Locals, Externs;
 };
 
 } // namespace
@@ -88,6 +93,9 @@ void Rewriter::collect(const DeclContext &Scope) {
       Functions.push_back(Function);
     if (const auto *V = dyn_cast_or_null<VarDecl>(D); V && V->isLocalVarDecl())
       Locals.push_back(V);
+    if (const auto *V = dyn_cast_or_null<VarDecl>(D);
+        V && V->hasExternalStorage())
+      Externs.push_back(V);
     if (const auto *Inner = dyn_cast_or_null<DeclContext>(D))
       collect(*Inner);
   }
@@ -277,6 +285,35 @@ Rewrite Rewriter::skipSharedConstructor(SourceLocation Name) {
   return Result;
 }
 
+/// To Clang, only an array without a size can be the dynamic shared memory. So
+/// the variable becomes the first element of one.
+Rewrite Rewriter::overlayShared(SourceLocation Attribute) {
+  Cursor Start = findExpanded(Attribute), End = Start;
+  while (!is_contained({";", ""}, End[0]))
+    End = End + 1;
+  Rewrite Result = {{}, "laying this variable over the dynamic shared memory"};
+  std::string References;
+  for (const VarDecl *V : Externs) {
+    Cursor Name = findWritten(V->getLocation());
+    if (Name.File != Start.File || Name.Index < Start.Index ||
+        Name.Index > End.Index || V->getType()->isIncompleteArrayType())
+      continue;
+    if (V->isLocalVarDecl() && asksForType(End, Name[0]))
+      return {};
+    // Each function may give the name a type of its own.
+    std::string Array =
+        formatv("__weft_dynamic_{0}_{1}", Name[0],
+                Sources.getExpansionLineNumber(V->getLocation()));
+    Result.Edits.push_back(Name.replace(Array + "[]"));
+    References += formatv(" {0}constexpr auto &{1} = *{2};",
+                          V->isLocalVarDecl() ? "" : "static ", Name[0], Array);
+  }
+  if (Result.Edits.empty())
+    return {};
+  Result.Edits.push_back(End.replace(";" + References));
+  return Result;
+}
+
 /// `int a[n] = {0};`, for the types whose zero has no bit set.
 Rewrite Rewriter::clearArray(SourceLocation Length) {
   Cursor Bound = findExpanded(Length);
@@ -304,6 +341,24 @@ Rewrite Rewriter::clearArray(SourceLocation Length) {
     return Result;
   }
   return {};
+}
+
+/// nvcc reads `%laneid` in assembly as `%%laneid`.
+Rewrite Rewriter::escapeRegisters(SourceLocation InText) {
+  Cursor At = findToken(Lexer::GetBeginningOfToken(
+      Sources.getSpellingLoc(InText), Sources, Parsed.getLangOpts()));
+  while (At[-1].ends_with("\""))
+    At = At - 1;
+  Rewrite Result = {{}, "reading '%' before a name in this assembly as '%%'"};
+  for (; At[0].ends_with("\""); At = At + 1) {
+    std::string Text = At[0].str();
+    for (size_t I = 0; (I = Text.find('%', I)) != std::string::npos; I += 2)
+      if (llvm::isAlpha(Text[I + 1]) || Text[I + 1] == '_')
+        Text.insert(I, "%");
+    if (Text != At[0])
+      Result.Edits.push_back(At.replace(Text));
+  }
+  return Result;
 }
 
 /// \p Operator is that of `p + n` or `p - n`, where `p` is a `void *`.
@@ -351,6 +406,10 @@ Rewrite Rewriter::answer(const Complaint &C) {
   case diag::err_shared_var_init:
   case diag::err_ovl_no_viable_function_in_init:
     return skipSharedConstructor(C.Place);
+  case diag::err_cuda_extern_shared:
+    return overlayShared(C.Place);
+  case diag::err_asm_invalid_escape:
+    return escapeRegisters(C.Place);
   case diag::err_variable_object_no_init:
     return clearArray(C.Place);
   case diag::err_typecheck_pointer_arith_void_type:

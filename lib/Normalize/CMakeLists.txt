@@ -1,11 +1,27 @@
 weft_add_library(WeftNormalize
   AddressSpaces.cpp
   CUDA/CacheHints.cpp
+  CUDA/Clock.cpp
   CUDA/Conversions.cpp
   CUDA/Exit.cpp
   CUDA/Flushing.cpp
   CUDA/GlobalSums.cpp
+  CUDA/IndexVariables.cpp
   CUDA/NVVM.cpp
+  CUDA/PTX/Addresses.cpp
+  CUDA/PTX/Bits.cpp
+  CUDA/PTX/Copies.cpp
+  CUDA/PTX/Emitter.cpp
+  CUDA/PTX/Floats.cpp
+  CUDA/PTX/InlinePTX.cpp
+  CUDA/PTX/Integers.cpp
+  CUDA/PTX/Memory.cpp
+  CUDA/PTX/Moves.cpp
+  CUDA/PTX/Numbers.cpp
+  CUDA/PTX/Registers.cpp
+  CUDA/PTX/Syntax.cpp
+  CUDA/PTX/Threads.cpp
+  CUDA/PassedIds.cpp
   CUDA/SharedConstants.cpp
   CUDA/SharedIndices.cpp
   CUDA/Warps.cpp

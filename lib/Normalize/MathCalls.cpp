@@ -11,6 +11,7 @@
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
@@ -278,11 +279,17 @@ static void keepSubnormals(Module &M) {
 
 void weft::lowerMathCalls(Module &M) {
   keepSubnormals(M);
+  TargetLibraryInfoImpl Library(M.getTargetTriple());
+  // Clang makes a call of C's function of `__builtin_hypotf` and its like.
+  auto IsOfC = [&](StringRef Name) {
+    LibFunc Known;
+    return M.getTargetTriple().isNVPTX() && Library.getLibFunc(Name, Known);
+  };
   for (Function &F : make_early_inc_range(M)) {
     StringRef Name = F.getName();
     if (!F.isDeclaration())
       lowerRemainders(F);
-    else if (Name.consume_front("__nv_"))
+    else if (Name.consume_front("__nv_") || IsOfC(Name))
       replaceCalls(F, [&](IRBuilderBase &B, CallInst &Call) {
         return lowerLibdevice(B, Name, Call);
       });

@@ -15,6 +15,7 @@
 #include "weft/GPU/Map/Passes.h"
 #include "weft/GPU/NVVM/Passes.h"
 #include "weft/IR/Verifier.h"
+#include "weft/Normalize/CUDA.h"
 #include "weft/Normalize/Stages.h"
 #include "weft/Transforms/AliasScopes.h"
 #include "weft/Transforms/AssumeLaunch.h"

@@ -98,6 +98,23 @@ __global__ void captures(int *out) {
   *out = read();
 }
 
+struct Staging {
+  int count, slots[4];
+};
+// NOTE-DAG: repairs.cu:[[#@LINE+1]]: note: laying this variable over
+extern __shared__ Staging staging;
+__global__ void overlays(int *out) {
+  extern __shared__ int words[5], unsized[];
+  int lane;
+  // NOTE-DAG: repairs.cu:[[#@LINE+1]]: note: reading '%' before a name
+  asm("{ .reg .u32 %lane; mov.u32 %lane, %laneid;"
+      "  add.u32 %0, %lane, %%laneid; }"
+      : "=r"(lane));
+  staging.slots[threadIdx.x] = lane;
+  __syncthreads();
+  out[threadIdx.x] = words[4 - threadIdx.x] + unsized[2] + sizeof words;
+}
+
 // clang-format off
 #define LAUNCH(kernel, argument) kernel << <1, 1 >> >(argument)
 __global__ void quote() { printf("k<< <1, 1>> >();\n"); }
@@ -156,6 +173,9 @@ int main() {
   LAUNCH(captures, out);
   // CHECK: captures: ok
   expect("captures", out, 1, [](int) { return 2; });
+  overlays<<<1, 4, sizeof(Staging)>>>(out);
+  // CHECK: overlays: ok
+  expect("overlays", out, 4, [](int t) { return 2 * (3 - t) + 22; });
   // clang-format off
   quote<<<1, 1>> >();
   // CHECK: k<< <1, 1>> >();

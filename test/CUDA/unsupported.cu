@@ -1,6 +1,6 @@
 // RUN: not weft-nvcc -c -DTEXTURE %s -o %t.o 2>&1 | FileCheck %s --check-prefix=TEXTURE
 // RUN: not weft-nvcc -c -DNESTED %s -o %t.o 2>&1 | FileCheck %s --check-prefix=NESTED
-// RUN: not weft-nvcc -dc -DNESTED %s -o %t.o 2>&1 | FileCheck %s --check-prefix=NESTED
+// RUN: not weft-nvcc -rdc=true -DNESTED %s -o %t 2>&1 | FileCheck %s --check-prefix=LINKED
 // RUN: not weft-nvcc -c -DLATE %s -o %t.o 2>&1 | FileCheck %s --check-prefix=LATE
 // RUN: not weft-nvcc -c -DTWISTER %s -o %t.o 2>&1 | FileCheck %s --check-prefix=TWISTER
 
@@ -17,6 +17,7 @@ texture<float, 2> image;
 
 #ifdef NESTED
 __global__ void child() {}
+// LINKED: error: Weft does not support dynamic parallelism
 // NESTED: unsupported.cu:[[#@LINE+1]]:{{.*}} Weft does not support dynamic parallelism
 __global__ void parent() { child<<<1, 1>>>(); }
 #endif
@@ -24,8 +25,6 @@ __global__ void parent() { child<<<1, 1>>>(); }
 #ifdef LATE
 __device__ int elsewhere(int);
 __global__ void late(unsigned *out, double x) {
-  // LATE-DAG: unsupported.cu:[[#@LINE+1]]:{{.*}} inline assembly, such as PTX, is not supported
-  asm("mov.u32 %0, %%smid;" : "=r"(out[0]));
   // LATE-DAG: unsupported.cu:[[#@LINE+1]]:{{.*}} undefined function 'elsewhere(int)'
   out[1] = elsewhere(1);
   // LATE-DAG: unsupported.cu:[[#@LINE+1]]:{{.*}} the math function 'fma_rz' is not supported

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from builds import CLANG, link, run_tool
 from case import Case
-from generator.cuda import translate
+from generator.cuda import PTX_FORMS, translate
 
 HERE = Path(__file__).resolve().parent
 RUNNER = HERE / "runner"
@@ -27,7 +27,7 @@ def write_program(cases: list[Case], folder: Path) -> Path:
     source, prelude = folder / "kernels.cl", (HERE / "prelude.h").read_text()
     if cases[0].is_cuda:
         source = source.with_suffix(".cu")
-        prelude = (HERE / "prelude.cuh").read_text() + translate(prelude)
+        prelude = (HERE / "prelude.cuh").read_text() + PTX_FORMS + translate(prelude)
     source.write_text(prelude + "".join(case.source for case in cases))
     return source
 

@@ -177,7 +177,16 @@ static void narrowScopes(Function &Wrapper, StringRef Name) {
   });
 }
 
+/// Clang calls this for a `<<<>>>` in relocatable device code.
+static void refuseNestedLaunches(Module &M) {
+  if (Function *Launch = M.getFunction("cudaLaunchDevice"))
+    for (User *U : Launch->users())
+      if (auto *Call = dyn_cast<CallBase>(U))
+        reportError(*Call, "Weft does not support dynamic parallelism");
+}
+
 void weft::lowerNVVMIntrinsics(Module &M) {
+  refuseNestedLaunches(M);
   if (M.getTargetTriple().isNVPTX() &&
       !M.getNamedMetadata("opencl.ocl.version"))
     for_each(M, clampShifts);

@@ -1,7 +1,10 @@
 """CUDA's spelling of what the generator writes in OpenCL C's."""
 
 import re
+from pathlib import Path
 
+PTX_FORMS = (Path(__file__).resolve().parent.parent / "ptx.cuh").read_text()
+PTX_NAMES = re.findall(r"^  X\((\w+),", PTX_FORMS, re.MULTILINE)
 IDS = {
     "local_id": "threadIdx.@",
     "group_id": "blockIdx.@",

@@ -1,6 +1,7 @@
 """Expressions without side effects, of any type, that are uniform at a given level."""
 
 from . import indices
+from .cuda import PTX_NAMES
 from .scope import Place, Scope
 from .syntax import CONDITION, INTEGERS, RECORD, RECORD_FIELDS, VECTORS
 from .syntax import Level, Node, is_float, node, size_of
@@ -98,10 +99,14 @@ def integer(scope: Scope, type_name: str, level: Level, depth: int) -> Node:
         (1.0 * ("calls" in scope.features), ("uint", "scramble($, $)")),
         (2, (type_name, "select")),
         (3.0 * ("floats" in scope.features), ("float", "bits")),
+        (2.0 * scope.cuda, ("uint", "assembly")),
     )
     if pattern == "bits":
         return cast(type_name, bits(real(scope, kind, level, depth - 1)))
     operands = [integer(scope, kind, level, depth - 1), integer(scope, kind, level, depth - 2)]
+    if pattern == "assembly":
+        operands.append(integer(scope, kind, level, 0))
+        pattern = f"ptx_{scope.pick(*PTX_NAMES)}($, $, $)"
     if pattern == "select":
         return node(kind, f"({kind})($ ? $ : $)", condition(scope, level, depth - 1), *operands)
     return cast(type_name, node(kind, pattern, *operands))

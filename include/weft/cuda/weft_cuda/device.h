@@ -28,6 +28,11 @@
 #define __CUDACC_RELAXED_CONSTEXPR__ 1
 #define __NVCC__ 1
 
+/* These find the lambdas whose type nvcc hides from the host. Here none is. */
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+
 #include "../cuda.h"
 #include <assert.h>
 #include <cmath>
@@ -127,6 +132,13 @@ __assert_fail(const char *__condition, const char *__file, unsigned __line,
 #endif
   __weft_fail(cudaErrorAssert, __condition, __file, __line, __function);
 }
+
+/* Thrust 1 names these in its code for dynamic parallelism, which is an error
+ * only if a kernel reaches it. */
+__host__ __device__ cudaError_t __cudaDeviceSynchronizeDeprecationAvoidance();
+__device__ void *cudaGetParameterBuffer(size_t, size_t);
+__device__ cudaError_t cudaLaunchDevice(void *, void *, dim3, dim3, unsigned,
+                                        cudaStream_t);
 
 __device__ inline void __cxa_pure_virtual() { __builtin_trap(); }
 

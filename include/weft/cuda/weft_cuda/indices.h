@@ -1,36 +1,24 @@
-/* threadIdx and its kin. Unlike Clang's, they may be copied, and named in a
- * function that is also the host's. */
+/* threadIdx and its kin are ordinary objects. Weft's compiler knows them by
+ * their symbols, and gives each thread its own. */
 
 #ifndef WEFT_CUDA_INDICES_H
 #define WEFT_CUDA_INDICES_H
 
 #ifdef __CUDA_ARCH__
-#define WEFT_CUDA_READ(name) __nvvm_read_ptx_sreg_##name()
+#define WEFT_CUDA_INDEX(T, name, reg)                                          \
+  extern const __device__ T name __asm__("__weft_" #reg);
 #else
-#define WEFT_CUDA_READ(name) 0
+/* A function that is also the host's may name them. Being weak, they are no
+ * constants that Clang would warn of dividing by. */
+#define WEFT_CUDA_INDEX(T, name, reg)                                          \
+  __attribute__((weak, visibility("hidden"))) extern const T name __asm__(     \
+      "__weft_host_" #reg) = {0, 0, 0};
 #endif
-
-#define WEFT_CUDA_AXIS(reg, axis)                                              \
-  __declspec(property(get = __get_##axis)) unsigned axis;                      \
-  static __host__ __device__ __forceinline__ unsigned __get_##axis() {         \
-    return WEFT_CUDA_READ(reg##_##axis);                                       \
-  }
-#define WEFT_CUDA_INDEX(name, reg)                                             \
-  struct __weft_##name {                                                       \
-    WEFT_CUDA_AXIS(reg, x)                                                     \
-    WEFT_CUDA_AXIS(reg, y)                                                     \
-    WEFT_CUDA_AXIS(reg, z)                                                     \
-    __host__ __device__ operator dim3() const { return dim3(x, y, z); }        \
-    __host__ __device__ operator uint3() const { return make_uint3(x, y, z); } \
-  };                                                                           \
-  extern const __device__ __attribute__((weak)) __weft_##name name;
-WEFT_CUDA_INDEX(threadIdx, tid)
-WEFT_CUDA_INDEX(blockIdx, ctaid)
-WEFT_CUDA_INDEX(blockDim, ntid)
-WEFT_CUDA_INDEX(gridDim, nctaid)
+WEFT_CUDA_INDEX(uint3, threadIdx, tid)
+WEFT_CUDA_INDEX(uint3, blockIdx, ctaid)
+WEFT_CUDA_INDEX(dim3, blockDim, ntid)
+WEFT_CUDA_INDEX(dim3, gridDim, nctaid)
 #undef WEFT_CUDA_INDEX
-#undef WEFT_CUDA_AXIS
-#undef WEFT_CUDA_READ
 
 __device__ const int warpSize = 32;
 
