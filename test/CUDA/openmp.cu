@@ -15,4 +15,10 @@ int main() {
   store<<<1, 1>>>(out + omp_get_thread_num(), omp_get_num_threads());
   // CHECK: threads: ok
   expect("threads", out, 3, [](int) { return 3; });
+
+#pragma omp parallel for schedule(dynamic)
+  for (int i = 0; i < 3; ++i)
+    store<<<1, 1>>>(out + i, i);
+  // CHECK-NEXT: dynamic schedule: ok
+  expect("dynamic schedule", out, 3, [](int i) { return i; });
 }
