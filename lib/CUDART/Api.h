@@ -25,6 +25,9 @@ void weft_cuda_add_kernel(const void *Module, const void *Function,
 /// A variable that the host can name.
 void weft_cuda_add_variable(const void *Module, void *Address, size_t Size,
                             size_t IsManaged);
+/// A texture or surface reference.
+void weft_cuda_add_reference(const void *Module, const void *OnHost,
+                             cudaTextureObject_t *OnDevice);
 /// Memory that kernels may change, which still has its initial value.
 void weft_cuda_add_storage(const void *Module, void *Address, size_t Size,
                            size_t IsZero);

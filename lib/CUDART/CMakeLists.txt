@@ -3,11 +3,12 @@
 set(headers ${PROJECT_SOURCE_DIR}/include/weft/cuda)
 
 add_library(weft-cudart-objects OBJECT
-  Allocation.cpp Blocks.cpp Calls.cpp Captures.cpp Cooperation.cpp Copies.cpp
-  Device.cpp Discovery.cpp Errors.cpp Events.cpp Executables.cpp Forwarding.cpp
-  Graphs.cpp Heap.cpp HostFunctions.cpp Kernels.cpp Markers.cpp Memory.cpp
-  MemoryPools.cpp Modules.cpp Nodes.cpp OpenMP.cpp Random.cpp StreamMemory.cpp Streams.cpp
-  Subgrids.cpp Twisters.cpp
+  Allocation.cpp ArrayCopies.cpp Arrays.cpp Blocks.cpp Calls.cpp Captures.cpp
+  Cooperation.cpp Copies.cpp Device.cpp Discovery.cpp Errors.cpp Events.cpp
+  Executables.cpp Forwarding.cpp Graphs.cpp Heap.cpp HostFunctions.cpp
+  Kernels.cpp Markers.cpp Memory.cpp MemoryPools.cpp Modules.cpp Nodes.cpp
+  OpenMP.cpp Random.cpp References.cpp StreamMemory.cpp Streams.cpp
+  Subgrids.cpp Textures.cpp Twisters.cpp
   BLAS/Elementwise.cpp BLAS/Factors.cpp BLAS/Handles.cpp BLAS/Legacy.cpp
   BLAS/Level1.cpp BLAS/Level2.cpp BLAS/Level3.cpp BLAS/Products.cpp
   BLAS/Routines.cpp)

@@ -1,6 +1,6 @@
 //===- Copies.cpp - cudaMemcpy and cudaMemset in all their forms ----------===//
 
-#include "Allocation.h"
+#include "Arrays.h"
 #include "Streams.h"
 #include <array>
 #include <optional>
@@ -232,13 +232,44 @@ static weft_place at(const cudaPitchedPtr &Base, const cudaPos &Position) {
             Base.pitch, SlicePitch);
 }
 
+/// One side of a copy. \p Unit becomes the bytes of an array's texel, in which
+/// its position and the copy's width are counted.
+static cudaError_t locate(cudaArray_const_t Handle, const cudaPitchedPtr &Base,
+                          cudaPos Position, const cudaExtent &Size,
+                          weft_place &Place, size_t &Unit) {
+  if (!Handle) {
+    Place = at(Base, Position);
+    return cudaSuccess;
+  }
+  std::optional<Array> Found = findArray(Handle);
+  if (!Found)
+    return cudaErrorInvalidResourceHandle;
+  auto Fits = [](size_t Start, size_t Length, size_t Whole) {
+    return Start <= Whole && Length <= Whole - Start;
+  };
+  cudaExtent Whole = Found->getSize();
+  size_t Texel = getTexelBytes(Found->Format);
+  if (Base.ptr || (Unit && Unit != Texel) ||
+      !Fits(Position.x, Size.width, Whole.width) ||
+      !Fits(Position.y, Size.height, Whole.height) ||
+      !Fits(Position.z, Size.depth, Whole.depth))
+    return cudaErrorInvalidValue;
+  Unit = Texel;
+  Position.x *= Texel;
+  Place = at(Found->getTexels(), Position);
+  return cudaSuccess;
+}
+
 static cudaError_t locate(const cudaMemcpy3DParms &P, weft_place &To,
                           weft_place &From, Box &Size) {
-  if (P.srcArray || P.dstArray)
-    return cudaErrorInvalidValue;
-  To = at(P.dstPtr, P.dstPos);
-  From = at(P.srcPtr, P.srcPos);
-  Size = {P.extent.width, P.extent.height, P.extent.depth};
+  size_t Unit = 0;
+  if (cudaError_t Error =
+          locate(P.dstArray, P.dstPtr, P.dstPos, P.extent, To, Unit))
+    return Error;
+  if (cudaError_t Error =
+          locate(P.srcArray, P.srcPtr, P.srcPos, P.extent, From, Unit))
+    return Error;
+  Size = {P.extent.width * (Unit ? Unit : 1), P.extent.height, P.extent.depth};
   return cudaSuccess;
 }
 

@@ -2,10 +2,13 @@
 
 #include "Device.h"
 #include "Allocation.h"
+#include "Arrays.h"
 #include "Heap.h"
 #include "Modules.h"
+#include "References.h"
 #include "Shared.h"
 #include "Streams.h"
+#include "Textures.h"
 #include <algorithm>
 #include <climits>
 #include <cstdio>
@@ -37,19 +40,39 @@ static void describeLimits(cudaDeviceProp &P) {
   P.totalConstMem = size_t(64) << 10;
   P.accessPolicyMaxWindowSize = 128 << 20;
   P.memPitch = INT_MAX;
-  P.textureAlignment = P.texturePitchAlignment = WEFT_BUFFER_ALIGNMENT;
+}
+
+static void describeTextures(cudaDeviceProp &P) {
+  auto Set = [](int *Limits, std::initializer_list<int> Values) {
+    std::ranges::copy(Values, Limits);
+  };
+  P.textureAlignment = P.surfaceAlignment = WEFT_BUFFER_ALIGNMENT;
+  P.texturePitchAlignment = 32;
+  P.maxTexture1D = 131072;
+  P.maxTexture1DLinear = 1 << 28;
+  P.maxTexture1DMipmap = P.maxTextureCubemap = P.maxSurface1D = 32768;
+  Set(P.maxTexture1DLayered, {32768, 2048});
+  Set(P.maxTexture2D, {131072, 65536});
+  Set(P.maxTexture2DLinear, {131072, 65000, 2097120});
+  Set(P.maxTexture2DLayered, {32768, 32768, 2048});
+  Set(P.maxTexture2DMipmap, {32768, 32768});
+  Set(P.maxTexture2DGather, {32768, 32768});
+  Set(P.maxTexture3D, {16384, 16384, 16384});
+  Set(P.maxTextureCubemapLayered, {32768, 2046});
+  Set(P.maxSurface2D, {131072, 65536});
+  Set(P.maxSurface3D, {16384, 16384, 16384});
 }
 
 static cudaDeviceProp describeDevice() {
   const weft_device_info &CPU = *weft_device_get_info(weft_cpu_device());
   cudaDeviceProp P = {};
   describeLimits(P);
+  describeTextures(P);
   std::snprintf(P.name, sizeof(P.name), "Weft on %s", CPU.name);
   P.multiProcessorCount = int(CPU.compute_units);
   // The host must still have some when a program has filled the device.
   P.totalGlobalMem = CPU.memory_bytes / 8 * 7;
   P.l2CacheSize = int(std::min<uint64_t>(CPU.cache_bytes, INT_MAX));
-  P.persistingL2CacheMaxSize = P.l2CacheSize;
   // Programs divide by these, so what is not known has a nominal value.
   P.clockRate = P.memoryClockRate = int(std::max(CPU.clock_mhz, 1000u) * 1000);
   P.memoryBusWidth = 128;
@@ -136,6 +159,9 @@ cudaError_t api::cudaDeviceReset() {
   resetAllocations();
   resetHeap();
   resetVariables();
+  resetReferences();
+  resetTextures();
+  resetArrays();
   *Shared<Settings>() = {};
   clearDeviceError();
   api::cudaGetLastError();

@@ -5,6 +5,7 @@
 #include "Captures.h"
 #include "Cooperation.h"
 #include "Device.h"
+#include "References.h"
 #include "Shared.h"
 #include <algorithm>
 #include <array>
@@ -170,7 +171,7 @@ cudaError_t weft::cuda::describeLaunch(const cudaKernelNodeParams &Params,
                : weft_enqueue_launch(Queue, &Kept.get(), nullptr, nullptr);
   };
   Work = {cudaGraphNodeTypeKernel, Run, std::move(Own)};
-  return cudaSuccess;
+  return takeBindings(Work.Run);
 }
 
 static cudaError_t launch(const void *Function, dim3 Grid, dim3 Block,

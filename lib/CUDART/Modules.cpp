@@ -3,6 +3,7 @@
 #include "Modules.h"
 #include "Allocation.h"
 #include "Kernels.h"
+#include "References.h"
 #include "Shared.h"
 #include "Streams.h"
 #include <atomic>
@@ -23,7 +24,7 @@ struct Storage {
 };
 
 struct Module {
-  std::vector<const void *> Kernels, Variables;
+  std::vector<const void *> Kernels, Variables, References;
   std::vector<Storage> Changeable;
 };
 
@@ -82,6 +83,12 @@ void api::weft_cuda_add_variable(const void *Owner, void *Address, size_t Size,
   Shared<ModuleTable>()->Modules[Owner].Variables.push_back(Address);
 }
 
+void api::weft_cuda_add_reference(const void *Owner, const void *OnHost,
+                                  cudaTextureObject_t *OnDevice) {
+  addReference(OnHost, OnDevice);
+  Shared<ModuleTable>()->Modules[Owner].References.push_back(OnHost);
+}
+
 void api::weft_cuda_add_storage(const void *Owner, void *Address, size_t Size,
                                 size_t IsZero) {
   auto *Bytes = static_cast<char *>(Address);
@@ -100,6 +107,8 @@ void api::weft_cuda_remove_module(const void *Owner) {
     finishStreams();
   for (const void *Function : Removed.mapped().Kernels)
     removeKernel(Function);
+  for (const void *OnHost : Removed.mapped().References)
+    removeReference(OnHost);
   for (const void *Address : Removed.mapped().Variables)
     if (std::shared_ptr<Allocation> Variable = findAllocation(Address))
       setOwned(Variable, false);

@@ -2,6 +2,7 @@
 
 #include "Executables.h"
 #include "Kernels.h"
+#include "References.h"
 
 using namespace weft::cuda;
 
@@ -28,9 +29,12 @@ api::cudaSubgridScheduleInstantiate(cudaGraphExec_t *Exec,
   if (weft_result Result = weft_schedule_instantiate(Schedule, &Frozen))
     return translate(Result);
   std::shared_ptr<weft_graph> Owned(Frozen, weft_graph_release);
-  *Exec = createExecutable([Owned](weft_queue *Queue) {
+  Command Run = [Owned](weft_queue *Queue) {
     return weft_enqueue_graph(Queue, Owned.get(), nullptr, nullptr);
-  });
+  };
+  if (cudaError_t Error = takeBindings(Run))
+    return Error;
+  *Exec = createExecutable(Run);
   return cudaSuccess;
 }
 

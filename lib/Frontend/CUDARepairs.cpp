@@ -3,6 +3,7 @@
 #include "CUDARepairs.h"
 #include "CUDARewrites.h"
 #include "clang/Basic/DiagnosticDriver.h"
+#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
@@ -22,9 +23,25 @@ struct Listener : clang::DiagnosticConsumer {
 
   std::vector<Complaint> Complaints;
   std::set<std::string> UnknownOptions;
+  bool ClashesWithReferences = false;
 };
 
 } // namespace
+
+/// Whether \p Note says that a program's name is also that of the template
+/// `texture` or `surface`. CUDA 12 has neither, and leaves the names free.
+static bool isClashWithReference(const clang::Diagnostic &Note) {
+  using namespace clang::diag;
+  return is_contained<unsigned>({note_previous_definition,
+                                 note_ambiguous_candidate,
+                                 note_template_prev_declaration},
+                                Note.getID()) &&
+         Note.getLocation().isValid() &&
+         Note.getSourceManager()
+             .getFilename(
+                 Note.getSourceManager().getFileLoc(Note.getLocation()))
+             .ends_with("weft_cuda/texture_references.h");
+}
 
 void Listener::HandleDiagnostic(DiagnosticsEngine::Level Level,
                                 const clang::Diagnostic &Info) {
@@ -36,6 +53,7 @@ void Listener::HandleDiagnostic(DiagnosticsEngine::Level Level,
   if (ID == note_previous_declaration && !Complaints.empty() &&
       Complaints.back().Earlier.isInvalid())
     Complaints.back().Earlier = Info.getLocation();
+  ClashesWithReferences |= isClashWithReference(Info);
   if (Level < DiagnosticsEngine::Error || Info.getLocation().isInvalid())
     return;
   Complaint &New = Complaints.emplace_back(ID, Info.getLocation());
@@ -134,6 +152,8 @@ Expected<bool> CUDARepairs::add(std::vector<std::string> Command) {
   Clang.setVerboseOutputStream(std::make_unique<raw_null_ostream>());
   Action Parse(Heard, Notes);
   Clang.ExecuteAction(Parse);
+  if (Heard.ClashesWithReferences && !HidesReferences)
+    return HidesReferences = true;
   for (const auto &[File, Text] : Parse.Texts)
     if (Error Err = save(File, Text))
       return Err;
@@ -142,6 +162,8 @@ Expected<bool> CUDARepairs::add(std::vector<std::string> Command) {
 
 void CUDARepairs::applyTo(std::vector<std::string> &Command) const {
   erase_if(Command, [&](auto &Arg) { return Unknown.contains(Arg); });
+  if (HidesReferences)
+    Command.emplace_back("-DWEFT_CUDA_HIDE_REFERENCES");
   for (const auto &[File, Repaired] : Copies)
     append_values(Command, "-Xclang", "-remap-file", "-Xclang",
                   (File + ";" + Repaired.Path).str());

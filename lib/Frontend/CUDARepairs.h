@@ -48,6 +48,8 @@ private:
   std::set<Note> Notes;
   /// Options of GCC's that Clang does not know.
   std::set<std::string> Unknown;
+  /// Whether the program needs the name `texture` or `surface` for itself.
+  bool HidesReferences = false;
 };
 
 } // namespace weft

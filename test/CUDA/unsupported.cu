@@ -11,8 +11,10 @@ curandRngType_t type = CURAND_RNG_PSEUDO_MTGP32;
 #endif
 
 #ifdef TEXTURE
-// TEXTURE: unsupported.cu:[[#@LINE+1]]:{{.*}} Weft does not support textures
-texture<float, 2> image;
+__global__ void sample(float *out, cudaTextureObject_t image) {
+  // TEXTURE: unsupported.cu:[[#@LINE+1]]:{{.*}} Weft does not support choosing a texture's level by gradients
+  *out = tex1DGrad<float>(image, 0, 1, 1);
+}
 #endif
 
 #ifdef NESTED

@@ -30,6 +30,7 @@
 
 #ifdef __CUDA__
 #include "weft_cuda/device.h"
+#include "weft_cuda/textures.h"
 #endif
 
 #endif /* WEFT_CUDA_RUNTIME_H */

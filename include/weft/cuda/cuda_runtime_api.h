@@ -232,17 +232,8 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
     int *blocks, const void *func, int blockSize, size_t sharedMem,
     unsigned int flags);
 
-/* --- Textures ------------------------------------------------------------ */
-
-struct cudaChannelFormatDesc
-cudaCreateChannelDesc(int x, int y, int z, int w, enum cudaChannelFormatKind f);
-cudaError_t cudaCreateTextureObject(cudaTextureObject_t *object,
-                                    const struct cudaResourceDesc *resource,
-                                    const struct cudaTextureDesc *desc,
-                                    const struct cudaResourceViewDesc *view);
-cudaError_t cudaDestroyTextureObject(cudaTextureObject_t object);
-
 #include "weft_cuda/graph_api.h"
+#include "weft_cuda/texture_api.h"
 
 /* --- Subgrid schedules, as in weft/weft.h -------------------------------- */
 

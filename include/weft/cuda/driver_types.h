@@ -23,7 +23,11 @@
   X(cudaErrorInvalidSymbol, 13, "invalid device symbol")                       \
   X(cudaErrorInvalidHostPointer, 16, "invalid host pointer")                   \
   X(cudaErrorInvalidDevicePointer, 17, "invalid device pointer")               \
+  X(cudaErrorInvalidTexture, 18, "invalid texture reference")                  \
+  X(cudaErrorInvalidChannelDescriptor, 20, "invalid channel descriptor")       \
   X(cudaErrorInvalidMemcpyDirection, 21, "invalid copy direction for memcpy")  \
+  X(cudaErrorInvalidFilterSetting, 26, "integers cannot be filtered")          \
+  X(cudaErrorInvalidNormSetting, 27, "32-bit integers cannot be normalized")   \
   X(cudaErrorInsufficientDriver, 35, "the driver is too old")                  \
   X(cudaErrorDevicesUnavailable, 46, "the devices are busy or unavailable")    \
   X(cudaErrorMissingConfiguration, 52, "the launch is not configured")         \
@@ -82,15 +86,11 @@ typedef enum cudaError {
   cudaErrorProfilerNotInitialized = 6,
   cudaErrorProfilerAlreadyStarted = 7,
   cudaErrorProfilerAlreadyStopped = 8,
-  cudaErrorInvalidTexture = 18,
   cudaErrorInvalidTextureBinding = 19,
-  cudaErrorInvalidChannelDescriptor = 20,
   cudaErrorAddressOfConstant = 22,
   cudaErrorTextureFetchFailed = 23,
   cudaErrorTextureNotBound = 24,
   cudaErrorSynchronizationError = 25,
-  cudaErrorInvalidFilterSetting = 26,
-  cudaErrorInvalidNormSetting = 27,
   cudaErrorMixedDeviceExecution = 28,
   cudaErrorNotYetImplemented = 31,
   cudaErrorMemoryValueTooLarge = 32,
@@ -243,10 +243,10 @@ struct cudaPos {
 };
 
 struct cudaMemcpy3DParms {
-  struct cudaArray *srcArray; /* must be NULL */
+  struct cudaArray *srcArray;
   struct cudaPos srcPos;
   struct cudaPitchedPtr srcPtr;
-  struct cudaArray *dstArray; /* must be NULL */
+  struct cudaArray *dstArray;
   struct cudaPos dstPos;
   struct cudaPitchedPtr dstPtr;
   struct cudaExtent extent;
@@ -372,6 +372,16 @@ struct cudaDeviceProp {
   X(Integrated, 18, integrated)                                                \
   X(CanMapHostMemory, 19, canMapHostMemory)                                    \
   X(ComputeMode, 20, computeMode)                                              \
+  X(MaxTexture1DWidth, 21, maxTexture1D)                                       \
+  X(MaxTexture2DWidth, 22, maxTexture2D[0])                                    \
+  X(MaxTexture2DHeight, 23, maxTexture2D[1])                                   \
+  X(MaxTexture3DWidth, 24, maxTexture3D[0])                                    \
+  X(MaxTexture3DHeight, 25, maxTexture3D[1])                                   \
+  X(MaxTexture3DDepth, 26, maxTexture3D[2])                                    \
+  X(MaxTexture2DLayeredWidth, 27, maxTexture2DLayered[0])                      \
+  X(MaxTexture2DLayeredHeight, 28, maxTexture2DLayered[1])                     \
+  X(MaxTexture2DLayeredLayers, 29, maxTexture2DLayered[2])                     \
+  X(SurfaceAlignment, 30, surfaceAlignment)                                    \
   X(ConcurrentKernels, 31, concurrentKernels)                                  \
   X(EccEnabled, 32, ECCEnabled)                                                \
   X(PciBusId, 33, pciBusID)                                                    \
@@ -385,6 +395,10 @@ struct cudaDeviceProp {
   X(UnifiedAddressing, 41, unifiedAddressing)                                  \
   X(PciDomainId, 50, pciDomainID)                                              \
   X(TexturePitchAlignment, 51, texturePitchAlignment)                          \
+  X(MaxTexture1DLinearWidth, 69, maxTexture1DLinear)                           \
+  X(MaxTexture2DLinearWidth, 70, maxTexture2DLinear[0])                        \
+  X(MaxTexture2DLinearHeight, 71, maxTexture2DLinear[1])                       \
+  X(MaxTexture2DLinearPitch, 72, maxTexture2DLinear[2])                        \
   X(ComputeCapabilityMajor, 75, major)                                         \
   X(ComputeCapabilityMinor, 76, minor)                                         \
   X(StreamPrioritiesSupported, 78, streamPrioritiesSupported)                  \

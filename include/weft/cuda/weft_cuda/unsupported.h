@@ -41,22 +41,4 @@ WEFT_CUDA_NO_FUNCTION(cudaGraphicsMapResources)
 WEFT_CUDA_NO_TYPE(cudaGraphConditionalHandle)
 #undef WEFT_CUDA_FEATURE
 
-#ifdef __cplusplus
-extern "C++" {
-
-#define WEFT_CUDA_TEXTURE WEFT_CUDA_LACKS("textures and surfaces")
-
-template <class, int = 1, cudaTextureReadMode = cudaReadModeElementType>
-struct WEFT_CUDA_TEXTURE texture {};
-
-template <class _Tp>
-__device__ _Tp tex1Dfetch(cudaTextureObject_t, int) WEFT_CUDA_TEXTURE;
-template <class _Tp>
-__device__ _Tp tex2D(cudaTextureObject_t, float, float) WEFT_CUDA_TEXTURE;
-
-#undef WEFT_CUDA_TEXTURE
-
-} /* extern "C++" */
-#endif
-
 #endif /* WEFT_CUDA_UNSUPPORTED_H */
