@@ -255,7 +255,10 @@ ExpectedItems Guards::estimateItems() const {
   ExpectedItems Expected;
   for (auto [Index, Limit] : enumerate(Bounds)) {
     unsigned Dim = getDimension(*Limit.Id), &Extent = Expected.AtMost[Dim];
-    if (!Limit.Terms.empty() && isMarkerCall(Limit.Id, Marker::LocalId))
+    // A box of merged groups is as likely as not to hold an edge of the range.
+    bool IsMerged = getVariant(*Limit.Id->getFunction()).Merged[Dim];
+    if (IsMerged ||
+        (!Limit.Terms.empty() && isMarkerCall(Limit.Id, Marker::LocalId)))
       Expected.LooseEnds[Dim] = std::min(2u, Expected.LooseEnds[Dim] + 1);
     if (!Limit.IsUpper)
       continue;

@@ -15,21 +15,27 @@ void weft::setPlanChoices(Module &M, ArrayRef<PlanChoice> Choices) {
   LLVMContext &Context = M.getContext();
   NamedMDNode *List = M.getOrInsertNamedMetadata(ChoicesName);
   List->clearOperands();
-  for (const PlanChoice &Choice : Choices) {
-    Constant *Cost = ConstantFP::get(Context, APFloat(Choice.Cost));
-    List->addOperand(MDNode::get(Context, {MDString::get(Context, Choice.Text),
-                                           ConstantAsMetadata::get(Cost)}));
-  }
+  auto Number = [&](double V) {
+    return ConstantAsMetadata::get(ConstantFP::get(Context, APFloat(V)));
+  };
+  for (const PlanChoice &Choice : Choices)
+    List->addOperand(
+        MDNode::get(Context, {MDString::get(Context, Choice.Text),
+                              Number(Choice.Cost), Number(Choice.Size)}));
 }
 
 std::vector<PlanChoice> weft::getPlanChoices(const Module &M) {
   std::vector<PlanChoice> Choices;
   if (const NamedMDNode *List = M.getNamedMetadata(ChoicesName))
     for (const MDNode *Choice : List->operands()) {
-      auto *Cost = mdconst::extract<ConstantFP>(Choice->getOperand(1));
+      auto Number = [&](unsigned Index) {
+        return mdconst::extract<ConstantFP>(Choice->getOperand(Index))
+            ->getValueAPF()
+            .convertToDouble();
+      };
       Choices.push_back(
-          {cast<MDString>(Choice->getOperand(0))->getString().str(),
-           Cost->getValueAPF().convertToDouble()});
+          {cast<MDString>(Choice->getOperand(0))->getString().str(), Number(1),
+           Number(2)});
     }
   return Choices;
 }

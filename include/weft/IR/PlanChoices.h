@@ -18,6 +18,8 @@ struct PlanChoice {
   std::string Text;
   /// The predicted time, over that of the first choice.
   double Cost = 1;
+  /// Likewise the size of the code, which decides the time to compile it.
+  double Size = 1;
 };
 
 void setPlanChoices(llvm::Module &M, llvm::ArrayRef<PlanChoice> Choices);

@@ -14,7 +14,7 @@ namespace weft {
 
 struct CoreCosts {
   // Throughputs of scalar operations.
-  double ScalarOp = 0.25, ScalarFloatOp = 0.4, ScalarMultiply = 0.5;
+  double ScalarOp = 0.25, ScalarFloatOp = 0.4, LongMultiply = 1;
   /// An extension or an addition that mostly folds into an address.
   double AddressOp = 0.05;
   double ScalarLoad = 0.4, ScalarStore = 0.7;
@@ -57,6 +57,8 @@ struct CoreCosts {
   double Spill = 1, ScalarSpill = 1;
   /// Each run of a loop starts on new cache lines, however many it then takes.
   double NewLines = 3;
+  /// A line and a page that left the first level before their next use.
+  double FarLine = 6;
 
   // Throughputs for one lane, where an operation has no vector form.
   double SpacedLoad = 0.55, SpacedStore = 1;
@@ -76,6 +78,8 @@ struct CoreCosts {
   double FloatLatency = 4, MultiplyLatency = 4;
   double RootOrQuotientLatency = 14, VectorDivisionLatency = 30;
   double ScalarLoadLatency = 5, VectorLoadLatency = 9, GatherLatency = 50;
+  /// A scalar load from wherever the data says mostly misses the first level.
+  double LookupLatency = 12;
   /// A load that overlaps part of a store waits until that is in the cache.
   double FailedForwarding = 40;
 

@@ -92,6 +92,10 @@ static ItemForm pickForm(Function &Kernel, const Lowering &With) {
       Own ? predict(Kernel, /*HasOwnVectors=*/false, With) : Prediction();
   if (!Split.Cycles)
     return {};
+  // Components were priced without lanes in any region, and own vectors only
+  // where they occur, so the two cannot be compared.
+  if (!Split.HasLanes && !findMarkerCalls(Kernel, Marker::Barrier).empty())
+    return {.OtherCost = 1};
   double Cost = Own / Split.Cycles;
   return Cost < (Split.HasLanes ? 1 : 1 + ScalarMargin)
              ? ItemForm{true, 1 / Cost}

@@ -76,7 +76,8 @@ static void addCutPlans(Function &Region, const IdCut &Cut, PlanRequest Request,
   for (RegionPlan &Plan : Others)
     Plan.CutAt = Cut.Columns;
   bool IsBetter =
-      IsForced || (!IsForbidden && Others.front().Score < Plans.front().Score);
+      IsForced || (!IsForbidden && Others.front().Step.getItems() > 1 &&
+                   Others.front().Score < Plans.front().Score);
   Plans.insert(IsBetter ? Plans.begin() : Plans.end(), Others.begin(),
                Others.end());
 }

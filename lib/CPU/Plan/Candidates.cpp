@@ -21,6 +21,8 @@ using namespace weft;
 static constexpr double MaxJammedSize = 1200, MaxMeasuredSize = 4000;
 /// A launch of fewer items would wait longer for vector code than it gains.
 static constexpr unsigned MinItemsForVectors = 16;
+/// More scalar items would run out of registers for their addresses.
+static constexpr unsigned MaxScalarParts = 4;
 static constexpr unsigned MaxParts = 16, MaxVectors = 8;
 /// The private arrays of several parts should stay in the first-level cache,
 /// and those of one vector should not take much memory.
@@ -40,6 +42,16 @@ static constexpr unsigned ShortPartSize = 64;
 /// Lanes that lie across the order of memory use more cache lines than the
 /// model counts.
 static constexpr double CrosswiseMargin = 0.3;
+/// If the innermost item loop takes more lines than this from far apart, they
+/// are gone when the next row comes for them.
+static constexpr unsigned MaxCachedLines = 64;
+/// For each doubling of parts that spill even alone. What they share must wait
+/// in memory too.
+static constexpr double SpillMargin = 0.3;
+/// The hardware prefetches about so many rows at a time. The margin is for each
+/// doubling beyond that.
+static constexpr unsigned MaxStreams = 24;
+static constexpr double StreamsMargin = 0.25;
 /// How long a loop lasts for its last lane depends on the data.
 static constexpr double DivergenceMargin = 0.25;
 /// A vector of average elements may take this many registers. Beyond that,
@@ -100,6 +112,7 @@ private:
   Size3 Extents;
   /// The dimension in which neighbours are mostly neighbours in memory too.
   unsigned OrderedDim = 0;
+  unsigned FewestFarAccesses = UINT_MAX;
   uint64_t PrivateBytes = 0;
   /// By the dimension of the lanes, and that of the rows if there are several.
   std::optional<CostModel> Models[3][3];
@@ -216,8 +229,12 @@ void Search::add(RegionPlan Plan, bool IsForced) {
         Masked * Rows *
         (OfOneRow.getCycles(Plan.getSingle(), /*IsMasked=*/true) - Single);
   Plan.Cycles = Cycles / (double(Columns) * Rows);
+  if (Assumed.Merged[T.LaneDim] || Columns > MaxCachedLines)
+    Plan.Cycles +=
+        Unit.Costs->FarLine *
+        std::max(0.0, double(OfOneRow.countFarAccesses()) - FewestFarAccesses);
 
-  double Size = Costs.getSize(Plan);
+  double Size = Plan.Size = Costs.getSize(Plan);
   bool IsShort = !Costs.hasLoops() && Size <= ShortPartSize * T.getParts();
   Plan.Score =
       Plan.Cycles *
@@ -226,6 +243,12 @@ void Search::add(RegionPlan Plan, bool IsForced) {
       (1 + SizeMargin * Size / MaxJammedSize) *
       (1 + (T.LaneDim != OrderedDim ? CrosswiseMargin : 0)) *
       (1 + (T.Width > 1 && Costs.hasDivergentLoop() ? DivergenceMargin : 0));
+  if (OfOneRow.spillsInLoop(T.getSingle()) ||
+      (T.Width == 1 && T.getParts() > MaxScalarParts))
+    Plan.Score *= 1 + SpillMargin * Log2_32(T.getParts());
+  if (unsigned Streams = OfOneRow.countRowWalks() * T.Width * T.Vectors;
+      Streams > MaxStreams)
+    Plan.Score *= 1 + StreamsMargin * std::log2(double(Streams) / MaxStreams);
   bool IsTooLarge = T.getParts() > 1 && Size > MaxJammedSize;
   bool IsWasted = Assumed.Hints.Items < MinItemsForVectors &&
                   T.getItems() > std::max(1u, Request.ForcedWidth);
@@ -236,12 +259,16 @@ void Search::add(RegionPlan Plan, bool IsForced) {
 }
 
 void Search::findOrderedDim(ArrayRef<unsigned> Dims) {
-  auto Count = [&](unsigned Dim) {
-    return getModel({.LaneDim = Dim, .RowDim = chooseRowDim(Dim, Loops)})
-        .countOrderedAccesses();
-  };
-  OrderedDim = *max_element(
-      Dims, [&](unsigned A, unsigned B) { return Count(A) < Count(B); });
+  double MostOrdered = -1;
+  for (unsigned Dim : Dims) {
+    const CostModel &Costs =
+        getModel({.LaneDim = Dim, .RowDim = chooseRowDim(Dim, Loops)});
+    FewestFarAccesses = std::min(FewestFarAccesses, Costs.countFarAccesses());
+    if (double Ordered = Costs.countOrderedAccesses(); Ordered > MostOrdered) {
+      MostOrdered = Ordered;
+      OrderedDim = Dim;
+    }
+  }
 }
 
 void Search::tryDimensions(unsigned LaneDim, unsigned RowDim,

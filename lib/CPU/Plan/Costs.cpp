@@ -3,8 +3,10 @@
 #include "Costs.h"
 #include "weft/Analysis/LoopWalks.h"
 #include "weft/Analysis/Objects.h"
+#include "weft/Analysis/Regions.h"
 #include "weft/IR/Atomics.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/ProfDataUtils.h"
 
@@ -30,9 +32,10 @@ static constexpr unsigned SpareRegisters = 4;
 static constexpr double MaxExposedShare = 0.6;
 /// The core overlaps this many scalar items, and all of those that are shorter
 /// than ShortItemSize instructions.
-static constexpr double OverlappedItems = 3;
+static constexpr double OverlappedItems = 1.5;
 static constexpr unsigned ShortItemSize = 64;
-/// It does not see the next item from a loop that runs more often than this.
+/// It does not see the next item from a loop that runs more often than this,
+/// or whose end it cannot predict.
 static constexpr unsigned OverlappedTrips = 32;
 static constexpr unsigned CacheLineBytes = 64;
 /// These bound the work on large bodies.
@@ -64,6 +67,14 @@ static bool servesWideProduct(const Instruction &I) {
   return isa<ZExtInst, SExtInst>(I) && I.getType()->isIntegerTy(128);
 }
 
+/// A load can fill a whole register with one element.
+static bool splatsLoad(const Instruction &I) {
+  const Value *Whole =
+      isa<InsertElementInst>(I) && I.hasOneUse() ? I.user_back() : &I;
+  return isa<ShuffleVectorInst>(Whole) &&
+         isa_and_nonnull<LoadInst>(getSplatValue(Whole));
+}
+
 static bool isLongProduct(const Instruction &I) {
   return I.getOpcode() == Instruction::Mul && I.getType()->isIntegerTy(64) &&
          any_of(I.operands(), [&](const Value *V) {
@@ -78,24 +89,30 @@ static bool isRootOrQuotient(const Instruction &I) {
          (I.isIntDivRem() && !isa<Constant>(I.getOperand(1)));
 }
 
-double CostModel::getLatency(const Operation &Op) const {
+double CostModel::getLatency(const Operation &Op, bool HasLanes) const {
   const Instruction &I = *Op.I;
+  bool IsVector = HasLanes && Op.IsVector;
   if (isa<PHINode, FreezeInst, BitCastInst, GetElementPtrInst>(I))
     return 0;
-  if (Op.Site && Op.Site->Lanes.Kind == Access::Gather && !Op.Site->Near)
+  if (IsVector && Op.Site && Op.Site->Lanes.Kind == Access::Gather &&
+      !Op.Site->Near)
     return Costs.GatherLatency;
+  if (Op.Site && Op.Site->Lanes.Kind == Access::Gather && !Op.Site->Near &&
+      !Op.Site->isEvenlySpaced() &&
+      !pointsIntoGroup(getLoadStorePointerOperand(Op.I)))
+    return Costs.LookupLatency;
   if (isRootOrQuotient(I))
-    return Op.IsVector && I.isIntDivRem() ? Costs.VectorDivisionLatency
-                                          : Costs.RootOrQuotientLatency;
+    return IsVector && I.isIntDivRem() ? Costs.VectorDivisionLatency
+                                       : Costs.RootOrQuotientLatency;
   if (isa<LoadInst>(I))
-    return Op.IsVector ? Costs.VectorLoadLatency : Costs.ScalarLoadLatency;
+    return IsVector ? Costs.VectorLoadLatency : Costs.ScalarLoadLatency;
   if (I.getOpcode() == Instruction::Mul)
-    return Costs.MultiplyLatency + Op.VectorOps - 1;
+    return Costs.MultiplyLatency + (IsVector ? Op.VectorOps - 1 : 0);
   if (isa<ShuffleVectorInst, InsertElementInst, ExtractElementInst>(I))
     return Costs.ScalarLatency;
   if (I.getType()->isFPOrFPVectorTy() || isa<FCmpInst>(I))
     return isa<SelectInst>(I) ? Costs.VectorLatency : Costs.FloatLatency;
-  return !Op.IsVector       ? Costs.ScalarLatency
+  return !IsVector          ? Costs.ScalarLatency
          : isa<ICmpInst>(I) ? Costs.MaskLatency
                             : Costs.VectorLatency;
 }
@@ -129,7 +146,7 @@ CostModel::Operation CostModel::describe(Instruction &I,
     Op.VectorOps = LongProductOps;
   else if (getWideProductKind(I) != WideProduct::No)
     Op.VectorOps = WideProductOps;
-  else if (servesWideProduct(I))
+  else if (servesWideProduct(I) || splatsLoad(I))
     Op.VectorOps = 0;
   if (isa<LoadInst, StoreInst>(I) && Groups[I].Leader == &I)
     Op.Site = &Sites.emplace_back(I, S, Groups, Unit);
@@ -160,14 +177,20 @@ CostModel::CostModel(Function &Region, const Tile &Probe,
     Body &Own = Bodies[L];
     Own.Diverges |= N.Diverges && L && L->isLoopExiting(N.Block);
     for (Instruction &I : *N.Block)
-      Own.Operations.emplace_back(describe(I, Groups), Chance);
+      Own.HasOwnVectors |=
+          Own.Operations.emplace_back(describe(I, Groups), Chance)
+              .first.IsOwnVector;
   }
+  HasMixedRegions =
+      any_of(Region, [](BasicBlock &BB) { return hasBarrier(&BB); }) &&
+      any_of(make_second_range(Bodies),
+             [](const Body &Of) { return Of.HasOwnVectors; });
   if (!hasLoops())
     markFolded(Bodies[nullptr]);
   ReloadsLastStore = reloadsLastStore(Bodies[nullptr]);
   for (Body &Of : make_second_range(Bodies)) {
     markStreams(Of);
-    measureChains(Of);
+    Of.Timing = {measureChains(Of, false), measureChains(Of, true)};
     measurePressure(Of);
   }
 }
@@ -239,10 +262,32 @@ double CostModel::countOrderedAccesses() const {
   return Count;
 }
 
+unsigned CostModel::countFarAccesses() const {
+  return count_if(
+      make_first_range(Bodies.find(nullptr)->second.Operations),
+      [](const Operation &Op) {
+        return Op.Site && !pointsIntoGroup(getLoadStorePointerOperand(Op.I)) &&
+               (!Op.Site->Spacing.empty() ||
+                AbsoluteValue(Op.Site->Lanes.Step) >= CacheLineBytes);
+      });
+}
+
+unsigned CostModel::countRowWalks() const {
+  unsigned Most = 0;
+  for (const Body &Of : make_second_range(Bodies))
+    Most = std::max<unsigned>(
+        Most,
+        count_if(make_first_range(Of.Operations), [](const Operation &Op) {
+          return Op.Site && Op.Site->RowUnrolling && Op.PerVector;
+        }));
+  return Most;
+}
+
 /// When each value of \p Of is ready, counted from \p From, or from the start
 /// if that is null. Values that do not depend on \p From are left out.
-DenseMap<const Value *, double>
-CostModel::timeChains(const Body &Of, const PHINode *From) const {
+DenseMap<const Value *, double> CostModel::timeChains(const Body &Of,
+                                                      const PHINode *From,
+                                                      bool HasLanes) const {
   DenseMap<const Value *, double> Ready;
   for (auto &[Op, Chance] : Of.Operations) {
     std::optional<double> Start;
@@ -253,24 +298,28 @@ CostModel::timeChains(const Body &Of, const PHINode *From) const {
         if (auto Found = Ready.find(Operand); Found != Ready.end())
           Start = std::max(Start.value_or(0), Found->second);
     if (Start)
-      Ready[Op.I] = *Start + (Chance < 1 ? 0 : getLatency(Op));
+      Ready[Op.I] = *Start + (Chance < 1 ? 0 : getLatency(Op, HasLanes));
   }
   return Ready;
 }
 
-void CostModel::measureChains(Body &Of) const {
-  for (auto [V, Time] : timeChains(Of, nullptr))
-    Of.Depth = std::max(Of.Depth, Time);
+CostModel::Chains CostModel::measureChains(const Body &Of,
+                                           bool HasLanes) const {
+  Chains Longest;
+  for (auto [V, Time] : timeChains(Of, nullptr, HasLanes))
+    Longest.Depth = std::max(Longest.Depth, Time);
   if (!Of.L)
-    return;
+    return Longest;
   auto Carried = filter_to_vector(
-      make_pointer_range(Of.L->getHeader()->phis()),
-      [&](const PHINode *Phi) { return !S[Phi][LaneAxis].isLinear(); });
+      make_pointer_range(Of.L->getHeader()->phis()), [&](const PHINode *Phi) {
+        return !S[Phi][LaneAxis].isLinear() || !Phi->getType()->isIntOrPtrTy();
+      });
   for (const PHINode *Phi : ArrayRef(Carried).take_front(MaxTimedPhis))
-    Of.Recurrence =
-        std::max(Of.Recurrence,
-                 timeChains(Of, Phi).lookup(
-                     Phi->getIncomingValueForBlock(Of.L->getLoopLatch())));
+    Longest.Recurrence = std::max(
+        Longest.Recurrence,
+        timeChains(Of, Phi, HasLanes)
+            .lookup(Phi->getIncomingValueForBlock(Of.L->getLoopLatch())));
+  return Longest;
 }
 
 /// A conversion to a byte is a conversion to a word, a freeze and a truncation.
@@ -296,37 +345,40 @@ double CostModel::getMeanBits() const {
 }
 
 void CostModel::measurePressure(Body &Of) const {
-  // A value with one user is scheduled beside it, and hardly counts.
   DenseMap<const Value *, unsigned> Positions;
   for (auto [Position, Entry] : enumerate(Of.Operations))
     Positions[Entry.first.I] = Position;
   unsigned End = Of.Operations.size();
-  std::vector<std::array<int, NumSharings>> Changes(End + 1), Counts(End + 1);
-  for (auto [Position, Entry] : enumerate(Of.Operations)) {
-    const Operation &Op = Entry.first;
-    bool IsCarried =
-        isa<PHINode>(Op.I) && Of.L && Op.I->getParent() == Of.L->getHeader();
-    if (!Op.IsVector || Op.I->getType()->isIntegerTy(1) || Op.I->use_empty() ||
-        (Op.I->hasOneUser() && !IsCarried))
-      continue;
-    unsigned Last = IsCarried ? End : Position;
-    for (const User *U : Op.I->users())
-      Last = std::max(Last, Positions.lookup(U));
-    unsigned Class = Op.PerVector + 2 * Op.PerRow;
-    Changes[Position][Class] += Op.Bits;
-    Changes[Last][Class] -= Op.Bits;
-    Counts[Position][Class] += divideCeil(Op.Bits, Unit.Bits);
-    Counts[Last][Class] -= divideCeil(Op.Bits, Unit.Bits);
-  }
-  auto FindPeaks = [](ArrayRef<std::array<int, NumSharings>> Steps) {
+  auto FindPeaks = [&](function_ref<unsigned(const Operation &)> Weigh) {
+    std::vector<std::array<unsigned, NumSharings>> Changes(End + 1);
+    for (auto [Position, Op] : enumerate(make_first_range(Of.Operations))) {
+      bool IsCarried =
+          isa<PHINode>(Op.I) && Of.L && Op.I->getParent() == Of.L->getHeader();
+      // A value with one user is scheduled beside it, and hardly counts.
+      if (Op.I->getType()->isIntegerTy(1) || Op.I->use_empty() ||
+          (Op.I->hasOneUser() && !IsCarried) || !Op.VectorOps)
+        continue;
+      unsigned Last = IsCarried ? End : Position;
+      for (const User *U : Op.I->users())
+        Last = std::max(Last, Positions.lookup(U));
+      unsigned Class = Op.PerVector + 2 * Op.PerRow;
+      Changes[Position][Class] += Weigh(Op);
+      Changes[Last][Class] -= Weigh(Op);
+    }
     std::array<unsigned, NumSharings> Live = {}, Peaks = {};
-    for (const std::array<int, NumSharings> &Step : Steps)
+    for (const std::array<unsigned, NumSharings> &Change : Changes)
       for (unsigned Class : seq(NumSharings))
-        Peaks[Class] = std::max(Peaks[Class], Live[Class] += Step[Class]);
+        Peaks[Class] = std::max(Peaks[Class], Live[Class] += Change[Class]);
     return Peaks;
   };
-  Of.LiveBits = FindPeaks(Changes);
-  Of.LiveValues = FindPeaks(Counts);
+  Of.LiveBits =
+      FindPeaks([](const Operation &Op) { return Op.IsVector * Op.Bits; });
+  for (bool IsInteger : {true, false})
+    Of.LiveValues[!IsInteger] = FindPeaks([&](const Operation &Op) {
+      return Op.I->getType()->isIntOrPtrTy() == IsInteger
+                 ? divideCeil(Op.Bits, Unit.Bits)
+                 : 0;
+    });
 }
 
 double CostModel::getUpdateCycles(const AtomicRMWInst &RMW,
@@ -349,10 +401,11 @@ double CostModel::getArithmeticCycles(const Operation &Op,
                   : I.isIntDivRem()   ? Costs.ConstantDivisorFactor
                                       : 1;
   if (Op.IsOwnVector)
-    return Factor * Costs.ScalarFloatOp * divideCeil(Op.Bits, Unit.Bits);
+    return Factor * Op.VectorOps * Costs.ScalarFloatOp *
+           divideCeil(Op.Bits, Unit.Bits);
   if (Width == 1 || !Op.IsVector) {
-    if (I.getOpcode() == Instruction::Mul)
-      return Costs.ScalarMultiply;
+    if (Op.VectorOps > 1)
+      return Costs.LongMultiply;
     if (I.isIntDivRem() && isRootOrQuotient(I))
       return Costs.ScalarDivision;
     if (isa<GetElementPtrInst, ZExtInst, SExtInst, TruncInst>(I))
@@ -404,16 +457,24 @@ static unsigned getCopies(bool PerVector, bool PerRow, const Tile &T) {
 }
 
 double CostModel::getSpillCycles(const Body &Of, const Tile &T) const {
-  double Registers = SpareRegisters;
-  for (unsigned Class : seq(NumSharings))
-    Registers +=
-        getCopies(Class & 1, Class & 2, T) *
-        (T.Width == 1 ? Of.LiveValues[Class]
-                      : double(Of.LiveBits[Class]) *
-                            std::max(T.Width, Unit.getWords()) / Unit.Bits);
+  auto CountLacking = [&](ArrayRef<unsigned> Live, double RegistersEach) {
+    double Registers = SpareRegisters;
+    for (unsigned Class : seq(NumSharings))
+      Registers +=
+          getCopies(Class & 1, Class & 2, T) * Live[Class] * RegistersEach;
+    return std::max(0.0, Registers - Unit.Registers);
+  };
   if (T.Width == 1)
-    return Costs.ScalarSpill * std::max(0.0, Registers - Unit.Registers);
-  return Costs.Spill * std::max(0.0, Registers - Unit.Registers);
+    return Costs.ScalarSpill * (CountLacking(Of.LiveValues[0], 1) +
+                                CountLacking(Of.LiveValues[1], 1));
+  return Costs.Spill *
+         CountLacking(Of.LiveBits,
+                      double(std::max(T.Width, Unit.getWords())) / Unit.Bits);
+}
+
+bool CostModel::spillsInLoop(const Tile &T) const {
+  return any_of(make_second_range(Bodies),
+                [&](const Body &Of) { return Of.L && getSpillCycles(Of, T); });
 }
 
 double CostModel::getCycles(const Body &Of, const RegionPlan &Plan,
@@ -429,7 +490,8 @@ double CostModel::getCycles(const Body &Of, const RegionPlan &Plan,
       Cycles += Costs.NewLines * getCopies(false, Op.PerRow, T);
     Work += Chance * Cycles;
   }
-  if (T.getItems() == 1 && Vectorizable.contains(Of.L))
+  if ((T.getItems() == 1 && Vectorizable.contains(Of.L)) ||
+      (HasMixedRegions && !Of.HasOwnVectors))
     return Work * InnerVectorLoss / Unit.getWords();
   if (T.Width == 1 && !hasLoops() && Of.Operations.size() < ShortItemSize)
     return Work;
@@ -438,13 +500,14 @@ double CostModel::getCycles(const Body &Of, const RegionPlan &Plan,
   // Later runs overlap with this one as far as the core looks ahead.
   double Exposed =
       std::min(MaxExposedShare, Of.Operations.size() / Costs.LookAhead);
-  double Latency = std::max(Of.Recurrence, Exposed * Of.Depth);
+  auto [Depth, Recurrence] = Of.Timing[T.Width > 1];
+  double Latency = std::max(Recurrence, Exposed * Depth);
+  if (T.Width == 1)
+    Latency =
+        std::max(Of.Runs > OverlappedTrips || Of.Diverges ? Recurrence : 0,
+                 Latency / OverlappedItems);
   // Work and latency overlap, but never perfectly.
-  double Cycles = std::hypot(
-      Work, T.Width > 1
-                ? Latency
-                : std::max(Of.Runs > OverlappedTrips ? Of.Recurrence : 0,
-                           Latency / OverlappedItems));
+  double Cycles = std::hypot(Work, Latency);
   if (!Of.Diverges)
     return Cycles;
   return T.Width == 1 ? Cycles + Costs.UnevenLoop

@@ -29,6 +29,13 @@ public:
   double getMeanBits() const;
   /// How often a step moves neighbouring elements for neighbouring lanes.
   double countOrderedAccesses() const;
+  /// The accesses outside loops for which each lane has a cache line of its
+  /// own.
+  unsigned countFarAccesses() const;
+  /// The most rows that each lane walks along in one loop.
+  unsigned countRowWalks() const;
+  /// Whether a loop lacks registers for \p T.
+  bool spillsInLoop(const Tile &T) const;
   bool hasLoops() const { return !S.getLoops().empty(); }
   bool hasDivergence() const { return S.getFrontiers().hasDivergence(); }
   bool hasDivergentLoop() const {
@@ -60,29 +67,35 @@ private:
     /// It costs nothing where items run one at a time.
     bool IsFolded = false;
   };
+  /// The longest chain in one run of a body, and the longest from one run to
+  /// the next.
+  struct Chains {
+    double Depth = 0, Recurrence = 0;
+  };
   /// The blocks of a loop, or of the region, that are in no inner loop.
   struct Body {
     const llvm::Loop *L = nullptr;
     double Runs = 1;
     llvm::SmallVector<std::pair<Operation, double>, 0> Operations;
-    /// The longest chain in one run, and the longest from one run to the next.
-    double Depth = 0, Recurrence = 0;
+    /// Without lanes, and with them.
+    std::array<Chains, 2> Timing;
     /// The most registers live at once, by PerVector + 2 * PerRow, in bits per
     /// lane.
     std::array<unsigned, NumSharings> LiveBits = {};
-    /// The same in registers, where items run without lanes.
-    std::array<unsigned, NumSharings> LiveValues = {};
+    /// Where items run without lanes: in integer registers, and in the others.
+    std::array<std::array<unsigned, NumSharings>, 2> LiveValues = {};
+    bool HasOwnVectors = false;
     bool Diverges = false;
   };
 
   Operation describe(llvm::Instruction &I, const AccessGroups &Groups);
-  double getLatency(const Operation &Op) const;
+  double getLatency(const Operation &Op, bool HasLanes) const;
   llvm::DenseMap<const llvm::Value *, double>
-  timeChains(const Body &Of, const llvm::PHINode *From) const;
+  timeChains(const Body &Of, const llvm::PHINode *From, bool HasLanes) const;
   void markFolded(Body &Of) const;
   static bool reloadsLastStore(const Body &Of);
   static void markStreams(Body &Of);
-  void measureChains(Body &Of) const;
+  Chains measureChains(const Body &Of, bool HasLanes) const;
   void measurePressure(Body &Of) const;
   double getUpdateCycles(const llvm::AtomicRMWInst &RMW, unsigned Width) const;
   double getArithmeticCycles(const Operation &Op, unsigned Width) const;
@@ -98,6 +111,8 @@ private:
   llvm::MapVector<const llvm::Loop *, Body> Bodies;
   llvm::SmallPtrSet<const llvm::Loop *, 2> Vectorizable;
   bool ReloadsLastStore = false;
+  /// This is a whole kernel, some of whose regions will have own vectors.
+  bool HasMixedRegions = false;
 };
 
 } // namespace weft

@@ -122,6 +122,8 @@ static bool differsInWidth(const RegionPlan &Plan, const RegionPlan &Best) {
 }
 
 static constexpr double FormDoubt = 3;
+/// Code with lanes is about so many times as large as with own vectors.
+static constexpr double LanesGrowth = 2;
 static constexpr Difference Differences[] = {
     {differsInLanes, 3},   {differsInInterleaving, 2}, {differsInDirection, 2},
     {isLarger<2>, 1.7},    {isSmaller<2>, 1.7},        {differsInAspect, 1.5},
@@ -129,13 +131,15 @@ static constexpr Difference Differences[] = {
 };
 
 /// Gives each region that matters the best of its plans that differ as \p How
-/// says. \p Total is the kernel's predicted time.
-static PlanChoice vary(ArrayRef<PlannedRegion> Regions, const ItemForm &Form,
-                       double Total, const Difference *How) {
+/// says. \p Total is the kernel's predicted time. Also returns the score, as a
+/// ratio like the cost.
+static std::pair<double, PlanChoice> vary(ArrayRef<PlannedRegion> Regions,
+                                          const ItemForm &Form, double Total,
+                                          const Difference *How) {
   SmallVector<std::string> Entries;
   if (Form.HasOwnVectors)
     Entries.push_back("own");
-  double Cycles = 0;
+  double Cycles = 0, Score = 0, Size = 1, FirstSize = 1;
   for (const PlannedRegion &Region : Regions) {
     const RegionPlan *Best = Region.Plans.begin(), *Plan = Best;
     if (How && Region.Runs * Best->Cycles >= MinShare * Total)
@@ -145,10 +149,15 @@ static PlanChoice vary(ArrayRef<PlannedRegion> Regions, const ItemForm &Form,
           Other != Region.Plans.end())
         Plan = Other;
     Cycles += Region.Runs * Plan->Cycles;
+    Size += Plan->Size;
+    FirstSize += Best->Size;
+    if (Best->Score)
+      Score += Region.Runs * Best->Cycles * Plan->Score / Best->Score;
     if (Region.Plans.size() > 1 || Entries.empty())
       Entries.push_back(utostr(Region.Index) + ":" + Plan->getText());
   }
-  return {join(Entries, "+"), Total ? Cycles / Total : 1};
+  return {Total ? Score / Total : 1,
+          {join(Entries, "+"), Total ? Cycles / Total : 1, Size / FirstSize}};
 }
 
 std::vector<PlanChoice> weft::listChoices(ArrayRef<PlannedRegion> Regions,
@@ -160,15 +169,17 @@ std::vector<PlanChoice> weft::listChoices(ArrayRef<PlannedRegion> Regions,
   // By the time that each might take, if the model errs against it.
   std::multimap<double, PlanChoice> Others;
   for (const Difference &How : Differences)
-    if (PlanChoice Choice = vary(Regions, Form, Total, &How);
+    if (auto [Score, Choice] = vary(Regions, Form, Total, &How);
         Choice.Cost < How.Doubt * How.Doubt)
-      Others.emplace(Choice.Cost / How.Doubt, Choice);
+      Others.emplace(Score / How.Doubt, Choice);
   if (Form.OtherCost && Form.OtherCost < FormDoubt * FormDoubt)
-    Others.emplace(
-        Form.OtherCost / FormDoubt,
-        PlanChoice{Form.HasOwnVectors ? "lanes" : "own", Form.OtherCost});
+    Others.emplace(Form.OtherCost / FormDoubt,
+                   PlanChoice{Form.HasOwnVectors ? "lanes" : "own",
+                              Form.OtherCost,
+                              Form.HasOwnVectors ? LanesGrowth : 1});
 
-  std::vector<PlanChoice> Choices = {vary(Regions, Form, Total, nullptr)};
+  std::vector<PlanChoice> Choices = {
+      vary(Regions, Form, Total, nullptr).second};
   for (const PlanChoice &Choice : make_second_range(Others))
     if (Choices.size() < MaxChoices &&
         none_of(Choices, [&](const PlanChoice &Listed) {

@@ -83,7 +83,8 @@ double Widening::getVectorCycles() const {
     return Whole;
   if (A.Size >= sizeof(int32_t) &&
       (IsLoad ? Unit.HasMaskedLoads : Unit.HasMaskedStores))
-    return Whole * (IsLoad ? Costs.MaskedLoadFactor : Costs.MaskedStoreFactor);
+    return Whole / std::min(1.0, getRegisters()) *
+           (IsLoad ? Costs.MaskedLoadFactor : Costs.MaskedStoreFactor);
   // Most loads, and all accesses to the arena, can move every lane and blend.
   bool MovesAll = pointsIntoGroup(getLoadStorePointerOperand(Site.Leader)) ||
                   (IsLoad && Unit.PageBytes);

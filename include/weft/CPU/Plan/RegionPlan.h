@@ -93,6 +93,8 @@ struct RegionPlan {
   double Cycles = 0;
   /// The same with the margins by which plans are ranked.
   double Score = 0;
+  /// The instructions of a whole step, or 0 likewise.
+  double Size = 0;
   /// Completes "because ...".
   llvm::StringRef Reason;
 
