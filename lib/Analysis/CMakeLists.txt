@@ -3,12 +3,17 @@ weft_add_library(WeftAnalysis
   CallTree.cpp
   Context.cpp
   Deciders.cpp
+  FindFootprint.cpp
+  Footprint.cpp
   Frontiers.cpp
   Guards.cpp
+  IndexBounds.cpp
+  IndexExprs.cpp
   KernelEffects.cpp
   LoopWalks.cpp
   Objects.cpp
   Partings.cpp
+  PathConditions.cpp
   Regions.cpp
   Shapes.cpp
   Strides.cpp

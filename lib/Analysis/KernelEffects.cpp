@@ -44,6 +44,8 @@ void EffectFinder::noteAccess(Instruction &I, Value *Ptr, ModRefInfo How) {
   getUnderlyingObjects(Ptr, Objects, /*LI=*/nullptr, /*MaxLookup=*/0);
   for (const Value *Object : Objects) {
     const auto *Variable = dyn_cast<GlobalVariable>(Object);
+    Effects.ReadsUploadedConstants |= Variable && Variable->isConstant() &&
+                                      !Variable->hasDefinitiveInitializer();
     if (isa<AllocaInst, ConstantData>(Object) || isLocalVariable(Object) ||
         (Variable && Variable->isConstant()))
       continue;
@@ -55,6 +57,7 @@ void EffectFinder::noteAccess(Instruction &I, Value *Ptr, ModRefInfo How) {
     PointerEffects &Through = Effects.Pointers[Object];
     Through.Read |= isRefSet(How);
     Through.Written |= isModSet(How);
+    Through.Accesses.push_back({&I, Ptr, isModSet(How)});
     auto *Update = dyn_cast<AtomicRMWInst>(&I);
     if (Update && Objects.size() == 1 && I.getFunction() == &Kernel)
       Through.OnlyUpdates.push_back(Update);
@@ -114,7 +117,21 @@ void EffectFinder::noteCall(CallBase &Call) {
   }
 }
 
+static bool callsOut(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call || getCalledMarker(Call) || Call->onlyAccessesArgMemory())
+    return false;
+  const Function *Callee = Call->getCalledFunction();
+  if (Callee && Callee->isIntrinsic())
+    return Call->doesNotReturn() ||
+           is_contained({Intrinsic::debugtrap, Intrinsic::readcyclecounter,
+                         Intrinsic::readsteadycounter},
+                        Callee->getIntrinsicID());
+  return Callee ? Callee->isDeclaration() : Call->isInlineAsm();
+}
+
 void EffectFinder::visit(Instruction &I) {
+  Effects.CallsOut |= callsOut(I);
   Effects.Synchronizes |= synchronizes(I);
   if (!I.mayReadOrWriteMemory())
     return;

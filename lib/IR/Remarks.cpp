@@ -192,6 +192,24 @@ void weft::remarkSerialCall(const Instruction &I) {
   });
 }
 
+void weft::remarkFootprint(const Instruction &I,
+                           const FootprintRemark &Access) {
+  emit(I, "Footprint", [&](OptimizationRemark &R) {
+    R << Arg("Operation", Access.Writes ? "write" : "read") << "s '"
+      << Arg("Buffer", Access.Buffer) << "' ";
+    if (Access.WhyAnywhere.empty())
+      R << "at byte " << Arg("Offset", Access.Offset);
+    else
+      R << "anywhere, because " << Arg("Reason", Access.WhyAnywhere);
+  });
+}
+
+void weft::remarkRunsAlone(const Function &Kernel, StringRef Reason) {
+  emit(Kernel.getEntryBlock(), {}, "Footprint", [&](OptimizationRemark &R) {
+    R << "its launches overlap no others, because " << Arg("Reason", Reason);
+  });
+}
+
 void weft::remarkMapping(const Function &Kernel, StringRef Mapping,
                          const Twine &Reason) {
   if (!wantsRemarks(Kernel))

@@ -139,7 +139,10 @@ void weft::printExplanation(const Explanation &E,
                             raw_ostream &OS) {
   printSummary(E, OS);
   SlowSpots Slow;
-  for (ArrayRef<Finding> Rest = E.Findings; !Rest.empty();) {
+  std::vector<Finding> Notes, Footprint;
+  for (const Finding &F : E.Findings)
+    (F.Kind == "Footprint" ? Footprint : Notes).push_back(F);
+  for (ArrayRef<Finding> Rest = Notes; !Rest.empty();) {
     StringRef File = Rest.front().Place.File;
     ArrayRef<Finding> InFile =
         Rest.take_while([&](const Finding &F) { return F.Place.File == File; });
@@ -154,5 +157,9 @@ void weft::printExplanation(const Explanation &E,
       printFinding(F, E.ForGPU, Slow, Listing.pointAt(F.Place.Column));
     }
   }
+  if (!Footprint.empty())
+    OS << "\nFootprint\n";
+  for (const Finding &F : Footprint)
+    OS << formatv("{0,5} | {1}\n", F.Place.Line, F.Message);
   printSlowSpots(Slow, OS);
 }

@@ -13,6 +13,15 @@
 
 namespace weft {
 
+struct Footprint;
+
+/// An instruction that reads or writes memory at one of its operands.
+struct PointerUse {
+  llvm::Instruction *Site;
+  llvm::Value *Pointer;
+  bool Writes;
+};
+
 /// What happens through one pointer parameter, or to one program-scope
 /// variable, and through the pointers that are computed from it.
 struct PointerEffects {
@@ -23,6 +32,7 @@ struct PointerEffects {
   bool Escapes = false;
   /// If all accesses are read-modify-writes in the kernel itself, these.
   llvm::SmallVector<llvm::AtomicRMWInst *, 0> OnlyUpdates;
+  llvm::SmallVector<PointerUse, 0> Accesses;
 };
 
 /// The effects of a kernel and of all that it calls, outside its own private
@@ -37,6 +47,10 @@ struct KernelEffects {
   bool UnknownReads = false, UnknownWrites = false;
   /// A call may lead anywhere. All the other flags are then set too.
   bool UnknownCalls = false;
+  /// It may trap, or call the host's code, as `printf` and `malloc` do.
+  bool CallsOut = false;
+  /// It reads a constant that the host sets, such as CUDA's `__constant__`.
+  bool ReadsUploadedConstants = false;
 
   /// Another item's store may become visible while an item runs.
   bool Synchronizes = false;
@@ -57,6 +71,9 @@ struct KernelEffects {
   /// a constant. Only then do disjoint arguments mean disjoint accesses: the
   /// host can put an argument's address in a buffer, or pass a variable's.
   bool usesOnlyParameters() const;
+  /// Bounds the accesses to buffers of \p Kernel, whose effects these are. That
+  /// takes longer than all the rest. Needs the ids to be the source's still.
+  Footprint findFootprint(llvm::Function &Kernel) const;
 
   void print(llvm::raw_ostream &OS) const;
 };

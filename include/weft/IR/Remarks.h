@@ -78,6 +78,18 @@ void remarkImage(const llvm::Instruction &I, const ImageRemark &Image);
 /// \p I, a call as a rule, runs once for each active lane.
 void remarkSerialCall(const llvm::Instruction &I);
 
+struct FootprintRemark {
+  llvm::StringRef Buffer;
+  bool Writes;
+  /// In bytes, as an expression.
+  llvm::StringRef Offset;
+  /// If the offset has no bound, completes "because ...".
+  llvm::StringRef WhyAnywhere;
+};
+void remarkFootprint(const llvm::Instruction &I, const FootprintRemark &Access);
+/// Launches of \p Kernel overlap no others.
+void remarkRunsAlone(const llvm::Function &Kernel, llvm::StringRef Reason);
+
 /// How a GPU's threads take \p Kernel's items. \p Reason may be empty.
 void remarkMapping(const llvm::Function &Kernel, llvm::StringRef Mapping,
                    const llvm::Twine &Reason);

@@ -1,5 +1,6 @@
 //===- Entry.cpp - The function that the runtime calls --------------------===//
 
+#include "weft/Analysis/Footprint.h"
 #include "weft/CPU/Prepare/Arena.h"
 #include "weft/CPU/Prepare/Atomics.h"
 #include "weft/CPU/Stages.h"
@@ -277,6 +278,7 @@ static void emitEntry(ArrayRef<Function *> Variants, const Lowering &With) {
   KernelSummary Summary = getRecordedSummary(Kernel);
   IRBuilder<> B(M.getContext());
   KernelCode Code;
+  Code.Footprint = getRecordedFootprint(Kernel);
   Code.CPUFeatures = getRequiredFeatures(With.Machine);
   for (unsigned Dim : seq(3))
     if (getVariant(Kernel).Merged[Dim])

@@ -3,6 +3,7 @@ weft_add_library(WeftCPUPrepare
   Arena.cpp
   Atomics.cpp
   CallFrames.cpp
+  Footprints.cpp
   Interchange.cpp
   Results.cpp
   Scalarize.cpp

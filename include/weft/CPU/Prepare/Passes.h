@@ -7,6 +7,10 @@
 
 namespace weft {
 
+/// Records each kernel's footprint, for its descriptor. Needs the ids to be the
+/// source's still, and changes no code.
+void claimFootprints(llvm::Module &M, const Lowering &With);
+
 /// Gives each strided loop of \p Kernel a copy for the iterations that all
 /// items run, and moves the items inside the copy where that reads memory in
 /// order.
