@@ -9,6 +9,7 @@ add_library(weftrt_objects OBJECT
   Error.cpp
   Event.cpp
   Geometry.cpp
+  Graph.cpp
   Images.cpp
   Launch.cpp
   Occupancy.cpp
@@ -32,7 +33,15 @@ add_library(weftrt_objects OBJECT
   cpu/Memory.cpp
   cpu/Pool.cpp
   cpu/Pools.cpp
-  cpu/Threads.cpp)
+  cpu/Threads.cpp
+  overlap/Footprint.cpp
+  overlap/Hazards.cpp
+  overlap/Interval.cpp
+  overlap/Pipeline.cpp
+  overlap/Settings.cpp
+  overlap/Slabs.cpp
+  overlap/TransferKernels.cpp
+  overlap/Window.cpp)
 target_include_directories(weftrt_objects
   PRIVATE ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 set_source_files_properties(Device.cpp PROPERTIES

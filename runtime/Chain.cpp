@@ -4,9 +4,14 @@
 // for the slabs of the previous stage that lie within the sum of the two halos,
 // since items that far apart can both reach an element between them. Stages
 // further back are ordered through those in between.
+//
+// It also waits for whatever the footprints tie it to, so a halo is trusted
+// only with accesses that the compiler could not follow. Without halos, nothing
+// is trusted. A stage that cannot be ordered slab by slab is not cut.
 
 #include "Arithmetic.h"
 #include "Schedule.h"
+#include "overlap/Hazards.h"
 
 #include <algorithm>
 #include <bit>
@@ -16,7 +21,7 @@
 using namespace weft::rt;
 
 /// The bytes of all the distinct buffers that the stages use.
-static uint64_t footprint(std::span<weft_worker_grid *const> Grids) {
+static uint64_t bufferBytes(std::span<weft_worker_grid *const> Grids) {
   std::set<std::pair<uintptr_t, uintptr_t>> Seen;
   uint64_t Bytes = 0;
   for (const weft_worker_grid *Grid : Grids)
@@ -39,7 +44,7 @@ static uint64_t countCpuSlabs(const weft_device_info &Device,
   // A core's cache also serves its other thread and its prefetcher.
   uint64_t Parts = std::max<uint64_t>(2 * SlabsInFlight, 8);
   uint64_t SlabBytes = std::max<uint64_t>(Device.unit_cache_bytes / Parts, 1);
-  return std::max<uint64_t>(divideCeil(footprint(Grids), SlabBytes),
+  return std::max<uint64_t>(divideCeil(bufferBytes(Grids), SlabBytes),
                             4 * Device.compute_units);
 }
 
@@ -53,7 +58,7 @@ static uint64_t countGpuSlabs(const weft_device_info &Device,
   // Waiting for its neighbours costs a small slab more than misses do.
   uint64_t SlabBytes = std::bit_floor(HasHalos ? Share : Share / 2), Bytes = 1;
   for (size_t I = 0; I != Grids.size(); ++I)
-    Bytes = std::max(Bytes, footprint(Grids.subspan(I, 1)));
+    Bytes = std::max(Bytes, bufferBytes(Grids.subspan(I, 1)));
   return divideCeil(Bytes, SlabBytes);
 }
 
@@ -66,6 +71,98 @@ static void checkSameRange(const weft_geometry &First, const weft_geometry &G,
          "stage %zu has a different range from the first stage", Stage);
 }
 
+namespace {
+/// What the footprints say of the stages of a chain.
+class ChainFootprints {
+public:
+  ChainFootprints(std::span<const std::shared_ptr<Launch>> Launches,
+                  bool HasHalos);
+
+  /// Whether the slabs of \p Stage touch what their neighbours do.
+  bool reachesNeighbours(size_t Stage);
+  /// Cuts \p Stage every \p Thickness groups, or else not at all.
+  std::vector<Slab> cut(size_t Stage, uint64_t Thickness);
+
+private:
+  bool mustStayWhole(size_t Stage) const;
+
+  std::span<const std::shared_ptr<Launch>> Launches;
+  const bool HasHalos;
+  const unsigned Axis;
+  /// Empty for a kernel without a footprint.
+  std::vector<std::optional<Slicer>> Slicers;
+  bool AnyReadsVariables = false;
+};
+} // namespace
+
+ChainFootprints::ChainFootprints(
+    std::span<const std::shared_ptr<Launch>> Launches, bool HasHalos)
+    : Launches(Launches), HasHalos(HasHalos),
+      Axis(Launches[0]->Geometry.work_dim - 1), Slicers(Launches.size()) {
+  for (size_t I = 0; I != Launches.size(); ++I)
+    if (footprintOf(*Launches[I])) {
+      Slicers[I].emplace(*Launches[I], Axis);
+      AnyReadsVariables |= readsVariables(*Launches[I]);
+    }
+}
+
+bool ChainFootprints::reachesNeighbours(size_t Stage) {
+  if (!Slicers[Stage] || Slicers[Stage]->groupsAlongAxis() < 3)
+    return true;
+  uint64_t Middle = Slicers[Stage]->groupsAlongAxis() / 2;
+  Slab Before = Slicers[Stage]->slab(Middle - 1, Middle);
+  for (Touch &T : Before.Touches)
+    T.Writes = true;
+  return anyConflict(Before.Touches,
+                     Slicers[Stage]->slab(Middle, Middle + 1).Touches);
+}
+
+/// Whether the footprint leaves out some of what the kernel does.
+static bool isOpaque(const Launch &L) {
+  const weft_footprint *Program = footprintOf(L);
+  return !Program || Program->flags & WEFT_FOOTPRINT_RUNS_ALONE;
+}
+
+bool ChainFootprints::mustStayWhole(size_t Stage) const {
+  const Launch &L = *Launches[Stage];
+  if (!HasHalos && (isOpaque(L) || (AnyReadsVariables && mayWriteVariables(L))))
+    return true;
+  if (!Slicers[Stage])
+    return false;
+  std::vector<Touch> Wide = Slicers[Stage]->wide(/*WithIndirect=*/!HasHalos);
+  for (size_t I = 0; I != Slicers.size() && !Wide.empty(); ++I)
+    if (I != Stage && Slicers[I] && anyConflict(Wide, Slicers[I]->all()))
+      return true;
+  return false;
+}
+
+std::vector<Slab> ChainFootprints::cut(size_t Stage, uint64_t Thickness) {
+  const Launch &L = *Launches[Stage];
+  if (mustStayWhole(Stage))
+    return {{L.allGroups(), {}}};
+
+  std::vector<Slab> Slabs;
+  for (uint64_t At = 0, Groups = L.Geometry.num_groups[Axis]; At < Groups;
+       At += Thickness) {
+    Slab Next{L.allGroups()};
+    Next.Groups.begin[Axis] = At;
+    Next.Groups.end[Axis] = std::min(At + Thickness, Groups);
+    Slabs.push_back(Slicers[Stage]
+                        ? Slicers[Stage]->slab(At, Next.Groups.end[Axis])
+                        : Next);
+  }
+  return Slabs;
+}
+
+static uint64_t chooseSlabSize(const weft_device_info &Device,
+                               std::span<weft_worker_grid *const> Grids,
+                               uint64_t Length, uint64_t SlabsInFlight) {
+  uint64_t Wanted = Device.kind == WEFT_DEVICE_CPU
+                        ? countCpuSlabs(Device, Grids, SlabsInFlight)
+                        : countGpuSlabs(Device, Grids, SlabsInFlight > 1);
+  return std::max<uint64_t>(Length / Wanted, 1);
+}
+
 static void addChain(weft_schedule &Schedule,
                      std::span<const weft_stage> Stages,
                      std::span<const std::shared_ptr<Launch>> Launches,
@@ -73,52 +170,72 @@ static void addChain(weft_schedule &Schedule,
   std::vector<weft_worker_grid *> Grids;
   for (const std::shared_ptr<Launch> &Made : Launches)
     Grids.push_back(&Schedule.addGrid(Made));
-  const weft_geometry &First = Grids[0]->Launch->Geometry;
+  const weft_geometry &First = Launches[0]->Geometry;
+  for (size_t I = 0; I != Stages.size(); ++I)
+    checkSameRange(First, Launches[I]->Geometry, I);
+  if (Launches[0]->empty())
+    return;
   uint32_t Axis = First.work_dim - 1;
   uint64_t Length = First.global_size[Axis];
+  bool HasHalos =
+      !std::ranges::count(Stages, WEFT_DERIVE_HALO, &weft_stage::halo);
+  ChainFootprints Footprints(Launches, HasHalos);
 
   // A cut must fall between groups in every stage.
   uint64_t Quantum = 1, SlabsInFlight = 1;
   for (size_t I = 0; I != Stages.size(); ++I) {
-    const weft_geometry &G = Grids[I]->Launch->Geometry;
-    checkSameRange(First, G, I);
-    uint64_t Local = G.local_size[Axis];
+    uint64_t Local = Launches[I]->Geometry.local_size[Axis];
     if (Quantum < Length)
       Quantum = saturatingMultiply(Quantum / std::gcd(Quantum, Local), Local);
-    SlabsInFlight += Stages[I].halo != 0;
+    SlabsInFlight +=
+        HasHalos ? Stages[I].halo != 0 : Footprints.reachesNeighbours(I);
   }
-  if (Grids[0]->Launch->empty())
-    return;
-  if (!SlabSize) {
-    const weft_device_info &Device = Schedule.Device.Info;
-    uint64_t Wanted = Device.kind == WEFT_DEVICE_CPU
-                          ? countCpuSlabs(Device, Grids, SlabsInFlight)
-                          : countGpuSlabs(Device, Grids, SlabsInFlight > 1);
-    SlabSize = std::max<uint64_t>(Length / Wanted, 1);
-  }
+  if (!SlabSize)
+    SlabSize =
+        chooseSlabSize(Schedule.Device.Info, Grids, Length, SlabsInFlight);
   SlabSize = std::min(roundUp(SlabSize, Quantum), Length);
-  uint64_t Slabs = divideCeil(Length, SlabSize);
 
-  std::vector<weft_subgrid *> Previous, Current;
+  // A stage that is whole is a barrier: it waits for all that came since the
+  // last, and all that comes before the next waits for it.
+  Hazards Earlier;
+  std::vector<weft_subgrid *> SinceBarrier, After;
+  weft_subgrid *Barrier = nullptr;
+  std::vector<uint32_t> Needed;
   for (size_t I = 0; I != Stages.size(); ++I) {
-    const weft_geometry &G = Grids[I]->Launch->Geometry;
     weft_workset &Workset = Schedule.addWorkset(*Grids[I], nullptr, 0);
-    uint64_t Halo = I ? saturatingAdd(Stages[I].halo, Stages[I - 1].halo) : 0;
-    uint64_t Reach = std::min(divideCeil(Halo, SlabSize), Slabs);
-    for (uint64_t Slab = 0; Slab != Slabs; ++Slab) {
-      weft_subgrid_desc Desc{3};
-      std::copy_n(G.num_groups, 3, Desc.end);
-      Desc.begin[Axis] = Slab * SlabSize / G.local_size[Axis];
-      if (Slab + 1 != Slabs)
-        Desc.end[Axis] = (Slab + 1) * SlabSize / G.local_size[Axis];
-      if (I) {
-        uint64_t From = Slab - std::min(Slab, Reach);
-        Desc.dependencies = &Previous[From];
-        Desc.dependency_count = std::min(Slab + Reach + 1, Slabs) - From;
-      }
-      Current.push_back(&Schedule.addSubgrid(Workset, Desc));
+    auto Add = [&](const weft_group_range &Groups) {
+      if (After.empty() && Barrier)
+        After.push_back(Barrier);
+      weft_subgrid_desc Desc{3, {}, {}, After.data(), nullptr, After.size()};
+      std::ranges::copy(Groups.begin, Desc.begin);
+      std::ranges::copy(Groups.end, Desc.end);
+      return &Schedule.addSubgrid(Workset, Desc);
+    };
+    std::vector<Slab> Slabs = Footprints.cut(
+        I, divideCeil(SlabSize, Launches[I]->Geometry.local_size[Axis]));
+    uint64_t Count = Slabs.size(), Before = SinceBarrier.size();
+    if (Count == 1) {
+      After = std::exchange(SinceBarrier, {});
+      Barrier = Add(Slabs[0].Groups);
+      Earlier = {};
+      continue;
     }
-    Previous = std::exchange(Current, {});
+    uint64_t Halo =
+        HasHalos && I ? saturatingAdd(Stages[I].halo, Stages[I - 1].halo) : 0;
+    uint64_t Reach = std::min(divideCeil(Halo, SlabSize), Count);
+    for (uint64_t At = 0; At != Count; ++At) {
+      Needed.clear();
+      for (uint64_t Other = At - std::min(At, Reach);
+           Before && Other != std::min(At + Reach + 1, Count); ++Other)
+        Needed.push_back(Before - Count + Other);
+      Earlier.find(Slabs[At].Touches, Needed);
+      removeDuplicates(Needed);
+      After.clear();
+      for (uint32_t Other : Needed)
+        After.push_back(SinceBarrier[Other]);
+      SinceBarrier.push_back(Add(Slabs[At].Groups));
+    }
+    Earlier.add(Slabs);
   }
 }
 

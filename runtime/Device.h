@@ -44,6 +44,8 @@ struct HostTask {
 using Operation =
     std::variant<std::monostate, Launch, Ref<weft_graph>, Copy, Fill, HostTask>;
 
+struct Pipeline;
+
 /// A command, as its device sees it. It lives until it is finished.
 class Work {
 public:
@@ -53,7 +55,22 @@ public:
   /// submits what waited, so the caller must hold no lock.
   virtual void finish(const Error *Failure) noexcept = 0;
 
+  struct Successors {
+    size_t Count = 0;
+    /// Whether commands that are enqueued later could be among them.
+    bool MayGrow = false;
+  };
+  /// Fills \p Into with the operations of the next commands of the queue, for
+  /// as long as nothing but the queue's order holds them back and nothing can
+  /// tell when they run. They last until this is finished. Needs
+  /// `QueuePipeline`.
+  virtual Successors successors(std::span<const Operation *> Into) noexcept {
+    return {};
+  }
+
   Operation Op;
+  /// Where its queue keeps its Pipeline, if the work may be part of a window.
+  std::unique_ptr<Pipeline> *QueuePipeline = nullptr;
   CommandId Id;
   /// Whether the queue is profiling. If so, start() and finish() read the
   /// clock, unless the device has set these (see weft_time_ns) beforehand.

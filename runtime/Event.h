@@ -40,6 +40,7 @@ struct weft_event : weft::rt::Counted {
 
   int32_t status() const { return Status; }
   bool hasEnded() const { return Status <= WEFT_COMPLETE; }
+  bool isFrom(const void *Queue) const { return Origin == Queue; }
   /// The error of an event that has failed.
   weft::rt::Error error() const;
 

@@ -26,6 +26,9 @@ struct Subgrid {
   uint32_t FirstDependency, DependencyCount;
 };
 
+/// Sorts them too.
+void removeDuplicates(std::vector<uint32_t> &Subgrids);
+
 } // namespace weft::rt
 
 /// Never changes once it is made, and may be running several times at once.
@@ -39,6 +42,13 @@ struct weft_graph final : weft::rt::Counted {
     return {Consumers.data() + FirstConsumer[Subgrid],
             Consumers.data() + FirstConsumer[Subgrid + 1]};
   }
+
+  // These two are for whoever makes it.
+  /// Appends a subgrid that starts once those in \p After are complete.
+  void addSubgrid(const weft_group_range &Groups, uint32_t Workset,
+                  std::vector<uint32_t> &After);
+  /// Derives the consumers and the order.
+  void link();
 
   weft_device *Device = nullptr;
   weft_policy Policy = WEFT_POLICY_APPEND_ORDER;

@@ -1,6 +1,8 @@
 #include "Queue.h"
+#include "overlap/Pipeline.h"
 
 #include <algorithm>
+#include <cassert>
 #include <pthread.h>
 
 using namespace weft::rt;
@@ -37,6 +39,8 @@ void weft_queue::abandonAll() {
             Ref<weft_event>(C);
     }
     Queue->Newest = Queue->Fence = nullptr;
+    // A thread of the parent may have been changing it.
+    std::ignore = Queue->Windows.release();
   }
 }
 
@@ -93,8 +97,10 @@ void Command::addDependencies(std::span<weft_event *const> WaitList) {
   Serial = NextSerial++;
   Id = {Origin, Serial};
   Edge *Free = Edges.data();
-  for (weft_event *Other : WaitList)
+  for (weft_event *Other : WaitList) {
+    WaitsOutside |= !Other->hasEnded() && !Other->isFrom(Origin);
     waitFor(*Other, *Free++, /*PassesFailure=*/true);
+  }
   for (weft_event *Other : Earlier)
     waitFor(*Other, *Free++, /*PassesFailure=*/false);
 
@@ -125,6 +131,10 @@ void Command::enqueue(const weft_wait_list *Wait, weft_event **Event) {
   if (Timed)
     Queued = weft_time_ns();
   InDeviceOrder = Device->KeepsOrder && executor() == Device;
+  // Times that nobody can ask for, as of a CUDA stream's launches, may be off.
+  if (!(Queue->Flags & WEFT_QUEUE_OUT_OF_ORDER) && !(Timed && Event) &&
+      Device->Info.kind == WEFT_DEVICE_CPU)
+    QueuePipeline = &Queue->Windows;
   {
     std::lock_guard Guard(EventLock);
     addDependencies(WaitList);
@@ -195,6 +205,22 @@ void Command::dispatch() noexcept {
   Executor->submit(*this);
   std::lock_guard Guard(EventLock);
   releaseFollower();
+}
+
+Work::Successors
+Command::successors(std::span<const Operation *> Into) noexcept {
+  assert(QueuePipeline && "the command must run by itself");
+  std::lock_guard Guard(EventLock);
+  size_t Count = 0;
+  // All older commands have ended, so the rest of a wait list is in the window.
+  for (Command *C = Newer; C; C = C->Newer) {
+    if (Count == Into.size() || !C->QueuePipeline || C->WaitsOutside ||
+        C->DependencyFailed || C->Steps)
+      return {Count};
+    if (C->executor())
+      Into[Count++] = &C->Op;
+  }
+  return {Count, /*MayGrow=*/Count != Into.size()};
 }
 
 void Command::releaseFollower() {

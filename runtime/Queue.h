@@ -19,6 +19,7 @@ public:
   void enqueue(const weft_wait_list *Wait, weft_event **Event);
   void start() noexcept override;
   void finish(const Error *Failure) noexcept override;
+  Successors successors(std::span<const Operation *> Into) noexcept override;
   weft_event_times times() const;
 
   Role Kind = Ordinary;
@@ -54,6 +55,8 @@ private:
   /// has been handed over.
   Command *Follower = nullptr;
   bool HandedOver = false;
+  /// Its wait list had an unfinished event that is not from its queue.
+  bool WaitsOutside = false;
 };
 
 } // namespace weft::rt
@@ -72,6 +75,9 @@ struct weft_queue final : weft::rt::Counted {
 
 private:
   friend class weft::rt::Command;
+
+  /// Made for the first window.
+  std::unique_ptr<weft::rt::Pipeline> Windows;
 
   // EventLock guards the rest.
   weft_queue *Previous = nullptr, *Next = nullptr;

@@ -30,7 +30,7 @@ public:
   }
 
   std::optional<uint32_t> pop() {
-    if (Items.empty())
+    if (!size())
       return std::nullopt;
     if (IsHeap)
       std::ranges::pop_heap(Items, std::greater());
@@ -39,11 +39,20 @@ public:
     return Subgrid;
   }
 
-  size_t size() const { return Items.size(); }
+  /// Takes what a stack's owner would come to last.
+  std::optional<uint32_t> steal() {
+    assert(!IsHeap && "under append order there is only one list");
+    if (!size())
+      return std::nullopt;
+    return Items[Stolen++];
+  }
+
+  size_t size() const { return Items.size() - Stolen; }
 
 private:
   bool IsHeap;
   std::vector<uint32_t> Items;
+  size_t Stolen = 0;
 };
 
 } // namespace weft::rt

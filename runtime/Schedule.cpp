@@ -1,6 +1,6 @@
 #include "Schedule.h"
-#include "ReadyList.h"
 
+#include <algorithm>
 #include <cinttypes>
 #include <cstring>
 #include <numeric>
@@ -142,34 +142,6 @@ void weft_schedule::flattenInto(weft_graph &Flat) const {
     D.Subgrid = Place[D.Subgrid];
 }
 
-static void findConsumers(weft_graph &Graph) {
-  std::vector<uint32_t> &First = Graph.FirstConsumer;
-  First.resize(Graph.Subgrids.size() + 1);
-  for (const Dependency &D : Graph.Dependencies)
-    ++First[D.Subgrid];
-  std::partial_sum(First.begin(), First.end(), First.begin());
-  Graph.Consumers.resize(Graph.Dependencies.size());
-  for (uint32_t I = 0; I != Graph.Subgrids.size(); ++I)
-    for (const Dependency &D : Graph.dependencies(Graph.Subgrids[I]))
-      Graph.Consumers[--First[D.Subgrid]] = {I, D.Type};
-}
-
-static void findOrder(weft_graph &Graph) {
-  ReadyList Ready(Graph);
-  std::vector<uint32_t> Unmet(Graph.Subgrids.size());
-  for (uint32_t I = Unmet.size(); I--;)
-    if (!(Unmet[I] = Graph.Subgrids[I].DependencyCount))
-      Ready.push(I);
-  Graph.Order.reserve(Unmet.size());
-  while (std::optional<uint32_t> Next = Ready.pop()) {
-    Graph.Order.push_back(*Next);
-    for (const Dependency &Consumer : Graph.consumers(*Next))
-      if (!--Unmet[Consumer.Subgrid])
-        Ready.push(Consumer.Subgrid);
-  }
-  assert(Graph.Order.size() == Unmet.size() && "the graph has a cycle");
-}
-
 Ref<weft_graph> weft_schedule::instantiate() {
   std::unique_lock Guard(Lock);
   if (Graph)
@@ -178,8 +150,7 @@ Ref<weft_graph> weft_schedule::instantiate() {
   Flat->Device = &Device;
   Flat->Policy = Policy;
   flattenInto(*Flat);
-  findConsumers(*Flat);
-  findOrder(*Flat);
+  Flat->link();
   ++Instantiating;
   Guard.unlock();
   std::exception_ptr Failure;

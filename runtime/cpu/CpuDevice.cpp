@@ -7,6 +7,7 @@
 #include "cpu/Host.h"
 #include "cpu/Memory.h"
 #include "cpu/Pools.h"
+#include "overlap/Pipeline.h"
 #include "weft/Process/Fork.h"
 #include "weft/Process/Headroom.h"
 
@@ -33,18 +34,9 @@ static void moveBlocks(const Copy &C, const weft_group_range &Part) {
 }
 
 static void moveBlocks(const Fill &F, const weft_group_range &Part) {
-  std::byte *At = F.To + Part.begin[0] * BlockBytes;
-  std::byte *End = F.To + std::min(Part.end[0] * BlockBytes, F.Size);
-  if (std::equal(F.Pattern + 1, F.Pattern + F.PatternSize, F.Pattern)) {
-    memset(At, int(F.Pattern[0]), End - At);
-    return;
-  }
-  std::byte Line[sizeof(F.Pattern)];
-  for (size_t I = 0; I != sizeof(Line); I += F.PatternSize)
-    memcpy(Line + I, F.Pattern, F.PatternSize);
-  for (; size_t(End - At) >= sizeof(Line); At += sizeof(Line))
-    memcpy(At, Line, sizeof(Line));
-  memcpy(At, Line, End - At);
+  size_t Begin = Part.begin[0] * BlockBytes;
+  size_t End = std::min(Part.end[0] * BlockBytes, F.Size);
+  fillBytes(F.To + Begin, End - Begin, {F.Pattern, F.PatternSize});
 }
 
 namespace {
@@ -188,7 +180,17 @@ void CpuDevice::prepare(Launch &L) {
                        Info.compute_units);
 }
 
-void CpuDevice::run(Work &W, const Launch &L) {
+/// Fails \p W if \p Start throws.
+template <typename Fn> static void startOrFail(Work &W, Fn Start) noexcept {
+  try {
+    Start();
+  } catch (...) {
+    Error Failure = currentError();
+    W.finish(&Failure);
+  }
+}
+
+static void runAlone(Work &W, const Launch &L) {
   LaunchBody Doer{W, Execution(L)};
   weft_group_range Groups = L.allGroups();
   Pool &Workers = workerPool();
@@ -197,6 +199,14 @@ void CpuDevice::run(Work &W, const Launch &L) {
       return runHere(Groups, *Here.Slot, Doer);
   Chunking Chunks = Doer.Run.chunking(Groups, Workers.slots());
   share(Workers, Groups, Chunks, std::move(Doer));
+}
+
+void CpuDevice::run(Work &W, const Launch &L) {
+  auto GiveUp = [](Work &First) noexcept {
+    startOrFail(First, [&] { runAlone(First, std::get<Launch>(First.Op)); });
+  };
+  if (!openWindow(W, L, GiveUp))
+    runAlone(W, L);
 }
 
 template <typename Transfer>
@@ -220,12 +230,9 @@ void CpuDevice::run(Work &W, const HostTask &Task) {
 void CpuDevice::submit(Work &W) noexcept {
   pauseWorkersAtExit();
   resumeWorkers(/*IsAwaited=*/false);
-  try {
-    std::visit([&](const auto &Op) { run(W, Op); }, W.Op);
-  } catch (...) {
-    Error Failure = currentError();
-    W.finish(&Failure);
-  }
+  if (!finishIfRanAhead(W))
+    startOrFail(W,
+                [&] { std::visit([&](const auto &Op) { run(W, Op); }, W.Op); });
 }
 
 weft_device *weft_cpu_device() {

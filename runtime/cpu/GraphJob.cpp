@@ -1,7 +1,8 @@
 // A subgrid is ready when its count of unmet dependencies reaches 0. Under
 // append order all slots claim from one list. Under locality each slot has its
 // own, which starts with a contiguous part of the roots and receives the
-// consumers that the slot makes ready; a slot that runs dry takes from others.
+// consumers that the slot makes ready; a slot that runs dry takes from the far
+// end of another's.
 //
 // While there are enough subgrids to go round, a thread runs the one that it
 // claims alone, which keeps its data in one cache. Otherwise it shares the
@@ -20,7 +21,8 @@ namespace {
 
 class GraphJob final : public Job {
 public:
-  GraphJob(Pool &Threads, Work &W, const weft_graph &Graph);
+  GraphJob(Pool &Threads, Work &W, const weft_graph &Graph,
+           std::span<const Launch *const> Grids);
 
   bool work(unsigned Slot, const RunFlag &While) noexcept override;
   /// The end of a subgrid that was shared.
@@ -38,6 +40,7 @@ private:
     bool Plenty;
   };
 
+  uint64_t itemsOf(const Subgrid &S) const;
   std::optional<Claim> claim(unsigned Slot);
   bool run(Claim C, unsigned Slot, const RunFlag &While);
   size_t release(uint32_t Index, weft_dependency_type Type, unsigned Slot);
@@ -85,16 +88,21 @@ private:
 
 } // namespace
 
-static uint64_t itemsOf(const weft_graph &Graph, const Subgrid &S) {
-  const Launch &L = *Graph.Grids[Graph.Worksets[S.Workset].Grid];
+uint64_t GraphJob::itemsOf(const Subgrid &S) const {
+  const Launch &L = Runs[Graph.Worksets[S.Workset].Grid].L;
   return saturatingMultiply(groupCount(S.Groups),
                             volume(L.Geometry.local_size));
 }
 
-GraphJob::GraphJob(Pool &Threads, Work &W, const weft_graph &Graph)
+GraphJob::GraphJob(Pool &Threads, Work &W, const weft_graph &Graph,
+                   std::span<const Launch *const> Grids)
     : Threads(Threads), W(W), Graph(Graph), Unmet(Graph.Subgrids.size()),
       Unfinished(Graph.Subgrids.size()) {
   For = W.Id;
+  assert(Grids.empty() != Graph.Grids.empty() &&
+         "one of the two has the grids");
+  for (const Launch *Grid : Grids)
+    Runs.emplace_back(*Grid);
   for (const std::shared_ptr<Launch> &Grid : Graph.Grids)
     Runs.emplace_back(*Grid);
   do
@@ -105,7 +113,7 @@ GraphJob::GraphJob(Pool &Threads, Work &W, const weft_graph &Graph)
   uint64_t Roots = 0, Items = 0;
   for (const Subgrid &S : Graph.Subgrids) {
     Roots += !S.DependencyCount;
-    Items = saturatingAdd(Items, itemsOf(Graph, S));
+    Items = saturatingAdd(Items, itemsOf(S));
   }
   LargeItems = Items / (8 * Threads.slots());
   assert(Roots && "dependencies point backward, so the first is a root");
@@ -122,7 +130,8 @@ std::optional<GraphJob::Claim> GraphJob::claim(unsigned Slot) {
   for (size_t Step = 0; Step != Lists.size(); ++Step) {
     List &From = Lists[(Slot + Step) % Lists.size()];
     std::lock_guard Guard(From.Lock);
-    if (std::optional<uint32_t> Index = From.Ready.pop())
+    if (std::optional<uint32_t> Index =
+            Step ? From.Ready.steal() : From.Ready.pop())
       return Claim{*Index, From.Ready.size() != 0};
   }
   return std::nullopt;
@@ -164,8 +173,11 @@ bool GraphJob::run(Claim C, unsigned Slot, const RunFlag &While) {
     recallThreads();
 
   Ref<SubgridJob> Shared;
-  if ((!C.Plenty || itemsOf(Graph, S) > LargeItems) && Threads.slots() > 1 &&
-      groupCount(S.Groups) > 1 && !Run.isTiny(S.Groups)) {
+  // A spare thread can start a later group only if that is on offer.
+  bool MayWait = Run.L.Kernel->flags & WEFT_KERNEL_ORDERED_GROUPS;
+  bool NeedsHelp = (!C.Plenty || itemsOf(S) > LargeItems) &&
+                   Threads.slots() > 1 && !Run.isTiny(S.Groups);
+  if ((MayWait || NeedsHelp) && groupCount(S.Groups) > 1) {
     try {
       Shared = makeRef<SubgridJob>(*this, C.Index, Run, Geometry, S.Groups,
                                    Threads.slots());
@@ -218,9 +230,10 @@ bool GraphJob::work(unsigned Slot, const RunFlag &While) noexcept {
   return Exhausted;
 }
 
-void weft::rt::submitGraph(Pool &Threads, Work &W, const weft_graph &Graph) {
+void weft::rt::submitGraph(Pool &Threads, Work &W, const weft_graph &Graph,
+                           std::span<const Launch *const> Grids) {
   Threads.start();
-  auto Run = makeRef<GraphJob>(Threads, W, Graph);
+  auto Run = makeRef<GraphJob>(Threads, W, Graph, Grids);
   W.start();
   Threads.offer(*Run, Threads.slots());
 }

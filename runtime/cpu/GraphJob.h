@@ -8,8 +8,10 @@
 
 namespace weft::rt {
 
-/// Starts \p W and finishes it later. If it throws, nothing has run.
-void submitGraph(Pool &Threads, Work &W, const weft_graph &Graph);
+/// Starts \p W and finishes it later. If it throws, nothing has run. The
+/// worksets refer to \p Grids, or if that is empty, to the graph's own.
+void submitGraph(Pool &Threads, Work &W, const weft_graph &Graph,
+                 std::span<const Launch *const> Grids = {});
 
 } // namespace weft::rt
 

@@ -1,10 +1,12 @@
 #include "cpu/Host.h"
+#include "Arithmetic.h"
 #include "cpu/ControlGroups.h"
 #include "cpu/SystemFiles.h"
 #include "cpu/Threads.h"
 #include "weft/Process/Fork.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -33,15 +35,24 @@ static std::string field(std::string_view Text, std::string_view Key) {
   return {};
 }
 
+std::optional<uint64_t> weft::rt::readSetting(const char *Name, long Least,
+                                              long Most) {
+  const char *Text = getenv(Name);
+  if (!Text || !*Text)
+    return std::nullopt;
+  char *End;
+  long Number = strtol(Text, &End, 10);
+  if (!*End && Number >= Least && Number <= Most)
+    return Number;
+  fprintf(stderr, "weft: ignoring %s=%s: it must be from %ld to %ld\n", Name,
+          Text, Least, Most);
+  return std::nullopt;
+}
+
 static unsigned threadCount(const CoreSet &Cores) {
-  if (const char *Text = getenv("WEFT_THREADS"); Text && *Text) {
-    char *End;
-    long Count = strtol(Text, &End, 10);
-    if (!*End && Count >= 1 && Count <= MaxThreads)
-      return Count;
-    fprintf(stderr, "weft: ignoring WEFT_THREADS=%s: it must be from 1 to %u\n",
-            Text, MaxThreads);
-  }
+  if (std::optional<uint64_t> Count =
+          readSetting("WEFT_THREADS", 1, MaxThreads))
+    return *Count;
   uint64_t Count =
       Cores.count() ? Cores.count() : sysconf(_SC_NPROCESSORS_ONLN);
   return std::clamp<uint64_t>(std::min(Count, ControlGroups().cpus()), 1,
@@ -71,17 +82,32 @@ static uint64_t usableBytes() {
   return Bytes;
 }
 
-/// The size of the cache at \p Level, or \p Otherwise.
-static uint64_t cacheBytes(int Level, uint64_t Otherwise) {
+/// What the system says of the first core's cache at \p Level, if anything.
+static std::string describeCache(int Level, const char *Property) {
   for (char Index = '0'; Index != '5'; ++Index) {
     std::string Folder = "/sys/devices/system/cpu/cpu0/cache/index";
     Folder += Index;
-    if (atoi(readHead(Folder + "/level").c_str()) != Level)
-      continue;
-    if (long KiB = atol(readHead(Folder + "/size").c_str()); KiB > 0)
-      return KiB * 1024;
+    if (atoi(readHead(Folder + "/level").c_str()) == Level)
+      return readHead(Folder + "/" + Property);
   }
-  return Otherwise;
+  return {};
+}
+
+/// The size of the cache at \p Level, or \p Otherwise.
+static uint64_t cacheBytes(int Level, uint64_t Otherwise) {
+  long KiB = atol(describeCache(Level, "size").c_str());
+  return KiB > 0 ? KiB * 1024 : Otherwise;
+}
+
+uint64_t weft::rt::totalCacheBytes(const weft_device_info &Host) {
+  // A large processor has a last level for every few cores.
+  uint64_t Sharers = 0;
+  for (char Digit : describeCache(3, "shared_cpu_map"))
+    Sharers +=
+        std::popcount(strtoul(std::string(1, Digit).c_str(), nullptr, 16));
+  uint64_t Caches = Sharers ? divideCeil(Host.compute_units, Sharers) : 1;
+  return std::max(Caches * Host.cache_bytes,
+                  Host.compute_units * Host.unit_cache_bytes);
 }
 
 weft_device_info weft::rt::describeHost() {

@@ -5,12 +5,18 @@
 
 #include "weft/weft.h"
 
+#include <optional>
 #include <string>
 
 namespace weft::rt {
 
 /// Its strings live as long as the process.
 weft_device_info describeHost();
+/// The cache that all the compute units have between them.
+uint64_t totalCacheBytes(const weft_device_info &Host);
+
+/// The number in an environment variable. Warns of any other text.
+std::optional<uint64_t> readSetting(const char *Name, long Least, long Most);
 
 /// The most memory that the process can touch and not be killed.
 uint64_t memoryCeiling();

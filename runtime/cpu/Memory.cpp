@@ -8,6 +8,7 @@
 #include <bit>
 #include <cinttypes>
 #include <cstdlib>
+#include <cstring>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -104,8 +105,8 @@ static std::byte *mapHugePages(size_t Bytes) {
 static size_t nextStagger() {
   static constexpr size_t InPage[] = {0, 4, 2, 6, 1, 5, 3, 7};
   static std::atomic<unsigned> Count;
-  unsigned TimeSlice = Count++ % std::size(InPage);
-  return 4 * KiB + TimeSlice * 12 * KiB + InPage[TimeSlice] * 512;
+  unsigned Turn = Count++ % std::size(InPage);
+  return 4 * KiB + Turn * 12 * KiB + InPage[Turn] * 512;
 }
 
 /// The bytes of all buffers. The system promises more than it has,
@@ -149,6 +150,20 @@ void weft::rt::deallocateBuffer(void *Address, size_t Size) noexcept {
         std::swap(Spare, Freed);
   }
   unmap(Freed);
+}
+
+void weft::rt::fillBytes(std::byte *At, size_t Size,
+                         std::span<const std::byte> Pattern) {
+  if (std::equal(Pattern.begin() + 1, Pattern.end(), Pattern.begin())) {
+    memset(At, int(Pattern[0]), Size);
+    return;
+  }
+  std::byte Line[128];
+  for (size_t I = 0; I != sizeof(Line); I += Pattern.size())
+    memcpy(Line + I, Pattern.data(), Pattern.size());
+  for (; Size >= sizeof(Line); At += sizeof(Line), Size -= sizeof(Line))
+    memcpy(At, Line, sizeof(Line));
+  memcpy(At, Line, Size);
 }
 
 Arenas::Arenas(size_t Bytes, unsigned Slots)

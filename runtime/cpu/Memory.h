@@ -6,6 +6,7 @@
 #include "Launch.h"
 
 #include <cstddef>
+#include <span>
 
 namespace weft::rt {
 
@@ -14,6 +15,9 @@ namespace weft::rt {
 /// set or look alike to the store buffer.
 void *allocateBuffer(size_t Size);
 void deallocateBuffer(void *Address, size_t Size) noexcept;
+
+/// Repeats \p Pattern, whose size is a power of two up to 128.
+void fillBytes(std::byte *At, size_t Size, std::span<const std::byte> Pattern);
 
 /// One arena for each slot of the pool. A slot runs one piece of work at a
 /// time, so any number of launches can share these.

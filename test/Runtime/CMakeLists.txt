@@ -24,7 +24,9 @@ function(weft_add_runtime_tests name library)
     Unit/BufferTest.cpp
     Unit/FaultTest.cpp
     Unit/HostTest.cpp
+    Unit/IntervalTest.cpp
     Unit/LaunchTest.cpp
+    Unit/OverlapTest.cpp
     Unit/PoolTest.cpp
     Unit/QueueTest.cpp
     Unit/ScheduleTest.cpp
