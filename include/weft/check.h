@@ -66,6 +66,14 @@ struct weft_checker {
                         uint64_t item, const char *object, double x, double y,
                         double z, uint32_t width, uint32_t height,
                         uint32_t depth);
+
+  /* For each access of the kernel's footprint, what the group may touch. The
+   * offsets are those of `params`. */
+  const weft_check_bounds *claims;
+  /* Called before an access that its claim does not hold. */
+  void (*beyond_footprint)(weft_checker *checker, const weft_check_site *site,
+                           uint64_t item, const char *object, uint64_t offset,
+                           uint64_t bytes);
 };
 
 #endif /* WEFT_CHECK_H */

@@ -1,1 +1,7 @@
-weft_add_library(WeftCheck Bounds.cpp Check.cpp CheckerCalls.cpp Images.cpp LINK WeftIR)
+weft_add_library(WeftCheck
+  Bounds.cpp
+  Check.cpp
+  CheckerCalls.cpp
+  Claims.cpp
+  Images.cpp
+  LINK WeftAnalysis)

@@ -3,6 +3,7 @@
 #include "weft/Check/Check.h"
 #include "Bounds.h"
 #include "CheckerCalls.h"
+#include "Claims.h"
 #include "Images.h"
 #include "weft/IR/Kernel.h"
 #include "weft/IR/Markers.h"
@@ -284,6 +285,7 @@ static void announceBarriers(Function &Kernel, const Signature &Sig,
 
 static void instrument(Function &Kernel) {
   Signature Sig = getSignature(Kernel);
+  FootprintClaims Claims(Kernel);
   SmallVector<MemoryInstruction, 0> Instructions =
       findMemoryInstructions(Kernel, Sig);
   unsigned UnitShift = getUnitShift(Instructions);
@@ -300,15 +302,18 @@ static void instrument(Function &Kernel) {
       if (Sig.IsCUDA)
         checkAlignment(*I, A, Checker);
     }
-    for (const Access &A : Accesses)
+    for (const Access &A : Accesses) {
+      Claims.check(*I, A.Flags, A.Place, A.Bytes, Tracker, Checker);
       if (A.InLocalMemory != Locality::Never)
         announce(*I, A, UnitShift, Checker);
+    }
   }
   checkImageAccesses(Kernel, Sig, Checker);
   announceBarriers(Kernel, Sig, Checker);
 
   Sig.Checked = true;
   setSignature(Kernel, Sig);
+  recordFootprint(Kernel, Claims.getFootprint());
 }
 
 PreservedAnalyses CheckPass::run(Module &M, ModuleAnalysisManager &AM) {

@@ -71,15 +71,24 @@ Constant *CheckerCalls::createSite(const Instruction &At, unsigned Flags,
                             "weft.check.site");
 }
 
-Bounds CheckerCalls::loadParamBounds(IRBuilderBase &B, unsigned Param) {
-  Value *Params =
-      loadMember(B, B.getPtrTy(), Checker, offsetof(weft_checker, params));
+/// An element of the array of weft_check_bounds at \p Table in \p Checker.
+static Bounds loadBounds(IRBuilderBase &B, Value *Checker, size_t Table,
+                         unsigned Index) {
+  Value *Array = loadMember(B, B.getPtrTy(), Checker, Table);
   auto Load = [&](size_t Member) {
-    return loadMember(B, B.getInt64Ty(), Params,
-                      Param * sizeof(weft_check_bounds) + Member);
+    return loadMember(B, B.getInt64Ty(), Array,
+                      Index * sizeof(weft_check_bounds) + Member);
   };
   return {nullptr, Load(offsetof(weft_check_bounds, offset)),
           Load(offsetof(weft_check_bounds, size))};
+}
+
+Bounds CheckerCalls::loadParamBounds(IRBuilderBase &B, unsigned Param) {
+  return loadBounds(B, Checker, offsetof(weft_checker, params), Param);
+}
+
+Bounds CheckerCalls::loadClaim(IRBuilderBase &B, unsigned Access) {
+  return loadBounds(B, Checker, offsetof(weft_checker, claims), Access);
 }
 
 Bounds CheckerCalls::findBounds(IRBuilderBase &B, Value *Pointer) {
@@ -97,6 +106,12 @@ void CheckerCalls::outOfBounds(IRBuilderBase &B, Constant *Site,
                                const Bounds &Place, Value *Bytes) {
   call(B, offsetof(weft_checker, out_of_bounds), B.getVoidTy(),
        {Checker, Site, Item, Place.Object, Place.Offset, Bytes, Place.Size});
+}
+
+void CheckerCalls::beyondFootprint(IRBuilderBase &B, Constant *Site,
+                                   const Bounds &Place, Value *Bytes) {
+  call(B, offsetof(weft_checker, beyond_footprint), B.getVoidTy(),
+       {Checker, Site, Item, Place.Object, Place.Offset, Bytes});
 }
 
 void CheckerCalls::misaligned(IRBuilderBase &B, Constant *Site,

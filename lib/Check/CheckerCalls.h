@@ -31,11 +31,14 @@ public:
 
   /// These leave Bounds::Object null.
   Bounds loadParamBounds(llvm::IRBuilderBase &B, unsigned Param);
+  Bounds loadClaim(llvm::IRBuilderBase &B, unsigned Access);
   Bounds findBounds(llvm::IRBuilderBase &B, llvm::Value *Pointer);
   llvm::Value *loadDynamicLocalBytes(llvm::IRBuilderBase &B);
 
   void outOfBounds(llvm::IRBuilderBase &B, llvm::Constant *Site,
                    const Bounds &Place, llvm::Value *Bytes);
+  void beyondFootprint(llvm::IRBuilderBase &B, llvm::Constant *Site,
+                       const Bounds &Place, llvm::Value *Bytes);
   void misaligned(llvm::IRBuilderBase &B, llvm::Constant *Site,
                   const Bounds &Place, llvm::Value *Bytes, llvm::Align Needed);
   /// \p Place is three doubles, and \p Sizes three i32.

@@ -1,10 +1,11 @@
 #include "check/Checker.h"
 #include "check/Faults.h"
 #include "check/Races.h"
+#include "overlap/Footprint.h"
 
 #include <csetjmp>
 #include <cstdio>
-#include <cstring>
+#include <optional>
 
 using namespace weft::rt;
 
@@ -28,9 +29,7 @@ static std::vector<weft_check_bounds> getParamBounds(const Launch &L) {
   // A null argument has no extent, so nothing is within its bounds.
   std::vector<weft_check_bounds> Bounds(L.Kernel->param_count);
   for (const Extent &E : L.Extents) {
-    uint64_t Pointer;
-    std::memcpy(&Pointer, &L.Args[L.Kernel->params[E.Param].offset],
-                sizeof Pointer);
+    uint64_t Pointer = pointerAt(L, E.Param);
     Bounds[E.Param] =
         E.End == UINTPTR_MAX
             ? getUnknownBounds(Pointer)
@@ -67,6 +66,7 @@ private:
   static void onArrive(weft_checker *Base, const weft_check_site *Site,
                        uint64_t Item);
   static void onDepart(weft_checker *Base, uint64_t Item);
+  void claimFootprint(const weft_group_range &Groups);
   void openBarrier();
   void report(const Fault &F);
   /// Calls \p Step, and abandons the group if memory runs out: no exception can
@@ -76,6 +76,8 @@ private:
   const Launch &TheLaunch;
   FaultLog &Log;
   RaceDetector Races;
+  std::optional<Footprint> Claimed;
+  std::vector<weft_check_bounds> Claims;
   /// Kernel code has nothing to unwind, so a group can be left by a jump.
   std::jmp_buf Abandon;
 
@@ -118,12 +120,31 @@ GroupWatcher::GroupWatcher(const Launch &L, const weft_check_bounds *Params,
                        .Place = {X, Y, Z},
                        .ImageSize = {Width, Height, Depth}});
   };
+  if (footprintOf(L))
+    Claims.resize(Claimed.emplace(L).accesses().size());
+  claims = Claims.data();
+  beyond_footprint = [](weft_checker *Base, const weft_check_site *Site,
+                        uint64_t Item, const char *Object, uint64_t Offset,
+                        uint64_t Bytes) {
+    if (Bytes)
+      from(Base).report({Fault::BeyondFootprint, from(Base).Group,
+                         Action{Site, Item}, Action{}, Object, Offset, Bytes});
+  };
   access_local = onAccessLocal;
   arrive = onArrive;
   depart = onDepart;
   sub_group_barrier = [](weft_checker *Base, uint64_t Item) {
     from(Base).attempt([&] { from(Base).Races.subGroupBarrier(Item); });
   };
+}
+
+void GroupWatcher::claimFootprint(const weft_group_range &Groups) {
+  std::span Touches = Claimed->of(itemsOf(TheLaunch.Geometry, Groups));
+  for (size_t I = 0; I != Claims.size(); ++I) {
+    uint32_t Param = Claimed->accesses()[I].param;
+    uint64_t FromPointer = Touches[I].Begin - pointerAt(TheLaunch, Param);
+    Claims[I] = {params[Param].offset + FromPointer, Touches[I].bytes()};
+  }
 }
 
 void GroupWatcher::run(weft_geometry Geometry, const Id3 &NewGroup,
@@ -138,6 +159,8 @@ void GroupWatcher::run(weft_geometry Geometry, const Id3 &NewGroup,
   Geometry.checker = this;
   auto [X, Y, Z] = Group;
   weft_group_range One = {{X, Y, Z}, {X + 1, Y + 1, Z + 1}};
+  if (Claimed)
+    claimFootprint(One);
   if (!setjmp(Abandon))
     TheLaunch.Kernel->entry(TheLaunch.Args.data(), &Geometry, &One, Arena);
 }

@@ -87,6 +87,9 @@ static string printHeadline(const Fault &F) {
                   F.Object;
   if (F.What == Fault::Race)
     return "data race: " + Access;
+  if (F.What == Fault::BeyondFootprint)
+    return "internal error in Weft: " + Access +
+           ", which is beyond the kernel's footprint";
   if (F.What == Fault::Misaligned)
     return "misaligned address: " + Access + ", which is not a multiple of " +
            to_string(F.Alignment);

@@ -30,6 +30,7 @@ struct Fault {
     OutOfBounds,
     Misaligned,
     OutsideImage,
+    BeyondFootprint,
     Race,
     DivergentBarrier
   } What;
