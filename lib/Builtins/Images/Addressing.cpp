@@ -1,7 +1,7 @@
 //===- Addressing.cpp - From coordinates to pixels ------------------------===//
 //
 // The formulas are those of "Image Addressing and Filtering" in the OpenCL C
-// specification. Each index is clamped or tested last of all, so no coordinate
+// specification. Each index is clamped last of all, so no coordinate
 // leads outside the image, not even a NaN.
 //
 //===----------------------------------------------------------------------===//
@@ -119,7 +119,7 @@ Taps weft::builtins::findTaps(AccessBuilder &B, Value *Sampler, bool IsLinear,
   Value *HasBorder = B.equals(Mode, WEFT_SAMPLER_BORDER);
   auto MakeTap = [&](Value *Index) {
     return Tap{
-        B.CreateSelect(HasBorder, Index, clampIndex(B, Index, Size)),
+        clampIndex(B, Index, Size),
         B.CreateSelect(HasBorder, B.CreateICmpULT(Index, Size), B.getTrue())};
   };
   if (Coordinate->getType()->isIntegerTy())

@@ -9,7 +9,7 @@ namespace weft::builtins {
 
 /// A place along one axis that a read takes part of its value from.
 struct Tap {
-  /// Within the image, if IsInside. Otherwise the tap is on the border.
+  /// The nearest pixel of the image. Unless IsInside, the tap is on the border.
   llvm::Value *Index, *IsInside;
   /// Null if this tap is the only one.
   llvm::Value *Weight = nullptr;

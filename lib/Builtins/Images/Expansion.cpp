@@ -28,8 +28,7 @@ public:
 
 private:
   Value *getPixelIndex(ArrayRef<Tap> Place);
-  Values ifInside(ArrayRef<Tap> Place, unsigned Results,
-                  function_ref<Values()> Emit);
+  Value *createIsInside(ArrayRef<Tap> Place);
   Values readChannels(ArrayRef<Tap> Place);
   void addTaps(ArrayRef<Taps> Axes, SmallVector<Tap, 3> Place, Value *Weight,
                Values &Sums);
@@ -65,21 +64,22 @@ Value *Expander::getPixelIndex(ArrayRef<Tap> Place) {
   return Index;
 }
 
-/// Runs \p Emit if \p Place is in the image, and otherwise yields words of 0.
-Values Expander::ifInside(ArrayRef<Tap> Place, unsigned Results,
-                          function_ref<Values()> Emit) {
+Value *Expander::createIsInside(ArrayRef<Tap> Place) {
   Value *IsInside = B.getTrue();
   for (const Tap &Along : Place)
     IsInside = B.CreateAnd(IsInside, Along.IsInside);
-  return B.branch(IsInside, Emit,
-                  [&] { return Values(Results, B.getInt32(0)); });
+  return IsInside;
 }
 
-/// In every format, the border has the color of a pixel whose bytes are 0.
+/// In every format, the border has the color of a pixel whose bytes are 0. To
+/// load the edge and drop it is several times as fast as a load under a mask,
+/// on a CPU without mask registers.
 Values Expander::readChannels(ArrayRef<Tap> Place) {
-  Values Words = ifInside(Place, 4, [&] {
-    return Format.load(Access.Image[ImageView::Pixels], getPixelIndex(Place));
-  });
+  Values Words =
+      Format.load(Access.Image[ImageView::Pixels], getPixelIndex(Place));
+  Value *IsInside = createIsInside(Place);
+  for (Value *&Word : Words)
+    Word = B.CreateSelect(IsInside, Word, B.getInt32(0));
   return Format.decode(Words, Access.Component);
 }
 
@@ -158,10 +158,11 @@ void Expander::write() {
   for (auto [Axis, Index] : enumerate(Access.Coordinates))
     Place.push_back(
         {Index, B.CreateICmpULT(Index, Access.Image.getSize(Axis))});
-  ifInside(Place, 0, [&] {
+  auto Store = [&] {
     Format.store(Access.Image[ImageView::Pixels], getPixelIndex(Place), Words);
     return Values();
-  });
+  };
+  B.branch(createIsInside(Place), Store, [] { return Values(); });
 }
 
 /// A sampler has been cast to a pointer and back.
