@@ -93,11 +93,15 @@ class ImageStatements(IdiomaticStatements):
     def use_halves(self) -> Node:
         scope = self.scope
         result = scope.pick(
-            "p * q + p", "p / (q * q + 1) - q", "p < q ? p * 3 : q / 3", "(half)((float)p * 1.1f)"
+            "ha * hb + ha",
+            "ha / (hb * hb + 1) - hb",
+            "ha < hb ? ha * 3 : hb / 3",
+            "(half)((float)ha * 1.1f)",
         )
+        use = scope.pick(f"as_ushort((half)({result}))", f"(int)({result})")
         pattern = (
-            f"{{\nhalf p = (half)(char)$ / 7, q = (half)(uchar)$ / 16 + 1;\nhalf r = {result};\n"
-            f"{self.accumulator()} += {scope.pick('as_ushort(r)', '(int)r')};\n}}\n"
+            "{\nhalf ha = (half)(char)$ / 7, hb = (half)(uchar)$ / 16 + 1;\n"
+            f"{self.accumulator()} += {use};\n}}\n"
         )
         operands = [integer(scope, "uint", scope.any_level(), 1) for _ in range(2)]
         return node(STATEMENT, pattern, *operands)
