@@ -6,6 +6,11 @@
 
 namespace weft::icd {
 
+/// Programs get away with taking a new buffer of counters to be zero, as
+/// ffmpeg's tone mapping does. A small one would hold whatever the host's heap
+/// last did.
+static constexpr size_t MaxClearedBytes = 1 << 20;
+
 Memory::Memory(Context &Ctx, Memory *Parent, cl_mem_flags Flags, Extent Span,
                void *HostPointer, bool HasProperties)
     : Ctx(&Ctx), Parent(Parent), Flags(Flags), Span(Span),
@@ -21,6 +26,8 @@ Ref<Memory> Memory::create(Context &Ctx, cl_mem_flags Flags, size_t Size,
   M->Home = M->allocate(M->homeDevice());
   if (Flags & CL_MEM_COPY_HOST_PTR)
     M->initialize(HostPointer);
+  else if (!HostPointer && Size <= MaxClearedBytes && M->homeDevice().isCPU())
+    std::memset(weft_buffer_address(M->Home.get()), 0, Size);
   if (M->isReplicated())
     M->Contents = std::make_unique<Coherence>(*M, HostPointer != nullptr);
   return M;

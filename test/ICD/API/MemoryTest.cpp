@@ -235,3 +235,11 @@ TEST_F(MemoryTest, NoByteIsMappedTwiceForWriting) {
   ASSERT_CL(clEnqueueUnmapMemObject(Q, Upper, First, 0, nullptr, nullptr));
   EXPECT_CL(Map(Whole, CL_MAP_WRITE, 256));
 }
+
+TEST_F(MemoryTest, SmallBuffersStartAsZeros) {
+  for (int Round = 0; Round < 20; ++Round) {
+    makeBuffer(Ints(133, -1));
+    Buffer Fresh = create(clCreateBuffer, Ctx, 0, 133 * sizeof(int), nullptr);
+    EXPECT_EQ(read(Fresh), Ints(133));
+  }
+}
