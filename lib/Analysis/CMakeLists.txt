@@ -10,6 +10,7 @@ weft_add_library(WeftAnalysis
   IndexBounds.cpp
   IndexExprs.cpp
   KernelEffects.cpp
+  LocalSizes.cpp
   LoopWalks.cpp
   Objects.cpp
   Partings.cpp

@@ -18,8 +18,10 @@ std::optional<unsigned> Variant::getExtent(unsigned Dim) const {
 }
 
 std::optional<unsigned> Variant::getExpectedExtent(unsigned Dim) const {
-  if (!Merged[Dim])
-    return LocalSize ? std::optional(getMaxExtent(Dim)) : std::nullopt;
+  if (!Merged[Dim] && LocalSize)
+    return getMaxExtent(Dim);
+  if (!Merged[Dim] && Hints.Share[Dim] != 1)
+    return std::nullopt;
   const KnownInteger &Global = GlobalSize[Dim];
   return std::min<uint64_t>(Hints.Share[Dim],
                             Global.Exact ? Global.Value : UINT64_MAX);

@@ -63,6 +63,9 @@ static Arguments addVariants(Function &Kernel, ArrayRef<Size3> Blocks) {
     setSignature(*CloneFunction(&Kernel, Map), Sig);
     Descriptors.push_back(getDescriptorName(Sig.Name));
   }
+  // Few launches are left for it, so it is not worth variants of its own.
+  if (!Blocks.empty())
+    Kernel.addFnAttr(Attribute::Cold);
   Descriptors.push_back(getDescriptorName(General.Name));
   return Descriptors;
 }

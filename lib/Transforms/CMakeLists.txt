@@ -5,9 +5,11 @@ weft_add_library(WeftTransforms
   Canonicalize.cpp
   Demote.cpp
   GlobalIds.cpp
+  NarrowPhis.cpp
   Pieces.cpp
   Reducible.cpp
   Retype.cpp
   Switches.cpp
   Unroll.cpp
+  Unrotate.cpp
   LINK WeftAnalysis)

@@ -16,12 +16,12 @@ inline bool promisesOrder(const llvm::AtomicRMWInst &RMW) {
 }
 
 /// The scope of an update that nothing can observe before its launch has ended.
-inline llvm::SyncScope::ID getTallyScope(llvm::LLVMContext &Context) {
-  return Context.getOrInsertSyncScopeID("weft-tally");
+inline llvm::SyncScope::ID getPrivatizedScope(llvm::LLVMContext &Context) {
+  return Context.getOrInsertSyncScopeID("weft-privatized");
 }
 
-inline bool isTally(const llvm::AtomicRMWInst &RMW) {
-  return RMW.getSyncScopeID() == getTallyScope(RMW.getContext());
+inline bool isPrivatized(const llvm::AtomicRMWInst &RMW) {
+  return RMW.getSyncScopeID() == getPrivatizedScope(RMW.getContext());
 }
 
 } // namespace weft

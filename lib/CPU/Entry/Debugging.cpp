@@ -11,7 +11,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "weft/CPU/Stages.h"
+#include "weft/CPU/Entry/Passes.h"
 #include "weft/IR/Markers.h"
 #include "weft/IR/Variant.h"
 #include "llvm/IR/DIBuilder.h"

@@ -1,9 +1,11 @@
 //===- Entry.cpp - The function that the runtime calls --------------------===//
 
+#include "Dispatch.h"
+#include "Fields.h"
 #include "weft/Analysis/Footprint.h"
+#include "weft/CPU/Entry/Passes.h"
 #include "weft/CPU/Prepare/Arena.h"
 #include "weft/CPU/Prepare/Atomics.h"
-#include "weft/CPU/Stages.h"
 #include "weft/IR/Descriptor.h"
 #include "weft/IR/PlanChoices.h"
 #include "weft/Transforms/Building.h"
@@ -13,52 +15,6 @@
 
 using namespace llvm;
 using namespace weft;
-
-static Value *loadField(IRBuilderBase &B, Type *Ty, Value *Struct,
-                        uint64_t Offset, const Twine &Name = "") {
-  LoadInst *Load = B.CreateAlignedLoad(
-      Ty, B.CreateConstInBoundsGEP1_64(B.getInt8Ty(), Struct, Offset),
-      commonAlignment(Align(8), Offset), Name);
-  Load->setMetadata(LLVMContext::MD_invariant_load,
-                    MDNode::get(B.getContext(), {}));
-  return Load;
-}
-
-/// Reads what a marker stands for from the geometry, if it is there.
-static Value *loadMarker(IRBuilderBase &B, Value *Geometry, Marker Kind,
-                         CallInst &Call) {
-  auto LoadSize = [&](uint64_t Offset) {
-    return B.CreateTrunc(
-        loadField(B, B.getInt64Ty(), Geometry, Offset + 8 * getDimension(Call)),
-        Call.getType());
-  };
-  switch (Kind) {
-  case Marker::EnqueuedLocalSize:
-    return LoadSize(offsetof(weft_geometry, local_size));
-  case Marker::GlobalSize:
-    return LoadSize(offsetof(weft_geometry, global_size));
-  case Marker::GlobalOffset:
-    return LoadSize(offsetof(weft_geometry, global_offset));
-  case Marker::NumGroups:
-    return LoadSize(offsetof(weft_geometry, num_groups));
-  case Marker::WorkDim:
-    return loadField(B, B.getInt32Ty(), Geometry,
-                     offsetof(weft_geometry, work_dim));
-  case Marker::WorksetData:
-    return B.CreatePtrAdd(Geometry,
-                          B.getInt64(offsetof(weft_geometry, workset_data)));
-  case Marker::Geometry:
-    return Geometry;
-  default:
-    return nullptr;
-  }
-}
-
-static void loadMarkers(Function &F, Value *Geometry) {
-  replaceMarkers(F, [&](IRBuilderBase &B, Marker Kind, CallInst &Call) {
-    return loadMarker(B, Geometry, Kind, Call);
-  });
-}
 
 namespace {
 /// Emits one variant's loops over the groups, into the entry.
@@ -219,19 +175,6 @@ void GroupLoops::emit() {
   emitDimension(2);
 }
 
-static Value *emitIsSuited(IRBuilderBase &B, const Variant &V,
-                           Value *Geometry) {
-  Value *Facts =
-      loadField(B, B.getInt32Ty(), Geometry, offsetof(weft_geometry, facts));
-  Value *Suited =
-      B.CreateICmpEQ(B.CreateAnd(Facts, V.Facts), B.getInt32(V.Facts), "fast");
-  if (!V.WholeSubGroups)
-    return Suited;
-  return B.CreateAnd(Suited,
-                     B.CreateIsNull(B.CreateAnd(createEnqueuedSize(B, V, 0),
-                                                V.SubGroupSize - 1)));
-}
-
 static Function *createFunction(Function &Kernel, Type *Result,
                                 ArrayRef<StringRef> Params, const Twine &Name) {
   SmallVector<Type *> Types(Params.size(),
@@ -270,40 +213,52 @@ static Function *emitArenaSize(ArrayRef<Function *> Variants,
   return F;
 }
 
-/// \p Variants is the kernel, and its fallback if it has one.
+static Function *createEntry(Function &Kernel, const Twine &Name) {
+  return createFunction(Kernel, Type::getVoidTy(Kernel.getContext()),
+                        {"args", "geometry", "groups", "arena"}, Name);
+}
+
+/// Moves \p Kernel into \p Entry, which is empty.
+static void fillEntry(Function &Entry, Function &Kernel, const Lowering &With) {
+  makeEntry(Entry);
+  Entry.setSubprogram(Kernel.getSubprogram());
+  // This is what keeps LLVM's vectorizers away, here and in Clang's pipeline.
+  if (With.getForcedWidth() == 1)
+    Entry.addFnAttr(Attribute::NoImplicitFloat);
+  IRBuilder<> B(&Entry.getEntryBlock());
+  GroupLoops(B, Kernel).emit();
+  B.CreateRetVoid();
+  loadMarkers(Entry, getEntryParam(Entry, EntryParam::Geometry));
+  lowerOwnAtomics(Entry);
+}
+
+/// The first of \p Variants is the one for the usual launch.
 static void emitEntry(ArrayRef<Function *> Variants, const Lowering &With) {
   Function &Kernel = *Variants.front();
   Module &M = *Kernel.getParent();
   Signature Sig = getSignature(Kernel);
   KernelSummary Summary = getRecordedSummary(Kernel);
-  IRBuilder<> B(M.getContext());
   KernelCode Code;
   Code.Footprint = getRecordedFootprint(Kernel);
   Code.CPUFeatures = getRequiredFeatures(With.Machine);
   for (unsigned Dim : seq(3))
     if (getVariant(Kernel).Merged[Dim])
       Code.Step[Dim] = getStepItems(Kernel)[Dim];
-  Function *Entry = Code.Entry = createFunction(
-      Kernel, B.getVoidTy(), {"args", "geometry", "groups", "arena"},
-      Sig.Name + ".entry");
-  makeEntry(*Entry);
-  Code.ArenaSize = emitArenaSize(Variants, *Entry);
-  Entry->setSubprogram(Kernel.getSubprogram());
-  // This is what keeps LLVM's vectorizers away, here and in Clang's pipeline.
-  if (With.getForcedWidth() == 1)
-    Entry->addFnAttr(Attribute::NoImplicitFloat);
+  Code.Entry = createEntry(Kernel, Sig.Name + ".entry");
+  Code.ArenaSize = emitArenaSize(Variants, *Code.Entry);
 
-  B.SetInsertPoint(&Entry->getEntryBlock());
-  Value *Geometry = getEntryParam(*Entry, EntryParam::Geometry);
-  emitIf(
-      B,
-      Variants.size() == 1 ? B.getTrue()
-                           : emitIsSuited(B, getVariant(Kernel), Geometry),
-      [&] { GroupLoops(B, Kernel).emit(); },
-      [&] { GroupLoops(B, *Variants.back()).emit(); });
-  B.CreateRetVoid();
-  loadMarkers(*Entry, Geometry);
-  lowerOwnAtomics(*Entry);
+  // Each variant has a function of its own, since LLVM takes more than linear
+  // time in a function's size.
+  SmallVector<VariantEntry> Entries;
+  for (auto [Index, Each] : enumerate(Variants))
+    Entries.push_back(
+        {Each, Variants.size() == 1
+                   ? Code.Entry
+                   : createEntry(*Each, Code.Entry->getName() + Twine(Index))});
+  if (Variants.size() > 1)
+    emitDispatch(*Code.Entry, Entries);
+  for (auto [Each, Entry] : Entries)
+    fillEntry(*Entry, *Each, With);
   emitDescriptor(M, Sig, Summary, Code);
 }
 

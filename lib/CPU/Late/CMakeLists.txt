@@ -10,4 +10,5 @@ weft_add_library(WeftCPULate
   MaskedAccess.cpp
   MaskedAccesses.cpp
   WideMasks.cpp
+  WildAccesses.cpp
   LINK WeftCPUEntry)

@@ -1,11 +1,11 @@
 //===- Wrap.cpp - From a call of a region to its item loops ---------------===//
 
+#include "weft/CPU/Loops/Wrap.h"
 #include "ItemLoops.h"
 #include "weft/CPU/Loops/OwnLoops.h"
 #include "weft/CPU/Loops/Planning.h"
 #include "weft/CPU/Plan/Remarks.h"
 #include "weft/CPU/Split/PrivateMemory.h"
-#include "weft/CPU/Stages.h"
 #include "weft/CPU/Vectorize/Vectorize.h"
 #include "weft/Transforms/Building.h"
 #include "weft/Transforms/Canonicalize.h"

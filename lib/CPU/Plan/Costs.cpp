@@ -385,8 +385,8 @@ double CostModel::getUpdateCycles(const AtomicRMWInst &RMW,
                                   unsigned Width) const {
   double Once = RMW.getSyncScopeID() == SyncScope::SingleThread
                     ? Costs.OwnUpdate
-                : isTally(RMW) ? Costs.PrivatizedUpdate
-                               : Costs.LockedUpdate;
+                : isPrivatized(RMW) ? Costs.PrivatizedUpdate
+                                    : Costs.LockedUpdate;
   if (Width == 1)
     return Once;
   return S.isUniform(RMW.getPointerOperand())

@@ -10,7 +10,7 @@ using namespace llvm;
 using namespace weft;
 
 static bool isExplained(const Function &F) {
-  return wantsRemarks(F) && !getVariant(F).Fallback;
+  return wantsRemarks(F) && !F.hasFnAttribute(Unexplained);
 }
 
 void weft::explainContext(const Function &Kernel, const ContextPlan &Plan) {

@@ -59,6 +59,8 @@ std::string weft::getArenaSizeName(const Function &Entry) {
 }
 
 Value *weft::growArena(IRBuilderBase &B, uint64_t Bytes, Align Alignment) {
+  // The memory ends where the arena does, which another variant may move.
+  Bytes = alignTo(Bytes, Alignment);
   Function &Entry = *B.GetInsertBlock()->getParent();
   Function &GetSize = *Entry.getParent()->getFunction(getArenaSizeName(Entry));
   Instruction *Return = GetSize.back().getTerminator();

@@ -24,10 +24,10 @@ void weft::narrowAtomicScopes(Function &F) {
 }
 
 void weft::widenAtomicScopes(Function &F) {
-  SyncScope::ID Tally = getTallyScope(F.getContext());
+  SyncScope::ID Reduction = getPrivatizedScope(F.getContext());
   for (Instruction &I : instructions(F))
     if (I.isAtomic() && getAtomicSyncScopeID(&I) != SyncScope::SingleThread &&
-        getAtomicSyncScopeID(&I) != Tally)
+        getAtomicSyncScopeID(&I) != Reduction)
       setAtomicSyncScopeID(&I, SyncScope::System);
 }
 

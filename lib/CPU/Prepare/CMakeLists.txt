@@ -5,8 +5,9 @@ weft_add_library(WeftCPUPrepare
   CallFrames.cpp
   Footprints.cpp
   Interchange.cpp
+  Reductions.cpp
   Results.cpp
   Scalarize.cpp
   Specialize.cpp
-  Tallies.cpp
+  Variants.cpp
   LINK WeftCPUPlan)

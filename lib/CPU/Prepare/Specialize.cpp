@@ -2,7 +2,7 @@
 
 #include "weft/Analysis/Summary.h"
 #include "weft/Analysis/Waiting.h"
-#include "weft/CPU/Stages.h"
+#include "weft/CPU/Prepare/Variants.h"
 #include "weft/Transforms/AssumeLaunch.h"
 #include "weft/Transforms/Building.h"
 #include "weft/Transforms/GlobalIds.h"
@@ -11,8 +11,8 @@
 using namespace llvm;
 using namespace weft;
 
-static std::array<bool, 3> findMergeableDimensions(Function &Kernel,
-                                                   const Variant &V) {
+std::array<bool, 3> weft::findMergeableDimensions(Function &Kernel,
+                                                  const Variant &V) {
   std::array<bool, 3> Wanted = {}, Tied = {};
   if (!hasFreeItems(Kernel) || needsLockStep(Kernel) ||
       mayWaitForOtherItems(Kernel))
@@ -146,17 +146,23 @@ void weft::specializeKernels(Module &M, const Lowering &With) {
         SaturatingMultiply(SaturatingMultiply(X, Y), Z) > WEFT_MAX_GROUP_ITEMS)
       return reportError(*Kernel, "a work-group may have at most " +
                                       Twine(WEFT_MAX_GROUP_ITEMS) + " items");
+    bool IsChosen = Kernel->hasFnAttribute(HasChosenVariant);
+    if (IsChosen) {
+      V = getVariant(*Kernel);
+      V.Args = Options.Launch.Args;
+    }
     V.SubGroupSize = getSubGroupSize(Sig, Options.Width);
     recordSummary(*Kernel, summarize(*Kernel, Options.Width));
 
-    bool HasFallback = !Options.KnowsFacts && Options.Optimize && !Sig.Checked;
-    if (HasFallback) {
-      Kernel->addFnAttr("weft-kernel", Sig.Name);
+    bool Tests = testsLaunch(*Kernel, Options);
+    if (Tests && !IsChosen) {
       Variant Fallback = V;
       Fallback.Fallback = true;
-      specialize(*copyFunction(*Kernel), Fallback, false, Options.Optimize);
+      specialize(copyForVariant(*Kernel), Fallback, false, Options.Optimize);
       V.Facts = getUsefulFacts(DeviceKind::CPU);
     }
-    specialize(*Kernel, V, HasFallback, Options.Optimize);
+    // Only the variant for any launch does without small ids.
+    specialize(*Kernel, V, Tests && V.has(WEFT_FACT_SMALL_IDS),
+               Options.Optimize);
   }
 }

@@ -18,6 +18,10 @@ void cutLargeEntries(llvm::Module &M, const Lowering &With);
 /// has registers for, into loops that each compute some of its results.
 void distributeLoops(llvm::Function &F, const VectorUnit &Unit);
 
+/// Branches around each masked access whose address may be far from any memory
+/// when no lane is active.
+void skipWildAccesses(llvm::Function &Entry);
+
 /// Where \p Unit has no cheap masked load or store, replaces those of \p Entry
 /// with what it does better.
 void cheapenMaskedAccesses(llvm::Function &Entry, const VectorUnit &Unit);

@@ -14,6 +14,9 @@
 
 namespace weft {
 
+/// A function attribute of all but one of a kernel's variants.
+constexpr llvm::StringLiteral Unexplained = "weft-unexplained";
+
 void explainContext(const llvm::Function &Kernel, const ContextPlan &Plan);
 /// \p Alloca outlives a region.
 void explainPrivateMemory(const llvm::AllocaInst &Alloca);

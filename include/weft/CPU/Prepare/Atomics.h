@@ -11,7 +11,7 @@ namespace weft {
 /// thread's scope. They stay atomic until the lanes of a step are told apart.
 void narrowAtomicScopes(llvm::Function &F);
 
-/// Gives the other atomics, except tallies, the one scope that a CPU has.
+/// Gives the other atomics, except reductions, the one scope that a CPU has.
 void widenAtomicScopes(llvm::Function &F);
 
 /// Turns the atomics of a single thread's scope into plain accesses.

@@ -1,6 +1,6 @@
-//===- Tallies.cpp - Atomic updates that can wait -------------------------===//
+//===- Reductions.cpp - Atomic updates that a thread may collect ----------===//
 
-#include "weft/CPU/Prepare/Tallies.h"
+#include "weft/CPU/Prepare/Reductions.h"
 #include "weft/Analysis/KernelEffects.h"
 #include "weft/IR/Atomics.h"
 #include "weft/Transforms/Building.h"
@@ -12,7 +12,7 @@ using namespace llvm;
 using namespace weft;
 
 /// A table stays in the first-level cache, and is quickly emptied.
-static constexpr unsigned Slots = 1024;
+static constexpr unsigned Buckets = 1024;
 /// A thread starts to collect once it has made so many updates in a short time.
 static constexpr unsigned Burst = 64;
 
@@ -32,7 +32,7 @@ static std::pair<unsigned, Type *> getKind(const AtomicRMWInst &RMW) {
   return {getCombining(RMW), RMW.getType()};
 }
 
-void weft::markTallies(Function &Kernel) {
+void weft::markReductions(Function &Kernel) {
   assert(getVariant(Kernel).has(WEFT_FACT_DISJOINT_BUFFERS) &&
          "another parameter could read the buffer");
   if (none_of(instructions(Kernel), IsaPred<AtomicRMWInst>))
@@ -51,12 +51,12 @@ void weft::markTallies(Function &Kernel) {
                                RMW->getSyncScopeID());
         }))
       for (AtomicRMWInst *RMW : Updates)
-        RMW->setSyncScopeID(getTallyScope(Kernel.getContext()));
+        RMW->setSyncScopeID(getPrivatizedScope(Kernel.getContext()));
   }
 }
 
 namespace {
-/// A direct-mapped cache of updates of one kind. An empty slot's address is
+/// A direct-mapped cache of updates of one kind. An empty bucket's address is
 /// null.
 class Table {
 public:
@@ -65,13 +65,13 @@ public:
   void flushBefore(Instruction &Return) const;
 
 private:
-  void flushSlot(IRBuilderBase &B, Value *Slot) const;
+  void flushBucket(IRBuilderBase &B, Value *Bucket) const;
   void updateAtOnce(IRBuilderBase &B, Value *Address, Value *Operand) const;
-  Value *getAddress(IRBuilderBase &B, Value *Slot) const {
-    return B.CreateInBoundsGEP(B.getPtrTy(), Addresses, Slot);
+  Value *getAddress(IRBuilderBase &B, Value *Bucket) const {
+    return B.CreateInBoundsGEP(B.getPtrTy(), Addresses, Bucket);
   }
-  Value *getOperand(IRBuilderBase &B, Value *Slot) const {
-    return B.CreateInBoundsGEP(Ty, Operands, Slot);
+  Value *getOperand(IRBuilderBase &B, Value *Bucket) const {
+    return B.CreateInBoundsGEP(Ty, Operands, Bucket);
   }
 
   AtomicRMWInst::BinOp Op;
@@ -96,13 +96,13 @@ static Value *readClock(IRBuilderBase &B) {
 Table::Table(Function &Entry, const AtomicRMWInst &Model)
     : Op(getCombining(Model)), Ty(Model.getType()) {
   IRBuilder<> B(&Entry.front().front());
-  Addresses =
-      B.CreateAlloca(B.getPtrTy(), B.getInt32(Slots + 2), "tally.addresses");
-  Operands = B.CreateAlloca(Ty, B.getInt32(Slots), "tally.operands");
-  B.CreateMemSet(Addresses, B.getInt8(0), Slots * sizeof(uint64_t), Align(8));
+  Addresses = B.CreateAlloca(B.getPtrTy(), B.getInt32(Buckets + 2),
+                             "private.addresses");
+  Operands = B.CreateAlloca(Ty, B.getInt32(Buckets), "private.operands");
+  B.CreateMemSet(Addresses, B.getInt8(0), Buckets * sizeof(uint64_t), Align(8));
   // These follow the addresses, where they take no registers from the loops.
-  Lacking = getAddress(B, B.getInt64(Slots));
-  Since = getAddress(B, B.getInt64(Slots + 1));
+  Lacking = getAddress(B, B.getInt64(Buckets));
+  Since = getAddress(B, B.getInt64(Buckets + 1));
   B.CreateStore(B.getInt64(Burst), Lacking);
   B.CreateStore(readClock(B), Since);
 }
@@ -124,10 +124,10 @@ void Table::updateAtOnce(IRBuilderBase &B, Value *Address,
   });
 }
 
-void Table::flushSlot(IRBuilderBase &B, Value *Slot) const {
-  Value *Address = B.CreateLoad(B.getPtrTy(), getAddress(B, Slot));
+void Table::flushBucket(IRBuilderBase &B, Value *Bucket) const {
+  Value *Address = B.CreateLoad(B.getPtrTy(), getAddress(B, Bucket));
   emitIf(B, B.CreateIsNotNull(Address), [&] {
-    B.CreateAtomicRMW(Op, Address, B.CreateLoad(Ty, getOperand(B, Slot)),
+    B.CreateAtomicRMW(Op, Address, B.CreateLoad(Ty, getOperand(B, Bucket)),
                       MaybeAlign(), AtomicOrdering::Monotonic);
   });
 }
@@ -138,14 +138,14 @@ void Table::collect(AtomicRMWInst &RMW) const {
     Value *Address = RMW.getPointerOperand(), *Operand = RMW.getValOperand();
     if (RMW.getOperation() == AtomicRMWInst::Sub)
       Operand = B.CreateNeg(Operand);
-    Value *Slot =
+    Value *Bucket =
         B.CreateAnd(B.CreateLShr(B.CreatePtrToInt(Address, B.getInt64Ty()),
                                  Log2_32(Ty->getIntegerBitWidth() / 8)),
-                    Slots - 1);
-    Value *Held = getOperand(B, Slot);
+                    Buckets - 1);
+    Value *Held = getOperand(B, Bucket);
     emitIf(
         B,
-        B.CreateICmpEQ(B.CreateLoad(B.getPtrTy(), getAddress(B, Slot)),
+        B.CreateICmpEQ(B.CreateLoad(B.getPtrTy(), getAddress(B, Bucket)),
                        Address),
         [&] {
           B.CreateStore(
@@ -156,8 +156,8 @@ void Table::collect(AtomicRMWInst &RMW) const {
           emitIf(
               B, B.CreateIsNull(B.CreateLoad(B.getInt64Ty(), Lacking)),
               [&] {
-                flushSlot(B, Slot);
-                B.CreateStore(Address, getAddress(B, Slot));
+                flushBucket(B, Bucket);
+                B.CreateStore(Address, getAddress(B, Bucket));
                 B.CreateStore(Operand, Held);
               },
               [&] { updateAtOnce(B, Address, Operand); });
@@ -169,16 +169,16 @@ void Table::collect(AtomicRMWInst &RMW) const {
 void Table::flushBefore(Instruction &Return) const {
   emitBefore(Return, "", [&](IRBuilderBase &B) {
     B.SetCurrentDebugLocation(Return.getDebugLoc());
-    emitLoop(B, B.getInt64(0), B.getInt64(Slots), B.getInt64(1), "tally",
-             [&](Value *Slot) { flushSlot(B, Slot); });
+    emitLoop(B, B.getInt64(0), B.getInt64(Buckets), B.getInt64(1), "private",
+             [&](Value *Bucket) { flushBucket(B, Bucket); });
   });
 }
 
-void weft::collectTallies(Function &Entry) {
+void weft::privatizeReductions(Function &Entry) {
   MapVector<std::pair<unsigned, Type *>, SmallVector<AtomicRMWInst *>> ByKind;
   SmallVector<Instruction *> Returns;
   for (Instruction &I : instructions(Entry))
-    if (auto *RMW = dyn_cast<AtomicRMWInst>(&I); RMW && isTally(*RMW))
+    if (auto *RMW = dyn_cast<AtomicRMWInst>(&I); RMW && isPrivatized(*RMW))
       ByKind[getKind(*RMW)].push_back(RMW);
     else if (isa<ReturnInst>(I))
       Returns.push_back(&I);

@@ -1,14 +1,14 @@
 // RUN: %avx512-ir %s | %weft-opt -S -passes='%specialize<local=64>,weft-simplify' \
-// RUN:   | FileCheck %s --implicit-check-not=weft-tally
+// RUN:   | FileCheck %s --implicit-check-not=weft-privatized
 
 #define BIN (bins + in[get_global_id(0)])
 #define KERNEL(name)                                                           \
   kernel void name(global int *bins, global int *in, global int *other)
 
 // CHECK-LABEL: define {{.*}} @histogram(
-// CHECK: atomicrmw add {{.*}} syncscope("weft-tally")
-// CHECK: atomicrmw sub {{.*}} syncscope("weft-tally")
-// CHECK: atomicrmw max {{.*}} syncscope("weft-tally")
+// CHECK: atomicrmw add {{.*}} syncscope("weft-privatized")
+// CHECK: atomicrmw sub {{.*}} syncscope("weft-privatized")
+// CHECK: atomicrmw max {{.*}} syncscope("weft-privatized")
 KERNEL(histogram) {
   atomic_inc(BIN);
   atomic_dec(bins);

@@ -1,0 +1,209 @@
+//===- Variants.cpp - Code for launches that are not known ----------------===//
+//
+// Ahead of time a kernel has several variants, and its entry picks one. Each
+// assumes only the facts that it gains from, so that a false one costs little
+// more than it bought.
+//
+//===----------------------------------------------------------------------===//
+
+#include "weft/CPU/Prepare/Variants.h"
+#include "weft/Analysis/Addresses.h"
+#include "weft/Analysis/LocalSizes.h"
+#include "weft/Analysis/Objects.h"
+#include "weft/Analysis/Waiting.h"
+#include "weft/CPU/Plan/Remarks.h"
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Support/Debug.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace weft;
+
+#define DEBUG_TYPE "weft-add-variants"
+
+/// The instructions that the variants after the second may have together. Each
+/// takes about as long to compile as the first.
+static constexpr unsigned Budget = 1500;
+
+Function &weft::copyForVariant(Function &Kernel) {
+  Kernel.addFnAttr("weft-kernel", getSignature(Kernel).Name);
+  ValueToValueMapTy Map;
+  Function &Copy = *CloneFunction(&Kernel, Map);
+  Copy.addFnAttr(Unexplained);
+  return Copy;
+}
+
+bool weft::testsLaunch(const Function &Kernel, const CPUOptions &Options) {
+  return !Options.KnowsFacts && Options.Optimize &&
+         !getSignature(Kernel).Checked;
+}
+
+static const Argument *getBuffer(Instruction &I) {
+  Value *Address =
+      isa<AtomicRMWInst>(I) ? I.getOperand(0) : getLoadStorePointerOperand(&I);
+  if (!Address || pointsIntoGroup(Address))
+    return nullptr;
+  return dyn_cast_or_null<Argument>(getObject(Address));
+}
+
+/// Whether it helps to know that buffers are disjoint: updates could then be
+/// privatized, or a load could move past a store to another buffer.
+static bool gainsFromDisjointBuffers(Function &Kernel) {
+  MapVector<const Argument *, SmallVector<Instruction *>> Stores;
+  for (Instruction &I : instructions(Kernel))
+    if (const Argument *Buffer = getBuffer(I)) {
+      if (isa<AtomicRMWInst>(I))
+        return true;
+      if (isa<StoreInst>(I))
+        Stores[Buffer].push_back(&I);
+    }
+  for (auto &[Written, ToIt] : Stores) {
+    auto ReadsAnother = [&](Instruction &I) {
+      return isa<LoadInst>(I) && getBuffer(I) && getBuffer(I) != Written;
+    };
+    df_iterator_default_set<BasicBlock *> Seen;
+    for (Instruction *Store : ToIt) {
+      BasicBlock *Own = Store->getParent();
+      if (std::any_of(Store->getIterator(), Own->end(), ReadsAnother))
+        return true;
+      for (BasicBlock *Next : successors(Own))
+        for (BasicBlock *Later : depth_first_ext(Next, Seen))
+          if (any_of(*Later, ReadsAnother))
+            return true;
+    }
+  }
+  return false;
+}
+
+/// The facts that would leave the code of \p Kernel much as it is.
+static unsigned findIdleFacts(Function &Kernel, bool KnowsLocalSize) {
+  auto Asks = [&](Marker Kind) {
+    return !findMarkerCalls(Kernel, Kind).empty();
+  };
+  unsigned Idle =
+      gainsFromDisjointBuffers(Kernel) ? 0 : WEFT_FACT_DISJOINT_BUFFERS;
+  // With a local size, these two give each box a fixed and aligned extent.
+  if (KnowsLocalSize)
+    return Idle;
+  if (!Asks(Marker::GlobalOffset))
+    Idle |= WEFT_FACT_ZERO_OFFSET;
+  if (!Asks(Marker::LocalSize) && !needsLockStep(Kernel))
+    Idle |= WEFT_FACT_WHOLE_GROUPS;
+  return Idle;
+}
+
+static Value *stripCasts(Value *V) {
+  while (isa<ZExtInst, SExtInst, TruncInst>(V))
+    V = cast<Instruction>(V)->getOperand(0);
+  return V;
+}
+
+static bool isOnlyFactor(const Value &V) {
+  return all_of(V.users(), [](const User *U) {
+    return isa<ZExtInst, SExtInst, TruncInst>(U) ? isOnlyFactor(*U)
+                                                 : isa<MulOperator>(U);
+  });
+}
+
+/// The parameters that are like BLAS's `incx` in `x[offset + i * incx]`. They
+/// are mostly 1, and the accesses then contiguous.
+static SmallVector<KnownInteger, 0> findUnitStrides(Function &Kernel) {
+  SmallVector<KnownInteger, 0> Args;
+  for (Instruction &I : instructions(Kernel)) {
+    Value *Address = getLoadStorePointerOperand(&I);
+    if (!Address)
+      continue;
+    Sum Parts = decompose(Address, 32);
+    auto Varying = filter_to_vector(make_first_range(Parts.Terms),
+                                    [](Value *V) { return !isa<Argument>(V); });
+    if (Varying.size() != 1 || !isa<MulOperator>(Varying.front()))
+      continue;
+    for (Value *Factor : cast<User>(Varying.front())->operand_values())
+      if (auto *Stride = dyn_cast<Argument>(stripCasts(Factor));
+          Stride && isOnlyFactor(*Stride) &&
+          isPowerOf2_32(Stride->getType()->getIntegerBitWidth() / 8)) {
+        Args.resize(Kernel.arg_size());
+        Args[Stride->getArgNo()] = {1, /*Exact=*/true};
+      }
+  }
+  return Args;
+}
+
+static bool hasLoops(const Function &F) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> Edges;
+  FindFunctionBackedges(F, Edges);
+  return !Edges.empty();
+}
+
+/// The first is for the usual launch, and the second for any. The rest are in
+/// the order of their worth.
+static SmallVector<Variant, 0> chooseVariants(Function &Kernel, Variant Any) {
+  // A dimension in which no item has an id of its own has one to a group, and
+  // its groups are no place for lanes if another dimension has items.
+  std::array<bool, 3> HasItems;
+  for (unsigned Dim : seq(3))
+    HasItems[Dim] = usesItemId(Kernel, Dim);
+  for (unsigned Dim : {1, 2})
+    if (!HasItems[Dim] && is_contained(HasItems, true))
+      Any.Hints.Share[Dim] = 1;
+
+  auto WithFacts = [&](Variant V) {
+    V.Facts |= getUsefulFacts(DeviceKind::CPU) &
+               ~findIdleFacts(Kernel, V.LocalSize.has_value());
+    return V;
+  };
+  Variant Usual = WithFacts(Any);
+  SmallVector<Variant, 0> Variants = {Usual, Any};
+  if (Variant Sized = Any;
+      !Any.LocalSize && (Sized.LocalSize = suggestLocalSize(Kernel)))
+    Variants.push_back(WithFacts(Sized));
+
+  if (Variant Dense = Usual;
+      Any.Args.empty() && !(Dense.Args = findUnitStrides(Kernel)).empty())
+    Variants.push_back(Dense);
+
+  std::array<bool, 3> Merged = findMergeableDimensions(Kernel, Usual);
+  if (Merged[0] && Usual.getMaxExtent(0) > 1 &&
+      (hasLoops(Kernel) || Merged[1] || Merged[2])) {
+    Variant &Narrow = Variants.emplace_back(Usual);
+    Narrow.Hints = {/*Items=*/1, /*Share=*/{1, 1, 1}};
+  }
+  if (Usual.has(WEFT_FACT_DISJOINT_BUFFERS))
+    Variants.emplace_back(Usual).Facts &= ~WEFT_FACT_DISJOINT_BUFFERS;
+  return Variants;
+}
+
+void weft::addVariants(Module &M, const Lowering &With) {
+  for (Function *Kernel : getKernels(M)) {
+    unsigned Size = Kernel->getInstructionCount();
+    Variant Any = {With.Options.Launch};
+    Any.addPromises(getSignature(*Kernel));
+    // Specializing reports a local size that is not the required one.
+    if (!testsLaunch(*Kernel, With.Options) ||
+        Kernel->hasFnAttribute(Attribute::Cold) ||
+        (With.Options.Launch.LocalSize &&
+         With.Options.Launch.LocalSize != Any.LocalSize))
+      continue;
+    SmallVector<Variant, 0> Variants = chooseVariants(*Kernel, Any);
+    // The budget goes last to tuning the variant for any launch.
+    size_t Affordable = 2 + Budget / Size;
+    Variants[1].Fallback = Affordable <= Variants.size();
+    Variants.truncate(std::min(Affordable, Variants.size()));
+    Kernel->addFnAttr(HasChosenVariant);
+    for (const Variant &V : drop_begin(Variants)) {
+      LLVM_DEBUG(dbgs() << Kernel->getName() << ": " << V.str() << "\n");
+      Function &Copy = copyForVariant(*Kernel);
+      setVariant(Copy, V);
+      if (V.Args == Any.Args)
+        continue;
+      for (auto [Param, Known] : zip_equal(Copy.args(), V.Args))
+        if (Known.Exact) {
+          Param.replaceAllUsesWith(ConstantInt::get(Param.getType(), 1));
+          Param.addAttr(Attribute::get(M.getContext(), IsUnitStride));
+        }
+    }
+    setVariant(*Kernel, Variants.front());
+  }
+}

@@ -1,0 +1,21 @@
+// Loops and vectors as LLVM's -O2 leaves them.
+
+// RUN: clang -target x86_64-linux-gnu -march=x86-64-v3 -O2 -w -fno-discard-value-names -S -emit-llvm %s -o %t.ll
+// RUN: %weft-opt -S -passes='%specialize<local=256>,weft-simplify' %t.ll | FileCheck %s
+
+// The grid-stride loop is found, though it is rotated and its index has become 64 bits wide.
+// CHECK-LABEL: define {{.*}} @copy(
+// CHECK: call void @weft.barrier()
+kernel void copy(global int *out, global const int *in, int n) {
+  for (int i = get_global_id(0); i < n; i += get_global_size(0)) out[i] = in[i];
+}
+
+// RUN: grep -q llvm.vector.reduce %t.ll
+// RUN: %weft-opt -S -passes=weft-normalize,weft-expand-reductions %t.ll | FileCheck %s --check-prefix=SUM
+// SUM-LABEL: define {{.*}} @sum(
+// SUM-NOT: call {{.*}} @llvm.vector.reduce
+// SUM: ret void
+kernel void sum(global int *out, global const int8 *in) {
+  int8 v = in[get_global_id(0)];
+  out[get_global_id(0)] = v.s0 + v.s1 + v.s2 + v.s3 + v.s4 + v.s5 + v.s6 + v.s7;
+}
