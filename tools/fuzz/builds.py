@@ -1,5 +1,6 @@
 """The ways in which Weft can compile a program."""
 
+import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +26,10 @@ def run_tool(*command: str | Path) -> None:
         raise CompileError(f"{command[0]} hung") from error
     if done.returncode:
         raise CompileError(f"{command[0]} exited with {done.returncode}: {done.stderr[:2000]}")
+
+
+def pipe(data: bytes, *command: str) -> bytes:
+    return subprocess.run(command, input=data, capture_output=True, check=True).stdout
 
 
 def link(code: Path) -> Path:
@@ -120,6 +125,32 @@ class OptPipeline(Build):
         return ["load", str(link(code))]
 
 
+class FromSPIRV(JustInTime):
+    """The options are those of Clang, which makes the module."""
+
+    def command(self) -> list[str]:
+        return ["clang-22", "-cl-std=CL3.0", "-w", "--target=spirv64", *self.options, "-c"]
+
+    def prepare(self, weft: Path, source: Path) -> list[str]:
+        module = source.with_suffix(".spv")
+        run_tool(*self.command(), source, "-o", module)
+        return ["build", str(module)]
+
+    def accepts(self, case: Case) -> bool:
+        """Leaves out a kernel for which Clang fails, or writes an invalid module."""
+        if not super().accepts(case):
+            return False
+        source = Path(__file__).with_name("prelude.h").read_text() + case.source
+        try:
+            text = pipe(pipe(source.encode(), *self.command(), "-xcl", "-", "-o-"), "spirv-dis")
+            # Debian's validator does not know that this is a constant.
+            text = re.sub(rb"OpConstantNull %uint$", b"OpConstant %uint 0", text, flags=re.M)
+            pipe(pipe(text, "spirv-as", "--target-env", "spv1.4", "-o", "-", "-"), "spirv-val")
+        except subprocess.CalledProcessError:
+            return False
+        return True
+
+
 class CUDAJustInTime(JustInTime):
     cuda = True
 
@@ -158,6 +189,7 @@ def all_builds() -> dict[str, Build]:
         CUDAJustInTime("cuda-avx2", 2, cpu=AVX2),
         CUDAJustInTime("cuda-O0", 1, ("-O0",)),
         CUDAObject("cuda-aot", 1),
+        FromSPIRV("spirv", 1, ("-O0",)),
         *(OnGPU(f"gpu-{name}", 1, (f"-weft-mapping={how}",)) for name, how in on_gpu.items()),
     ]
     return {build.name: build for build in builds}
