@@ -3,6 +3,7 @@
 #include "AccessWidener.h"
 #include "Widen.h"
 #include "llvm/ADT/Statistic.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/Debug.h"
 
 using namespace llvm;
@@ -12,10 +13,27 @@ using namespace weft;
 STATISTIC(NumTested, "Accesses behind a test at run time");
 STATISTIC(NumGathers, "Accesses left as gathers or scatters");
 
+/// Whether \p V is computed from an unsigned sum of 32 bits, as in `a[i - 16]`.
+static bool hasUnsignedSum(const Value *V, unsigned Depth = 4) {
+  using namespace PatternMatch;
+  auto Sum =
+      m_CombineOr(m_Add(m_Value(), m_Value()), m_Sub(m_Value(), m_Value()));
+  if (match(V, m_ZExt(Sum)) || match(V, m_And(Sum, m_SpecificInt(UINT32_MAX))))
+    return true;
+  return Depth && isa<GetElementPtrInst, BinaryOperator>(V) &&
+         any_of(cast<User>(V)->operands(), [&](const Value *Operand) {
+           return hasUnsignedSum(Operand, Depth - 1);
+         });
+}
+
 /// An inactive first lane may have wrapped where the active ones have not. Its
 /// distance from the object is still right in the low 32 bits.
+///
+/// If all lanes wrap together, none is active and any address would be right.
+/// But a masked access takes a hundred times as long on an unmapped page.
 Value *AccessWidener::anchor(Value *Address) {
-  if (!B.Masks[0] || !A.Object || B.S[Ptr][LaneAxis].isExact())
+  if (!B.Masks[0] || !A.Object ||
+      (B.S[Ptr][LaneAxis].isExact() && !hasUnsignedSum(Ptr)))
     return Address;
   Value *Object = B.getScalar(A.Object, 0);
   Value *Distance = B.CreateTrunc(
