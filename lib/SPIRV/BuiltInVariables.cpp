@@ -53,6 +53,24 @@ static constexpr WorkItemFunction WorkItemFunctions[] = {
     {spv::BuiltInWorkgroupId, "get_group_id", 64, 3},
     {spv::BuiltInWorkgroupSize, "get_local_size", 64, 3}};
 
+FunctionType *weft::spirv::getWorkItemFunctionType(Reader &R,
+                                                   StringRef Symbol) {
+  for (const WorkItemFunction &Row : WorkItemFunctions) {
+    bool TakesDim = Row.Width == 3;
+    if (Symbol !=
+        ("_Z" + Twine(Row.Name.size()) + Row.Name + (TakesDim ? "j" : "v"))
+            .str())
+      continue;
+    Type *Result = R.getIntNTy(Row.Bits);
+    if (TakesDim)
+      return FunctionType::get(Result, R.getInt32Ty(), /*isVarArg=*/false);
+    return FunctionType::get(
+        Row.Width == 1 ? Result : FixedVectorType::get(Result, Row.Width),
+        /*isVarArg=*/false);
+  }
+  return nullptr;
+}
+
 Value *BuiltInLowering::createCall(Value *Dim) {
   return callBuiltin(R, Source.Name, R.getInt64Ty(),
                      {R.CreateZExtOrTrunc(Dim, R.getInt32Ty())});

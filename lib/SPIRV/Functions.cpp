@@ -93,6 +93,25 @@ SmallVector<const Inst *> weft::spirv::getParameters(const Reader &R,
   return Params;
 }
 
+/// Clang leaves some builtins as imports. Most are matched by their arguments
+/// later, but Normalize takes these by name alone, as it does some of CUDA's.
+static void checkImport(Reader &R, const Function &F) {
+  StringRef Name = F.getName();
+  FunctionType *Expected =
+      Name == "_Z7barrierj"
+          ? FunctionType::get(R.getVoidTy(), R.getInt32Ty(), /*isVarArg=*/false)
+          : getWorkItemFunctionType(R, Name);
+  R.require(!Expected || Expected == F.getFunctionType(),
+            "the builtin '" + Name + "' has another type");
+  R.require(
+      !Name.starts_with("__nv_") &&
+          !is_contained({"__assertfail", "__to_global", "__to_local",
+                         "__to_private", "__translate_sampler_initializer",
+                         "printf", "vprintf"},
+                        Name),
+      "'" + Name + "' cannot be imported");
+}
+
 static void declareFunction(Reader &R, const Inst &Start) {
   R.visit(Start);
   auto *Ty = dyn_cast<FunctionType>(R.type(1));
@@ -101,8 +120,10 @@ static void declareFunction(Reader &R, const Inst &Start) {
     return;
   Function *F = Function::Create(Ty, GlobalValue::InternalLinkage, "", R.M);
   setFunctionAttributes(R, *F);
-  if (setLinkage(R, *F, Start.Result))
+  if (setLinkage(R, *F, Start.Result)) {
     R.Imports.insert(F);
+    checkImport(R, *F);
+  }
   R.require(
       R.Definitions.try_emplace(Start.Result, Definition{&Start, F}).second,
       "its id is defined twice");

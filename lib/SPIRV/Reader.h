@@ -224,6 +224,8 @@ llvm::Value *resizeVector(Reader &R, llvm::Value *V, unsigned Width);
 llvm::Value *createSampler(Reader &R, const Inst &Literal);
 /// Such as "image2d_array".
 std::string getImageName(llvm::Type *Image);
+/// Null unless \p Symbol is that of a work-item function.
+llvm::FunctionType *getWorkItemFunctionType(Reader &R, llvm::StringRef Symbol);
 void lowerBuiltInVariables(Reader &R);
 void createKernels(Reader &R);
 /// Fails if Options.Constants has a value that no constant took.

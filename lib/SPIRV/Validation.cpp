@@ -15,6 +15,9 @@
 using namespace llvm;
 using namespace weft::spirv;
 
+/// The validator's time grows with the square of the blocks and the calls.
+static constexpr size_t MaxValidatedInstructions = 1 << 14;
+
 /// The validator cannot even parse most of what DPC++ writes with these.
 static bool declaresIntelExtension(const Inst &I) {
   return I.Opcode == spv::OpExtension &&
@@ -76,7 +79,8 @@ void PlainCopy::add(const Inst &I) {
 }
 
 Error weft::spirv::validate(const Binary &Module) {
-  if (any_of(Module.instructions(), declaresIntelExtension))
+  if (Module.instructions().size() > MaxValidatedInstructions ||
+      any_of(Module.instructions(), declaresIntelExtension))
     return Error::success();
   PlainCopy Copy(Module.getHeader());
   if (any_of(Module.instructions(),

@@ -2,6 +2,7 @@
 
 import struct
 import subprocess
+from collections import defaultdict
 
 HEAD = """OpCapability Addresses
 OpCapability Kernel
@@ -9,6 +10,7 @@ OpCapability Int64
 {capabilities}
 OpMemoryModel {model} OpenCL
 OpEntryPoint Kernel %1 "{name}"
+{decorations}
 %2 = OpTypeVoid
 %3 = OpTypeInt 32 0
 %4 = OpTypeFloat 32
@@ -28,7 +30,7 @@ OpFunctionEnd
 
 
 def module(**parts: str) -> bytes:
-    blank = {"capabilities": "", "model": "Physical64", "name": "k", "types": "", "code": ""}
+    blank = defaultdict(str, model="Physical64", name="k")
     command = ["spirv-as", "--target-env", "spv1.4", "--preserve-numeric-ids", "-", "-o", "-"]
     text = HEAD.format_map(blank | parts).encode()
     return subprocess.run(command, input=text, stdout=subprocess.PIPE, check=True).stdout
@@ -82,6 +84,12 @@ for name, data in {
         "%21 = OpIAdd %3 %11 %8\nOpBranch %31\n%31 = OpLabel\nOpStore %10 %21"
     ),
     "validator": module(code="%20 = OpBitcast %4 %11\nOpStore %10 %20"),
+    "import": module(
+        capabilities="OpCapability Linkage",
+        decorations='OpDecorate %41 LinkageAttributes "_Z13get_global_idj" Import',
+        types="%40 = OpTypeFunction %3\n%41 = OpFunction %3 None %40\nOpFunctionEnd",
+        code="%20 = OpFunctionCall %3 %41",
+    ),
     "recursion": module(code="%20 = OpFunctionCall %2 %1 %10 %11"),
     "deep": module(types=chain(300, "OpTypeStruct @")),
     "wide": module(types=chain(30, "OpTypeStruct @ @")),
