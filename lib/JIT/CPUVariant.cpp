@@ -14,7 +14,6 @@ namespace {
 
 /// What a variant is compiled from, and the candidates that have been.
 struct Candidates {
-  /// Also keeps the code until this object ends, since a thread may be in it.
   Expected<const weft_kernel *> load(unsigned Index);
   uint64_t getArenaBytes(const weft_kernel &Code) const;
   Standings loadStandings() const;
@@ -23,8 +22,10 @@ struct Candidates {
   std::shared_ptr<KernelCompiler> Compiler;
   std::string Kernel;
   LaunchKnowledge Assumed;
-  /// The first is what the cost model chose, and lists the others.
-  std::vector<LoadedKernel> Loaded;
+  /// What the cost model chose. It lists the others.
+  LoadedKernel First;
+  /// Kept to the end, since a thread may still be in a loser.
+  std::vector<LoadedKernel> Others;
 };
 
 class FixedVariant final : public CompiledVariant, public Tuning {
@@ -33,7 +34,7 @@ public:
       : From(std::move(From)), Reason(Reason) {}
 
   const weft_kernel *getDescriptor() const override {
-    return From.Loaded.front().Descriptor;
+    return From.First.Descriptor;
   }
   Tuning *getTuning() override { return this; }
   bool advance() override { return false; }
@@ -69,6 +70,7 @@ private:
   uint64_t now() override { return getNanoseconds(); }
   void requestPreparation() override { tryInBackground(shared_from_this()); }
   void runInBackground() override;
+  double predictCompileNs(unsigned Candidate) const override;
   const weft_kernel *compile(unsigned Candidate) override;
   void save(const Standings &Table) override { From.saveStandings(Table); }
 
@@ -82,10 +84,12 @@ private:
 
 Expected<const weft_kernel *> Candidates::load(unsigned Index) {
   Expected<LoadedKernel> Code = Compiler->compileForCPU(
-      Kernel, Assumed, Index ? Loaded.front().Choices[Index].Text : "");
+      Kernel, Assumed, Index ? First.Choices[Index].Text : "");
   if (!Code)
     return Code.takeError();
-  return Loaded.emplace_back(std::move(*Code)).Descriptor;
+  LoadedKernel &Place = Index ? Others.emplace_back() : First;
+  Place = std::move(*Code);
+  return Place.Descriptor;
 }
 
 uint64_t Candidates::getArenaBytes(const weft_kernel &Code) const {
@@ -99,7 +103,7 @@ Standings Candidates::loadStandings() const {
   auto Fields = Compiler->Cache.load(Compiler->getTuningKey(Kernel, Assumed));
   Standings Table;
   if (!Fields || Fields->size() < 2 ||
-      Fields->size() > 1 + Loaded.front().Choices.size() ||
+      Fields->size() > 1 + First.Choices.size() ||
       !to_integer(Fields->front(), Table.Best) ||
       Table.Best >= Fields->size() - 1)
     return {};
@@ -129,19 +133,28 @@ static std::vector<MeasuredPlan> listPlans(ArrayRef<PlanChoice> Choices,
 }
 
 std::vector<MeasuredPlan> FixedVariant::getPlans() {
-  return listPlans(From.Loaded.front().Choices, {.Times = {}});
+  return listPlans(From.First.Choices, {.Times = {}});
 }
 
 TunedVariant::TunedVariant(Candidates Given, Standings SoFar,
                            const weft_kernel &BestCode)
-    : RangeTuner(Given.Loaded.front().Choices.size(), std::move(SoFar),
-                 BestCode, Given.Loaded.front().CompileNs),
+    : RangeTuner(Given.First.Choices.size(), std::move(SoFar),
+                 BestCode),
       From(std::move(Given)), WhileTuning(BestCode) {
   WhileTuning.tuner = this;
   // Launches that are queued already should gain from a winner too, so they
   // leave room for the private arrays of a larger tile.
   constexpr uint64_t SpareBytes = 256 << 10;
   arena_bytes = From.getArenaBytes(BestCode) + SpareBytes;
+}
+
+double TunedVariant::predictCompileNs(unsigned Candidate) const {
+  // Code of twice the size can take four times as long, and the passes before
+  // the plan take the same time for all.
+  constexpr double Allowance = 2, LeastSize = 0.5;
+  const LoadedKernel &First = From.First;
+  return Allowance * double(First.CompileNs) *
+         std::max(First.Choices[Candidate].Size, LeastSize);
 }
 
 const weft_kernel *TunedVariant::compile(unsigned Candidate) {
@@ -166,12 +179,12 @@ bool TunedVariant::advance() {
 
 std::vector<MeasuredPlan> TunedVariant::getPlans() {
   std::lock_guard Lock(Preparing);
-  return listPlans(From.Loaded.front().Choices, getStandings());
+  return listPlans(From.First.Choices, getStandings());
 }
 
 static StringRef findReasonNotToMeasure(const Candidates &From) {
   const BuildOptions &Options = From.Compiler->Options;
-  const LoadedKernel &First = From.Loaded.front();
+  const LoadedKernel &First = From.First;
   unsigned Flags = First.Descriptor->flags;
   if (!From.Compiler->MayTune)
     return "WEFT_TUNE is 0";

@@ -69,7 +69,7 @@ CacheKey KernelCompiler::getTuningKey(StringRef Kernel,
 
 namespace {
 /// The fields of an entry for code. Only a CPU's kernel has more than the
-/// first, and ends with the text and the cost of each choice.
+/// first, and ends with the text, cost and size of each choice.
 enum CodeField { CodeItself, CompileNs, FirstChoice };
 } // namespace
 
@@ -150,7 +150,7 @@ static Expected<DiskCache::Fields> makeCPUEntry(Module &M,
     return Entry;
   Entry->push_back(utostr(getNanoseconds() - Start));
   for (const PlanChoice &Choice : Choices)
-    append_values(*Entry, Choice.Text, encodeRatio(Choice.Cost));
+    append_values(*Entry, Choice.Text, encodeRatio(Choice.Cost), encodeRatio(Choice.Size));
   return Entry;
 }
 
@@ -178,8 +178,8 @@ KernelCompiler::compileForCPU(StringRef Kernel, const LaunchKnowledge &Launch,
       },
       [&](ArrayRef<std::string> Entry) {
         to_integer(Entry[CompileNs], Loaded.CompileNs, 10);
-        for (size_t At = FirstChoice; At != Entry.size(); At += 2)
-          Loaded.Choices.push_back({Entry[At], decodeRatio(Entry[At + 1])});
+        for (size_t At = FirstChoice; At != Entry.size(); At += 3)
+          Loaded.Choices.push_back({Entry[At], decodeRatio(Entry[At + 1]), decodeRatio(Entry[At + 2])});
         return LoadedObject::load(Entry[CodeItself], Variables.get(),
                                   Options.Debug)
             .moveInto(Loaded.Object);

@@ -16,8 +16,6 @@ static constexpr uint64_t TrialsPerLaunch = 16;
 /// Ends a duel whose boxes never come again.
 static constexpr unsigned MaxTrials = 4096;
 static constexpr uint64_t NsBetweenRequests = 1'000'000;
-/// A challenger may be larger than all that have been compiled.
-static constexpr double CompileAllowance = 1.5;
 
 /// How many times slower than the best an untried challenger is taken to be.
 /// Where a trial cannot be made short, to wait for the worst would be for ever.
@@ -39,9 +37,8 @@ static bool contains(const weft_group_range &Box,
 }
 
 RangeTuner::RangeTuner(unsigned Candidates, Standings SoFar,
-                       const weft_kernel &BestCode, uint64_t CompileNs)
-    : weft_tuner(), Best(&BestCode), Contest(Candidates, std::move(SoFar)),
-      CompileNs(CompileNs) {
+                       const weft_kernel &BestCode)
+    : weft_tuner(), Best(&BestCode), Contest(Candidates, std::move(SoFar)) {
   IsOver = Contest.isOver();
   get_step = [](weft_tuner *Self, uint32_t *Step) {
     static_cast<RangeTuner *>(Self)->getStep(Step);
@@ -211,7 +208,7 @@ void RangeTuner::runWithTrials(const Call &C, const weft_group_range &Box) {
 
 bool RangeTuner::isChallengerDue() const {
   return !IsOver && !Contest.isOver() && !Challenger &&
-         Budget.canAfford(double(CompileNs) * CompileAllowance);
+         Budget.canAfford(predictCompileNs(Contest.getChallenger()));
 }
 
 void RangeTuner::runRange(const Call &C, const weft_group_range &Box) {
@@ -249,13 +246,11 @@ void RangeTuner::prepare() {
   if (Saves)
     save(getStandings());
   const weft_kernel *Code = Compiles ? compile(Candidate) : nullptr;
-  uint64_t Ns = now() - Start;
-  Budget.spend(Ns);
+  Budget.spend(now() - Start);
   if (!Compiles)
     return;
 
   Lock.lock();
-  CompileNs = std::max(CompileNs, Ns);
   if (Code) {
     Challenger = Code;
     return;

@@ -24,10 +24,8 @@ namespace weft {
 
 class RangeTuner : public weft_tuner {
 public:
-  /// \p BestCode is that of `SoFar.Best`. \p CompileNs is about what it takes
-  /// to compile a candidate.
-  RangeTuner(unsigned Candidates, Standings SoFar, const weft_kernel &BestCode,
-             uint64_t CompileNs);
+  /// \p BestCode is that of `SoFar.Best`.
+  RangeTuner(unsigned Candidates, Standings SoFar, const weft_kernel &BestCode);
   virtual ~RangeTuner() = default;
 
   /// Does the slow part: saves what is new, and compiles the next challenger if
@@ -47,6 +45,8 @@ protected:
   virtual uint64_t now() = 0;
   /// Has another thread call prepare(), unless none is free.
   virtual void requestPreparation() = 0;
+  /// It should err on the long side.
+  virtual double predictCompileNs(unsigned Candidate) const = 0;
   /// Null if the candidate cannot run. The result lives as long as this object.
   virtual const weft_kernel *compile(unsigned Candidate) = 0;
   virtual void save(const Standings &Table) = 0;
@@ -95,7 +95,6 @@ private:
   /// Guards all that follows, and changes to Best and Challenger.
   std::mutex Mutex;
   Tournament Contest;
-  uint64_t CompileNs;
   bool IsSaved = true;
   /// First halves that wait for their second. The oldest makes way.
   std::array<Trial, 64> Open = {};

@@ -23,7 +23,7 @@ class Machine final : public RangeTuner {
 public:
   explicit Machine(std::vector<Cost> Given, unsigned Seed = 1,
                    const Standings &SoFar = {})
-      : RangeTuner(Given.size(), SoFar, Codes[SoFar.Best], BuildNs),
+      : RangeTuner(Given.size(), SoFar, Codes[SoFar.Best]),
         Costs(std::move(Given)), Dice(Seed) {}
 
   /// Hands over the range in claims of random lengths, or else all at once.
@@ -73,6 +73,7 @@ private:
 
   uint64_t now() override { return Clock; }
   void requestPreparation() override { prepare(); }
+  double predictCompileNs(unsigned) const override { return BuildNs; }
   const weft_kernel *compile(unsigned Candidate) override {
     Clock += BuildNs;
     ++Compilations;
