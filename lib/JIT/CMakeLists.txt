@@ -9,6 +9,7 @@ weft_add_library(WeftJIT
   LoadedObject.cpp
   ObjectMemory.cpp
   RangeTuner.cpp
+  ThreadTrial.cpp
   Tournament.cpp
   VariantCache.cpp
   LINK WeftCodegen)

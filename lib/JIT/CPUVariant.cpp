@@ -54,7 +54,10 @@ class TunedVariant final : public CompiledVariant,
                            public std::enable_shared_from_this<TunedVariant>,
                            RangeTuner {
 public:
-  TunedVariant(Candidates Given, Standings SoFar, const weft_kernel &BestCode);
+  TunedVariant(Candidates Given, Standings SoFar, const weft_kernel &BestCode,
+               bool MayContend);
+  /// The lock shows ThreadSanitizer that the background's work came before.
+  ~TunedVariant() override { std::lock_guard Lock(Preparing); }
 
   const weft_kernel *getDescriptor() const override {
     return isOver() ? &getBestCode() : &WhileTuning;
@@ -137,9 +140,9 @@ std::vector<MeasuredPlan> FixedVariant::getPlans() {
 }
 
 TunedVariant::TunedVariant(Candidates Given, Standings SoFar,
-                           const weft_kernel &BestCode)
-    : RangeTuner(Given.First.Choices.size(), std::move(SoFar),
-                 BestCode),
+                           const weft_kernel &BestCode, bool MayContend)
+    : RangeTuner(Given.First.Choices.size(), std::move(SoFar), BestCode,
+                 MayContend),
       From(std::move(Given)), WhileTuning(BestCode) {
   WhileTuning.tuner = this;
   // Launches that are queued already should gain from a winner too, so they
@@ -174,7 +177,7 @@ void TunedVariant::runInBackground() {
 bool TunedVariant::advance() {
   hurry();
   runInBackground();
-  return !isOver();
+  return !hasAnswer();
 }
 
 std::vector<MeasuredPlan> TunedVariant::getPlans() {
@@ -182,7 +185,8 @@ std::vector<MeasuredPlan> TunedVariant::getPlans() {
   return listPlans(From.First.Choices, getStandings());
 }
 
-static StringRef findReasonNotToMeasure(const Candidates &From) {
+static StringRef findReasonNotToMeasure(const Candidates &From,
+                                        bool HasAtomics) {
   const BuildOptions &Options = From.Compiler->Options;
   const LoadedKernel &First = From.First;
   unsigned Flags = First.Descriptor->flags;
@@ -198,19 +202,20 @@ static StringRef findReasonNotToMeasure(const Candidates &From) {
     return "the order of the output would change";
   if (Flags & WEFT_KERNEL_ORDERED_GROUPS)
     return "groups may wait for each other";
-  if (First.Choices.size() < 2)
+  if (First.Choices.empty() || (First.Choices.size() == 1 && !HasAtomics))
     return "no other plan comes near";
   return "";
 }
 
 Expected<std::shared_ptr<CompiledVariant>>
 weft::makeCPUVariant(std::shared_ptr<KernelCompiler> Compiler, StringRef Kernel,
-                     const LaunchKnowledge &Assumed) {
+                     const LaunchKnowledge &Assumed, bool HasAtomics) {
   Candidates From = {std::move(Compiler), Kernel.str(), Assumed};
   Expected<const weft_kernel *> Code = From.load(0);
   if (!Code)
     return Code.takeError();
-  if (StringRef Reason = findReasonNotToMeasure(From); !Reason.empty())
+  if (StringRef Reason = findReasonNotToMeasure(From, HasAtomics);
+      !Reason.empty())
     return std::make_shared<FixedVariant>(std::move(From), Reason);
 
   Standings SoFar = From.loadStandings();
@@ -218,5 +223,5 @@ weft::makeCPUVariant(std::shared_ptr<KernelCompiler> Compiler, StringRef Kernel,
     if (Error Err = From.load(SoFar.Best).moveInto(*Code))
       return Err;
   return std::make_shared<TunedVariant>(std::move(From), std::move(SoFar),
-                                        **Code);
+                                        **Code, HasAtomics);
 }

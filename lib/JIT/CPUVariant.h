@@ -11,7 +11,7 @@ class KernelCompiler;
 
 llvm::Expected<std::shared_ptr<CompiledVariant>>
 makeCPUVariant(std::shared_ptr<KernelCompiler> Compiler, llvm::StringRef Kernel,
-               const LaunchKnowledge &Assumed);
+               const LaunchKnowledge &Assumed, bool HasAtomics);
 
 } // namespace weft
 

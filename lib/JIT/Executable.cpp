@@ -9,6 +9,8 @@
 #include "weft/Codegen/Extraction.h"
 #include "weft/JIT/Isolation.h"
 #include "weft/JIT/Tuning.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 using namespace weft;
@@ -33,6 +35,7 @@ private:
   const Signature Sig;
   std::vector<weft_param> Params;
   const LaunchObserver Observer;
+  const bool HasAtomics;
   /// Only a GPU has tasks.
   VariantCache Entries, Tasks;
 };
@@ -40,8 +43,10 @@ private:
 Executable::Kernel::Kernel(Function &F, std::shared_ptr<KernelCompiler> Shared)
     : Compiler(std::move(Shared)),
       Device(Compiler->GPUArch ? DeviceKind::GPU : DeviceKind::CPU),
-      Sig(getSignature(F)), Observer(F, Device), Entries(Device, Sig.Params),
-      Tasks(Device, Sig.Params) {
+      Sig(getSignature(F)), Observer(F, Device),
+      HasAtomics(
+          any_of(instructions(F), IsaPred<AtomicRMWInst, AtomicCmpXchgInst>)),
+      Entries(Device, Sig.Params), Tasks(Device, Sig.Params) {
   for (const Parameter &P : Sig.Params)
     Params.push_back({P.Name.c_str(), P.TypeName.c_str(), P.Kind, P.Flags,
                       P.Scalar, P.Components, P.Offset, P.Size});
@@ -75,7 +80,7 @@ Executable::Kernel::findVariant(const weft_code_request &Request) {
   auto Compile = [&](const LaunchKnowledge &Assumed)
       -> Expected<std::shared_ptr<CompiledVariant>> {
     if (Device == DeviceKind::CPU)
-      return makeCPUVariant(Compiler, Sig.Name, Assumed);
+      return makeCPUVariant(Compiler, Sig.Name, Assumed, HasAtomics);
     Expected<std::string> PTX =
         Compiler->compileForGPU(Sig.Name, Assumed, Task);
     if (!PTX)

@@ -150,7 +150,8 @@ static Expected<DiskCache::Fields> makeCPUEntry(Module &M,
     return Entry;
   Entry->push_back(utostr(getNanoseconds() - Start));
   for (const PlanChoice &Choice : Choices)
-    append_values(*Entry, Choice.Text, encodeRatio(Choice.Cost), encodeRatio(Choice.Size));
+    append_values(*Entry, Choice.Text, encodeRatio(Choice.Cost),
+                  encodeRatio(Choice.Size));
   return Entry;
 }
 
@@ -179,7 +180,8 @@ KernelCompiler::compileForCPU(StringRef Kernel, const LaunchKnowledge &Launch,
       [&](ArrayRef<std::string> Entry) {
         to_integer(Entry[CompileNs], Loaded.CompileNs, 10);
         for (size_t At = FirstChoice; At != Entry.size(); At += 3)
-          Loaded.Choices.push_back({Entry[At], decodeRatio(Entry[At + 1]), decodeRatio(Entry[At + 2])});
+          Loaded.Choices.push_back({Entry[At], decodeRatio(Entry[At + 1]),
+                                    decodeRatio(Entry[At + 2])});
         return LoadedObject::load(Entry[CodeItself], Variables.get(),
                                   Options.Debug)
             .moveInto(Loaded.Object);

@@ -37,11 +37,15 @@ static bool contains(const weft_group_range &Box,
 }
 
 RangeTuner::RangeTuner(unsigned Candidates, Standings SoFar,
-                       const weft_kernel &BestCode)
-    : weft_tuner(), Best(&BestCode), Contest(Candidates, std::move(SoFar)) {
+                       const weft_kernel &BestCode, bool MayContend)
+    : weft_tuner(), Best(&BestCode), Threads(Budget, MayContend),
+      Contest(Candidates, std::move(SoFar)) {
   IsOver = Contest.isOver();
   get_step = [](weft_tuner *Self, uint32_t *Step) {
-    static_cast<RangeTuner *>(Self)->getStep(Step);
+    auto &Tuner = *static_cast<RangeTuner *>(Self);
+    Tuner.getStep(Step);
+    if (Tuner.Threads.wantsOneThread())
+      Step[0] = UINT32_MAX;
   };
   run = [](weft_tuner *Self, const void *Args, const weft_geometry *Geometry,
            const weft_group_range *Box, void *Arena) {
@@ -212,14 +216,17 @@ bool RangeTuner::isChallengerDue() const {
 }
 
 void RangeTuner::runRange(const Call &C, const weft_group_range &Box) {
-  if (IsOver)
+  if (isOver())
     return getBestCode().entry(C.Args, &C.Geometry, &Box, C.Arena);
   if (!GroupsOfFirstLaunch)
     GroupsOfFirstLaunch = countGroups(C.Geometry);
+  uint64_t Start = Threads.isOver() ? 0 : now();
   if (Challenger)
     runWithTrials(C, Box);
   else
     runBest(C, Box);
+  if (Start)
+    Threads.ran(Start, now(), countGroups(Box), countGroups(C.Geometry));
 
   // A compiler would take a core from the launch that a first result waits for.
   if (Budget.getTaken() < NextRequest || GroupsRun <= GroupsOfFirstLaunch ||

@@ -13,7 +13,7 @@
 #ifndef WEFT_LIB_JIT_RANGETUNER_H
 #define WEFT_LIB_JIT_RANGETUNER_H
 
-#include "Tournament.h"
+#include "ThreadTrial.h"
 #include "weft/kernel.h"
 #include <array>
 #include <mutex>
@@ -24,8 +24,10 @@ namespace weft {
 
 class RangeTuner : public weft_tuner {
 public:
-  /// \p BestCode is that of `SoFar.Best`.
-  RangeTuner(unsigned Candidates, Standings SoFar, const weft_kernel &BestCode);
+  /// \p BestCode is that of `SoFar.Best`. \p MayContend says that threads may
+  /// get in each other's way.
+  RangeTuner(unsigned Candidates, Standings SoFar, const weft_kernel &BestCode,
+             bool MayContend);
   virtual ~RangeTuner() = default;
 
   /// Does the slow part: saves what is new, and compiles the next challenger if
@@ -36,7 +38,9 @@ public:
   /// Keeps the best so far, for the life of this object.
   void stop();
 
-  bool isOver() const { return IsOver; }
+  bool hasAnswer() const { return IsOver && Threads.hasAnswer(); }
+  /// Whether launches may as well call the best code directly.
+  bool isOver() const { return IsOver && Threads.isOver(); }
   const weft_kernel &getBestCode() const { return *Best; }
   Standings getStandings();
 
@@ -86,8 +90,10 @@ private:
   std::atomic<const weft_kernel *> Best;
   /// Null between duels.
   std::atomic<const weft_kernel *> Challenger = nullptr;
+  /// Of the tournament.
   std::atomic<bool> IsOver;
   TuningBudget Budget;
+  ThreadTrial Threads;
   std::atomic<uint64_t> GroupsRun = 0, GroupsOfFirstLaunch = 0;
   /// What the kernel will have taken when it is next worth asking for help.
   std::atomic<uint64_t> NextRequest = 0;

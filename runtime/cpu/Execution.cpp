@@ -11,6 +11,9 @@
 
 using namespace weft::rt;
 
+/// What a tuner asks for if one thread is faster than many.
+constexpr Step Unshared = {UINT32_MAX, 1, 1};
+
 static std::atomic<unsigned> MayWait;
 
 [[gnu::constructor(101)]] static void prepareExecutionsForFork() {
@@ -66,6 +69,8 @@ Step Execution::step() const {
     Tuner->get_step(Tuner, Items);
   else if (L.Kernel->version >= 2)
     std::ranges::copy(L.Kernel->step, Items);
+  if (Items[0] == Unshared[0])
+    return Unshared;
   Step Groups = {1, 1, 1};
   for (int D = 0; D != 3; ++D)
     if (Items[D] > 1)
@@ -77,6 +82,9 @@ Chunking Execution::chunking(const weft_group_range &Groups,
                              unsigned Slots) const {
   if (L.Kernel->flags & WEFT_KERNEL_ORDERED_GROUPS)
     return {1, /*Ordered=*/true};
-  return chooseChunking(Groups, L.Geometry.local_size, step(), Slots,
+  Step Wanted = step();
+  if (Wanted == Unshared)
+    return {groupCount(Groups)};
+  return chooseChunking(Groups, L.Geometry.local_size, Wanted, Slots,
                         L.Kernel->flags & WEFT_KERNEL_LONG_RANGES);
 }

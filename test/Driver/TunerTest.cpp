@@ -23,7 +23,8 @@ class Machine final : public RangeTuner {
 public:
   explicit Machine(std::vector<Cost> Given, unsigned Seed = 1,
                    const Standings &SoFar = {})
-      : RangeTuner(Given.size(), SoFar, Codes[SoFar.Best]),
+      : RangeTuner(Given.size(), SoFar, Codes[SoFar.Best],
+                   /*MayContend=*/false),
         Costs(std::move(Given)), Dice(Seed) {}
 
   /// Hands over the range in claims of random lengths, or else all at once.
@@ -184,6 +185,43 @@ TEST(Tuner, GoesOnWhereAnotherProcessStopped) {
   Machine M({evenly(8000), evenly(4000), evenly(2000)}, 1, {1, {1, 0.5}});
   EXPECT_EQ(M.settle(), 2u);
   EXPECT_EQ(M.Compilations, 1u);
+}
+
+/// Launches of 100 groups, which one thread runs in a millisecond.
+class Threads : public testing::Test {
+protected:
+  /// Returns how many ran on one thread. Four threads take \p SharedNs.
+  unsigned launch(unsigned Count, uint64_t SharedNs) {
+    unsigned Alone = 0;
+    for (; Count; --Count) {
+      uint64_t Parts = Trial.wantsOneThread() ? 1 : 4;
+      uint64_t Start =
+          std::exchange(Clock, Clock + (Parts == 1 ? 1'000'000 : SharedNs));
+      for (uint64_t Part = 0; Part != Parts; ++Part) {
+        Budget.earn(Clock - Start);
+        Trial.ran(Start, Clock, 100 / Parts, 100);
+      }
+      Alone += Parts == 1;
+    }
+    return Alone;
+  }
+
+  uint64_t Clock = 1;
+  TuningBudget Budget;
+  ThreadTrial Trial{Budget, /*IsWanted=*/true};
+};
+
+TEST_F(Threads, AllKeepAKernelThatScales) {
+  EXPECT_EQ(launch(10, 250'000), 0u);
+  EXPECT_EQ(launch(500, 250'000), 3u);
+  EXPECT_TRUE(Trial.isOver());
+}
+
+TEST_F(Threads, OneTakesOverUntilTheContentionEnds) {
+  launch(50, 3'000'000);
+  EXPECT_GE(launch(100, 3'000'000), 96u);
+  EXPECT_LE(launch(500, 250'000), 50u);
+  EXPECT_TRUE(Trial.isOver());
 }
 
 } // namespace

@@ -61,6 +61,19 @@ TEST(Pool, ClaimsAreMultiplesOfTheStep) {
   EXPECT_EQ(Partial, 0);
 }
 
+TEST(Pool, ATunerRunsTheGroupsAndMayAskForOneThread) {
+  static std::atomic<int> Calls;
+  Calls = 0;
+  weft_tuner Tuner = {
+      .get_step = [](weft_tuner *, uint32_t *Step) { Step[0] = UINT32_MAX; },
+      .run = [](weft_tuner *, const void *, const weft_geometry *,
+                const weft_group_range *, void *) { ++Calls; }};
+  HostKernel Kernel([](const Call &) { FAIL(); });
+  Kernel.tuner = &Tuner;
+  Queue().launch(Kernel.over({{4096, 64}, 1})).wait();
+  EXPECT_EQ(Calls, 1);
+}
+
 TEST(Pool, EveryThreadJoinsInWhateverTheShape) {
   uint64_t N = threads();
   for (Index Shape : {Index(N), Index(1, N), Index(1, 1, N)})
