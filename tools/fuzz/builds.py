@@ -76,6 +76,13 @@ class JustInTime(Build):
         return 1
 
 
+class Switching(JustInTime):
+    """Two random plans, which share each launch."""
+
+    def prepare(self, weft: Path, source: Path) -> list[str]:
+        return ["switch", *super().prepare(weft, source)[1:]]
+
+
 class ForGPU(JustInTime):
     def accepts(self, case: Case) -> bool:
         # One thread may run several items, one after another.
@@ -175,6 +182,7 @@ def all_builds() -> dict[str, Build]:
         JustInTime("jit", 30),
         JustInTime("jit-avx2", 16, cpu=AVX2),
         *(JustInTime(f"jit-width-{w}", 1, (f"-weft-width={w}",)) for w in WIDTHS),
+        Switching("jit-switch", 3),
         JustInTime("jit-O0", 10, ("-cl-opt-disable",)),
         JustInTime("jit-check", 1, ("-weft-check",)),
         ClangPlugin("aot", 1, ("-O2", "-march=native")),
