@@ -176,6 +176,10 @@ Arenas::Arenas(size_t Bytes, unsigned Slots)
          "cannot allocate an arena of %zu bytes for each of %u threads", Bytes,
          Slots);
   Base += ArenaSlack;
+  // A masked load whose idle lanes lie on an absent page is many times slower,
+  // and never brings the page in. `tile[l - d]` has such lanes.
+  for (unsigned Slot = 0; Slot < Slots; ++Slot)
+    static_cast<volatile std::byte *>(of(Slot))[-1] = {};
 }
 
 Arenas::~Arenas() { unmap({Base - ArenaSlack, TotalBytes}); }
