@@ -32,7 +32,7 @@ static Value *likeFirst(Reader &R, Domain Kind, unsigned Index) {
 
 static Value *withWrapFlags(Reader &R, Value *V) {
   if (auto *I = dyn_cast<Instruction>(V);
-      I && isa<OverflowingBinaryOperator>(I)) {
+      isa_and_nonnull<OverflowingBinaryOperator>(I)) {
     I->setHasNoSignedWrap(R.isDecorated(spv::DecorationNoSignedWrap));
     I->setHasNoUnsignedWrap(R.isDecorated(spv::DecorationNoUnsignedWrap));
   }
