@@ -15,6 +15,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <numeric>
 #include <set>
 
@@ -154,6 +155,77 @@ std::vector<Slab> ChainFootprints::cut(size_t Stage, uint64_t Thickness) {
   return Slabs;
 }
 
+namespace {
+class ChainBuilder {
+public:
+  explicit ChainBuilder(weft_schedule &Schedule) : Schedule(Schedule) {}
+
+  /// Waits for all that came before, and all that comes after waits for it.
+  void addWhole(weft_workset &Workset, const weft_group_range &Groups);
+  /// Each also waits for those of the previous stage up to \p Reach away.
+  void addSlabs(weft_workset &Workset, std::span<const Slab> Slabs,
+                uint64_t Reach);
+
+private:
+  weft_subgrid *add(weft_workset &Workset, const weft_group_range &Groups,
+                    std::vector<weft_subgrid *> After);
+
+  weft_schedule &Schedule;
+  weft_subgrid *LastWhole = nullptr;
+  // These are of the stages since that one, which have equally many slabs.
+  std::vector<weft_subgrid *> Subgrids;
+  Hazards Earlier;
+  /// For each stage, the sum of the reaches up to it.
+  std::vector<uint64_t> Reaches;
+};
+} // namespace
+
+weft_subgrid *ChainBuilder::add(weft_workset &Workset,
+                                const weft_group_range &Groups,
+                                std::vector<weft_subgrid *> After) {
+  if (After.empty() && LastWhole)
+    After.push_back(LastWhole);
+  weft_subgrid_desc Desc{3, {}, {}, After.data(), nullptr, After.size()};
+  std::ranges::copy(Groups.begin, Desc.begin);
+  std::ranges::copy(Groups.end, Desc.end);
+  return &Schedule.addSubgrid(Workset, Desc);
+}
+
+void ChainBuilder::addWhole(weft_workset &Workset,
+                            const weft_group_range &Groups) {
+  LastWhole = add(Workset, Groups, std::exchange(Subgrids, {}));
+  Earlier = {};
+  Reaches.clear();
+}
+
+void ChainBuilder::addSlabs(weft_workset &Workset, std::span<const Slab> Slabs,
+                            uint64_t Reach) {
+  uint64_t Count = Slabs.size(), Before = Subgrids.size();
+  assert(Before == Reaches.size() * Count && "stages are cut alike");
+  Reach = std::min(Reach, Count);
+  Reaches.push_back(Before ? Reaches.back() + Reach : 0);
+  for (uint64_t At = 0; At != Count; ++At) {
+    std::vector<uint32_t> Needed;
+    Earlier.find(Slabs[At].Touches, Needed);
+    // Where the halos are enough, the graph is just what they make it.
+    std::erase_if(Needed, [&](uint32_t Other) {
+      uint64_t Place = Other % Count;
+      return std::max(At, Place) - std::min(At, Place) <=
+             Reaches.back() - Reaches[Other / Count];
+    });
+    for (uint64_t Place = At - std::min(At, Reach);
+         Before && Place != std::min(At + Reach + 1, Count); ++Place)
+      Needed.push_back(Before - Count + Place);
+    removeDuplicates(Needed);
+    std::vector<weft_subgrid *> After;
+    After.reserve(Needed.size());
+    for (uint32_t Other : Needed)
+      After.push_back(Subgrids[Other]);
+    Subgrids.push_back(add(Workset, Slabs[At].Groups, std::move(After)));
+  }
+  Earlier.add(Slabs);
+}
+
 static uint64_t chooseSlabSize(const weft_device_info &Device,
                                std::span<weft_worker_grid *const> Grids,
                                uint64_t Length, uint64_t SlabsInFlight) {
@@ -195,47 +267,17 @@ static void addChain(weft_schedule &Schedule,
         chooseSlabSize(Schedule.Device.Info, Grids, Length, SlabsInFlight);
   SlabSize = std::min(roundUp(SlabSize, Quantum), Length);
 
-  // A stage that is whole is a barrier: it waits for all that came since the
-  // last, and all that comes before the next waits for it.
-  Hazards Earlier;
-  std::vector<weft_subgrid *> SinceBarrier, After;
-  weft_subgrid *Barrier = nullptr;
-  std::vector<uint32_t> Needed;
+  ChainBuilder Chain(Schedule);
   for (size_t I = 0; I != Stages.size(); ++I) {
     weft_workset &Workset = Schedule.addWorkset(*Grids[I], nullptr, 0);
-    auto Add = [&](const weft_group_range &Groups) {
-      if (After.empty() && Barrier)
-        After.push_back(Barrier);
-      weft_subgrid_desc Desc{3, {}, {}, After.data(), nullptr, After.size()};
-      std::ranges::copy(Groups.begin, Desc.begin);
-      std::ranges::copy(Groups.end, Desc.end);
-      return &Schedule.addSubgrid(Workset, Desc);
-    };
     std::vector<Slab> Slabs = Footprints.cut(
         I, divideCeil(SlabSize, Launches[I]->Geometry.local_size[Axis]));
-    uint64_t Count = Slabs.size(), Before = SinceBarrier.size();
-    if (Count == 1) {
-      After = std::exchange(SinceBarrier, {});
-      Barrier = Add(Slabs[0].Groups);
-      Earlier = {};
-      continue;
-    }
     uint64_t Halo =
         HasHalos && I ? saturatingAdd(Stages[I].halo, Stages[I - 1].halo) : 0;
-    uint64_t Reach = std::min(divideCeil(Halo, SlabSize), Count);
-    for (uint64_t At = 0; At != Count; ++At) {
-      Needed.clear();
-      for (uint64_t Other = At - std::min(At, Reach);
-           Before && Other != std::min(At + Reach + 1, Count); ++Other)
-        Needed.push_back(Before - Count + Other);
-      Earlier.find(Slabs[At].Touches, Needed);
-      removeDuplicates(Needed);
-      After.clear();
-      for (uint32_t Other : Needed)
-        After.push_back(SinceBarrier[Other]);
-      SinceBarrier.push_back(Add(Slabs[At].Groups));
-    }
-    Earlier.add(Slabs);
+    if (Slabs.size() == 1)
+      Chain.addWhole(Workset, Slabs[0].Groups);
+    else
+      Chain.addSlabs(Workset, Slabs, divideCeil(Halo, SlabSize));
   }
 }
 
