@@ -57,6 +57,8 @@ private:
   std::vector<std::atomic<uint32_t>> Unmet;
   /// A subgrid with more items would unbalance the run if it were not shared.
   uint64_t LargeItems = 0;
+  /// A window's slabs are too thin to gain from being shared.
+  bool IsWindow = false;
   /// Set when a thread may have left for want of work.
   std::atomic<bool> Starved{false};
   std::atomic<uint32_t> Unfinished;
@@ -99,6 +101,7 @@ GraphJob::GraphJob(Pool &Threads, Work &W, const weft_graph &Graph,
     : Threads(Threads), W(W), Graph(Graph), Unmet(Graph.Subgrids.size()),
       Unfinished(Graph.Subgrids.size()) {
   For = W.Id;
+  IsWindow = !Grids.empty();
   assert(Grids.empty() != Graph.Grids.empty() &&
          "one of the two has the grids");
   for (const Launch *Grid : Grids)
@@ -175,7 +178,7 @@ bool GraphJob::run(Claim C, unsigned Slot, const RunFlag &While) {
   Ref<SubgridJob> Shared;
   // A spare thread can start a later group only if that is on offer.
   bool MayWait = Run.L.Kernel->flags & WEFT_KERNEL_ORDERED_GROUPS;
-  bool NeedsHelp = (!C.Plenty || itemsOf(S) > LargeItems) &&
+  bool NeedsHelp = ((!C.Plenty && !IsWindow) || itemsOf(S) > LargeItems) &&
                    Threads.slots() > 1 && !Run.isTiny(S.Groups);
   if ((MayWait || NeedsHelp) && groupCount(S.Groups) > 1) {
     try {

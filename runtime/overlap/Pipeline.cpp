@@ -81,14 +81,17 @@ bool GatherJob::startWindow() {
     Window.push_back(L);
   }
   endBeforeVariablesChange(Window);
-  const weft_graph *Graph =
-      Window.size() > 1 ? State->Plans.get(Window) : nullptr;
-  if (!Graph)
+  if (Window.size() == 1)
     return false;
-  Window.resize(Graph->Worksets.size());
-  State->RanAhead = Window.size() - 1;
+  const WindowPlan &Plan = State->Plans.get(Window);
+  if (!Plan.Graph) {
+    State->NotWorthIt = Plan.Length;
+    return false;
+  }
+  Window.resize(Plan.Length);
+  State->RanAhead = Plan.Length - 1;
   try {
-    submitGraph(workerPool(), W, *Graph, Window);
+    submitGraph(workerPool(), W, *Plan.Graph, Window);
   } catch (...) {
     State->RanAhead = 0;
     throw;
@@ -120,6 +123,8 @@ bool GatherJob::work(unsigned Slot, const RunFlag &While) noexcept {
 
 bool weft::rt::finishIfRanAhead(Work &W) noexcept {
   Pipeline *State = W.QueuePipeline ? W.QueuePipeline->get() : nullptr;
+  if (State && State->NotWorthIt)
+    --State->NotWorthIt;
   if (!State || !State->RanAhead)
     return false;
   --State->RanAhead;
@@ -130,7 +135,9 @@ bool weft::rt::finishIfRanAhead(Work &W) noexcept {
 
 bool weft::rt::openWindow(Work &W, const Launch &L,
                           void (*RunAlone)(Work &) noexcept) {
-  uint64_t Bytes = W.QueuePipeline ? bytesIfLarge(L) : 0;
+  if (!W.QueuePipeline || (*W.QueuePipeline && (*W.QueuePipeline)->NotWorthIt))
+    return false;
+  uint64_t Bytes = bytesIfLarge(L);
   if (!Bytes)
     return false;
   Pool &Workers = workerPool();

@@ -17,12 +17,16 @@ namespace weft::rt {
 struct Pipeline {
   /// How many of the next commands that reach the device have already run.
   size_t RanAhead = 0;
+  /// How many commands, from the present one on, are known to gain nothing from
+  /// a window.
+  size_t NotWorthIt = 0;
   WindowPlans Plans;
   /// Stand for the copies and fills of the running window.
   std::vector<std::unique_ptr<Launch>> Transfers;
 };
 
-/// Ends \p W and returns true, if it has run in an earlier command's window.
+/// Call it for all work that reaches the device. Ends \p W and returns true, if
+/// it has run in an earlier command's window.
 bool finishIfRanAhead(Work &W) noexcept;
 
 /// Returns false, or throws, and has done nothing, unless \p L is worth a

@@ -70,7 +70,7 @@ static uint64_t bytesOf(const Slicer &Stage) {
 static std::vector<Slab> cut(Slicer &Stage, const Launch &L, uint64_t Count) {
   unsigned Axis = Stage.axis();
   uint64_t Items =
-      std::bit_ceil(divideCeil(L.Geometry.global_size[Axis], Count));
+      std::bit_floor(divideCeil(L.Geometry.global_size[Axis], Count) * 3 / 2);
   uint64_t Thickness = roundUp(divideCeil(Items, L.Geometry.local_size[Axis]),
                                Execution(L).step()[Axis]);
   std::vector<Slab> Slabs;
@@ -86,7 +86,7 @@ public:
   /// Appends a launch, unless a slab of it would need more than \p MaxLag of
   /// the first launch to have run ahead, as a part of the whole.
   bool add(std::span<const Slab> Slabs, double MaxLag);
-  Ref<weft_graph> finish(bool InSequence);
+  Ref<weft_graph> finish();
 
 private:
   /// The first and last slab of the first launch that a slab comes after.
@@ -141,61 +141,67 @@ bool WindowBuilder::add(std::span<const Slab> Slabs, double MaxLag) {
   return true;
 }
 
-Ref<weft_graph> WindowBuilder::finish(bool InSequence) {
-  weft_graph &G = *Graph;
-  G.Policy = WEFT_POLICY_LOCALITY;
-  G.link();
-  if (!InSequence)
-    return Graph;
-  // With only one ready at a time, the threads share every slab.
-  auto Sequence = makeRef<weft_graph>();
-  Sequence->Worksets = G.Worksets;
-  std::vector<uint32_t> Previous;
-  for (uint32_t Index : G.Order) {
-    Sequence->addSubgrid(G.Subgrids[Index].Groups, G.Subgrids[Index].Workset,
-                         Previous);
-    Previous = {uint32_t(Sequence->Subgrids.size() - 1)};
-  }
-  Sequence->link();
-  return Sequence;
+Ref<weft_graph> WindowBuilder::finish() {
+  Graph->Policy = WEFT_POLICY_LOCALITY;
+  Graph->link();
+  return Graph;
 }
 
-static Ref<weft_graph> plan(Launches Next) {
+namespace {
+/// The memory that some launches touch.
+class WorkingSet {
+public:
+  void add(const Slicer &Stage) {
+    All.insert(All.end(), Stage.all().begin(), Stage.all().end());
+    coalesce(All);
+    Traffic = saturatingAdd(Traffic, bytesOf(Stage));
+  }
+  uint64_t bytes() const { return distinctBytes(All); }
+  /// Whether it exceeds the cache, and enough of it is used again.
+  bool gainsFromOverlap() const {
+    uint64_t Bytes = bytes();
+    return Bytes > overlapSettings().CacheBytes && Traffic - Bytes >= Bytes / 4;
+  }
+
+private:
+  std::vector<Touch> All;
+  uint64_t Traffic = 0;
+};
+} // namespace
+
+/// Sets \p Seen to how many of \p Next the plan follows from.
+static WindowPlan plan(Launches Next, size_t &Seen) {
   const OverlapSettings &Settings = overlapSettings();
   std::deque<Slicer> Stages = admit(Next);
-  if (Stages.size() < 2)
-    return {};
-  uint64_t Largest = 0, Threads = Settings.Threads;
-  for (const Slicer &Stage : Stages)
+  Seen = std::min(Stages.size() + 1, Next.size());
+  WorkingSet Admitted;
+  uint64_t Largest = 0;
+  for (const Slicer &Stage : Stages) {
+    Admitted.add(Stage);
     Largest = std::max(Largest, bytesOf(Stage));
-  uint64_t Count = std::min(std::max<uint64_t>(Largest / Settings.SlabBytes,
-                                               SlabsPerThread * Threads),
-                            MaxSlabs);
-
-  WindowBuilder Window;
-  std::vector<Touch> All;
-  uint64_t Distinct = 0, Traffic = 0;
-  bool InSequence = false;
-  for (size_t I = 0; I != Stages.size(); ++I) {
-    std::vector<Slab> Slabs = cut(Stages[I], *Next[I], Count);
-    // Where groups leave only thick slabs, as the planes of a volume are, all
-    // threads work at one front, which then has the whole cache.
-    if (!I)
-      InSequence = Largest / Slabs.size() >= 2 * Threads * Settings.SlabBytes;
-    All.insert(All.end(), Stages[I].all().begin(), Stages[I].all().end());
-    coalesce(All);
-    uint64_t Bytes = distinctBytes(All);
-    uint64_t Room = Settings.CacheBytes / 2 / (InSequence ? 1 : Threads);
-    if (!Window.add(Slabs, double(Room) / double(Bytes)))
-      break;
-    Distinct = Bytes;
-    Traffic = saturatingAdd(Traffic, bytesOf(Stages[I]));
   }
-  bool FitsAnyway = Distinct <= Settings.CacheBytes / 2;
-  bool ReusesData = Traffic - Distinct >= Distinct / 4;
-  if (FitsAnyway || !ReusesData)
-    return {};
-  return Window.finish(InSequence);
+  if (!Admitted.gainsFromOverlap())
+    return {Stages.size()};
+
+  uint64_t Count = std::min(
+      std::max(Largest / Settings.SlabBytes, SlabsPerThread * Settings.Threads),
+      MaxSlabs);
+  // Each thread works at a front of its own.
+  double Room = 0.75 * double(Settings.CacheBytes) / Settings.Threads;
+  WindowBuilder Window;
+  WorkingSet Taken;
+  size_t Length = 0;
+  for (; Length != Stages.size(); ++Length) {
+    WorkingSet Longer = Taken;
+    Longer.add(Stages[Length]);
+    if (!Window.add(cut(Stages[Length], *Next[Length], Count),
+                    Room / double(Longer.bytes())))
+      break;
+    Taken = std::move(Longer);
+  }
+  Seen = std::min(Length + 1, Next.size());
+  return {Length,
+          Taken.gainsFromOverlap() ? Window.finish() : Ref<weft_graph>()};
 }
 
 /// By content, since a new kernel may have the address of a released one. Of
@@ -222,18 +228,29 @@ static void appendKey(const Launch &L, std::vector<uint64_t> &Key) {
     Key.insert(Key.end(), {E.Param, E.Begin, E.End, pointerAt(L, E.Param)});
 }
 
-const weft_graph *WindowPlans::get(Launches Next) {
+const WindowPlan &WindowPlans::get(Launches Next) {
   std::vector<uint64_t> Key;
+  std::vector<size_t> KeyEnds;
   for (const Launch *L : Next) {
     assert(!runsAlone(*L) && !L->empty());
     appendKey(*L, Key);
+    KeyEnds.push_back(Key.size());
   }
-  if (auto Found = std::ranges::find(Plans, Key, &Plan::Key);
-      Found != Plans.end())
+  auto Found = std::ranges::find_if(Plans, [&](const Entry &Known) {
+    // A window that ended by itself does so whatever comes behind it.
+    return (Known.EndsByItself ? Key.size() >= Known.Key.size()
+                               : Key.size() == Known.Key.size()) &&
+           std::equal(Known.Key.begin(), Known.Key.end(), Key.begin());
+  });
+  if (Found != Plans.end()) {
     Plans.splice(Plans.begin(), Plans, Found);
-  else
-    Plans.push_front({std::move(Key), plan(Next)});
+  } else {
+    size_t Seen = 0;
+    WindowPlan Made = plan(Next, Seen);
+    Key.resize(KeyEnds[Seen - 1]);
+    Plans.push_front({std::move(Key), Seen > Made.Length, std::move(Made)});
+  }
   if (Plans.size() > MaxPlans)
     Plans.pop_back();
-  return Plans.front().Graph.get();
+  return Plans.front().Plan;
 }

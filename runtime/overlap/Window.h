@@ -22,22 +22,30 @@ bool runsAlone(const Launch &L);
 /// is quick to tell for a small launch.
 uint64_t bytesIfLarge(const Launch &L);
 
+struct WindowPlan {
+  /// How many launches it is for: at least one.
+  size_t Length;
+  /// It has a workset for each of them, and no `Grids`. Null if they are better
+  /// run one by one.
+  Ref<weft_graph> Graph;
+};
+
 /// The latest plans of one queue, since programs repeat their launches.
 class WindowPlans {
 public:
-  /// A graph that has no `Grids`, and a workset for each of the first few of
-  /// \p Next, or null if the first is better run alone. None of them may be one
-  /// that runsAlone(). The graph lasts until the next call.
-  const weft_graph *get(Launches Next);
+  /// None of \p Next may be one that runsAlone(). The plan lasts until the next
+  /// call.
+  const WindowPlan &get(Launches Next);
 
 private:
-  struct Plan {
-    /// All that the graph depends on.
+  struct Entry {
+    /// All that the plan depends on.
     std::vector<uint64_t> Key;
-    Ref<weft_graph> Graph;
+    bool EndsByItself;
+    WindowPlan Plan;
   };
   /// The latest first.
-  std::list<Plan> Plans;
+  std::list<Entry> Plans;
 };
 
 } // namespace weft::rt
