@@ -1,0 +1,111 @@
+// The launches of a stream or a graph overlap, and give the same results.
+// RUN: weft-nvcc %s -o %t
+// DEFINE: %{run} = env WEFT_THREADS=1 WEFT_PIPELINE_CACHE_KIB=256
+// RUN: %{run} %t | FileCheck %s -DOVERLAP=overlapped
+// RUN: %{run} WEFT_PIPELINE=0 %t | FileCheck %s -DOVERLAP=apart
+#include <atomic>
+#include <cstdio>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <vector>
+
+constexpr int W = 100, H = 1001, Steps = 4;
+
+__constant__ unsigned weight;
+
+__global__ void smooth(unsigned *out, const unsigned *in, int w, int h) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < w && y > 0 && y < h - 1)
+    out[y * w + x] = in[(y - 1) * w + x] * weight + in[(y + 1) * w + x];
+}
+
+__global__ void assign(unsigned *to, unsigned value) { *to = value; }
+
+// Only a second mapping of `done` lets a kernel see what has yet to run.
+__global__ void watch(unsigned *data, unsigned *done, const unsigned *seen, unsigned *early) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  ++data[i];
+  if (done && i == W * H - 1)
+    *done = 1;
+  if (seen && i == 0)
+    *early = !*seen;
+}
+
+// Has everything that `enqueue` adds wait until it returns.
+template <class F> void together(cudaStream_t stream, F enqueue) {
+  std::atomic<bool> open{false};
+  cudaLaunchHostFunc(
+      stream,
+      [](void *flag) {
+        while (!*static_cast<std::atomic<bool> *>(flag))
+          usleep(100);
+      },
+      &open);
+  enqueue();
+  open = true;
+  cudaStreamSynchronize(stream);
+}
+
+int main() {
+  cudaStream_t stream;
+  cudaStreamCreate(&stream);
+  unsigned *a, *b, *symbol;
+  cudaMallocManaged(&a, W * H * 4);
+  cudaMallocManaged(&b, W * H * 4);
+  cudaGetSymbolAddress((void **)&symbol, weight);
+  std::vector<unsigned> right(W * H);
+  for (int i = 0; i < W * H; ++i)
+    a[i] = b[i] = right[i] = i * 2654435761u;
+
+  together(stream, [&] {
+    for (int step = 0; step < 2 * Steps; ++step) {
+      if (step % Steps == 0)
+        assign<<<1, 1, 0, stream>>>(symbol, 3 + step);
+      smooth<<<dim3(4, (H + 3) / 4), dim3(32, 4), 0, stream>>>(step % 2 ? a : b, step % 2 ? b : a, W, H);
+    }
+  });
+  for (int step = 0; step < 2 * Steps; ++step) {
+    std::vector<unsigned> old = right;
+    for (int i = W; i < W * (H - 1); ++i)
+      right[i] = old[i - W] * (3 + step / Steps * Steps) + old[i + W];
+  }
+  // CHECK: stencil: right
+  printf("stencil: %s\n", right == std::vector<unsigned>(a, a + W * H) ? "right" : "wrong");
+
+  int page = memfd_create("done", 0);
+  if (ftruncate(page, 4096))
+    return 1;
+  auto map = [&] { return (unsigned *)mmap(nullptr, 4096, PROT_READ | PROT_WRITE, MAP_SHARED, page, 0); };
+  unsigned *done = map(), *seen = map();
+  auto pair = [&] {
+    watch<<<H, W, 0, stream>>>(a, done, nullptr, nullptr);
+    watch<<<H, W, 0, stream>>>(a, nullptr, seen, b);
+  };
+  auto report = [&](const char *what) {
+    printf("%s: %s\n", what, *b ? "overlapped" : "apart");
+    *done = 0;
+  };
+  // CHECK-NEXT: stream: [[OVERLAP]]
+  together(stream, pair);
+  report("stream");
+
+  // CHECK-NEXT: graph: [[OVERLAP]]
+  cudaGraph_t graph;
+  cudaGraphExec_t exec;
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+  pair();
+  cudaStreamEndCapture(stream, &graph);
+  cudaGraphInstantiate(&exec, graph, 0);
+  together(stream, [&] { cudaGraphLaunch(exec, stream); });
+  report("graph");
+
+  // CHECK-NEXT: timed: apart
+  cudaEvent_t between;
+  cudaEventCreate(&between);
+  together(stream, [&] {
+    watch<<<H, W, 0, stream>>>(a, done, nullptr, nullptr);
+    cudaEventRecord(between, stream);
+    watch<<<H, W, 0, stream>>>(a, nullptr, seen, b);
+  });
+  report("timed");
+}
