@@ -1,7 +1,7 @@
-// RUN: weft explain %s --local 64 | FileCheck %s
+// RUN: weft explain %s --local 64 --width 8 | FileCheck %s
 
 // CHECK-LABEL: kernel appends,
-// CHECK: region 0: width {{([2-9]|[1-9][0-9])}},
+// CHECK: region 0: width 8,
 kernel void appends(global const int *rows, global int *seen, global int *next,
                     global int *count) {
   int v = get_global_id(0);

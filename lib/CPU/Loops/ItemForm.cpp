@@ -50,25 +50,18 @@ static void giveForm(Function &Kernel, const ItemForm &Form,
     scalarizeVectors(Kernel, With);
 }
 
-namespace {
-struct Prediction {
-  /// For one item, as if the kernel were one region. 0 if the form leaves no
-  /// choice, or if it has no vectors to keep.
-  double Cycles = 0;
-  bool HasLanes = false;
-};
-} // namespace
-
-static Prediction predict(Function &Kernel, bool HasOwnVectors,
-                          const Lowering &With) {
+/// The best plan, as if the kernel were one region. None if it is to keep its
+/// own vectors and has none.
+static std::optional<RegionPlan> predict(Function &Kernel, bool HasOwnVectors,
+                                         const Lowering &With) {
   Function *Copy = copyFunction(Kernel);
   giveForm(*Copy, {HasOwnVectors}, With);
   With.Passes.run(*Copy, "early-cse<memssa>,instcombine<no-verify-fixpoint>,"
                          "loop-mssa(licm<allowspeculation>)");
-  Prediction Best;
+  std::optional<RegionPlan> Best;
   if (!HasOwnVectors || usesVectors(*Copy))
     planCopy(*Copy, With, [&](Function &, const Candidates &Plans) {
-      Best = {Plans.front().Cycles, Plans.front().Step.Width > 1};
+      Best = Plans.front();
     });
   Copy->eraseFromParent();
   return Best;
@@ -87,19 +80,22 @@ static ItemForm pickForm(Function &Kernel, const Lowering &With) {
     return {.OtherCost = double(usesVectors(Kernel))};
   if (!usesVectors(Kernel) && !hasJoinableAccesses(Kernel, With.Passes))
     return {};
-  double Own = predict(Kernel, /*HasOwnVectors=*/true, With).Cycles;
-  Prediction Split =
-      Own ? predict(Kernel, /*HasOwnVectors=*/false, With) : Prediction();
-  if (!Split.Cycles)
+  std::optional<RegionPlan> Own = predict(Kernel, /*HasOwnVectors=*/true, With);
+  if (!Own)
     return {};
-  // Components were priced without lanes in any region, and own vectors only
-  // where they occur, so the two cannot be compared.
-  if (!Split.HasLanes && !findMarkerCalls(Kernel, Marker::Barrier).empty())
+  bool IsOneRegion = findMarkerCalls(Kernel, Marker::Barrier).empty();
+  // Items have to run one at a time, at least in some region.
+  if (!Own->Cycles)
+    return {IsOneRegion, /*OtherCost=*/1};
+  RegionPlan Split = *predict(Kernel, /*HasOwnVectors=*/false, With);
+  bool HasLanes = Split.Step.Width > 1;
+  // Without lanes, components were priced as scalars in all regions, and own
+  // vectors only in some, so the two cannot be compared.
+  if (!Split.Cycles || (!HasLanes && !IsOneRegion))
     return {.OtherCost = 1};
-  double Cost = Own / Split.Cycles;
-  return Cost < (Split.HasLanes ? 1 : 1 + ScalarMargin)
-             ? ItemForm{true, 1 / Cost}
-             : ItemForm{false, Cost};
+  double Cost = Own->Cycles / Split.Cycles;
+  return Cost < (HasLanes ? 1 : 1 + ScalarMargin) ? ItemForm{true, 1 / Cost}
+                                                  : ItemForm{false, Cost};
 }
 
 void weft::chooseItemForm(Function &Kernel, const Lowering &With) {

@@ -184,8 +184,7 @@ bool Search::isSensible(const Tile &T) {
       Unit.getWords(), MaxRegistersPerVector * Unit.Bits / Costs.getMeanBits());
   if (!Request.ForcedWidth && (T.Width == 2 || T.Width > Widest))
     return false;
-  return T.getParts() == 1 || T.Width > 1 ||
-         (!getModel(T).hasDivergence() && Costs.hasLoops());
+  return T.getParts() == 1 || T.Width > 1 || !getModel(T).hasDivergence();
 }
 
 static StringRef giveReason(const Tile &T, const CostModel &Costs,
@@ -252,7 +251,9 @@ void Search::add(RegionPlan Plan, bool IsForced) {
   bool IsTooLarge = T.getParts() > 1 && Size > MaxJammedSize;
   bool IsWasted = Assumed.Hints.Items < MinItemsForVectors &&
                   T.getItems() > std::max(1u, Request.ForcedWidth);
-  if (IsForced || !(IsTooLarge || IsWasted))
+  // Without a loop, that only saves the item loop's own instructions.
+  bool IsOnlyUnrolled = T.Width == 1 && T.getParts() > 1 && !Costs.hasLoops();
+  if (IsForced || !(IsTooLarge || IsWasted || IsOnlyUnrolled))
     Ranked.emplace(std::pair(IsForced ? Forced : Usual, Plan.Score), Plan);
   else if (Size <= MaxMeasuredSize)
     Ranked.emplace(std::pair(OnlyIfMeasured, Plan.Score), Plan);
@@ -307,8 +308,11 @@ Candidates weft::findCandidates(Function &Region, const PlanRequest &Request) {
   };
   if (needsLockStep(Region))
     return Only(V.SubGroupSize, "its sub-groups run in lock step");
-  if (!is_contained(Loops, true))
-    return Only(1, "all items do the same");
+  if (!is_contained(Loops, true)) {
+    Candidates Once = Only(1, "all items do the same");
+    Once.front().VectorizeInside = Request.ForcedWidth != 1 && !V.Fallback;
+    return Once;
+  }
   if (mayWaitForOtherItems(Region) ||
       !findMarkerCalls(Region, Marker::Spin).empty())
     return Only(1, "a loop may wait for another item");
