@@ -25,3 +25,15 @@ kernel void overwritten(global float *x, global const int *at, int n) {
     x[at[i]] = 0;
   }
 }
+
+// RUN: %avx512-ir %s | %weft-opt -S -passes='weft-cpu<facts=usual;local=1;items=2;share=1>' \
+// RUN:   | FileCheck %s --check-prefix=SERIAL
+// CHECK-LABEL: define {{.*}} @serial(
+// SERIAL-LABEL: define {{.*}} @serial.entry(
+// SERIAL-COUNT-4: fadd float
+kernel void serial(global float *out, global const float *in, int n) {
+  float sum = 0;
+  for (int i = 0; i < n; i++)
+    sum += in[get_global_id(0) * n + i];
+  out[get_global_id(0)] = sum;
+}

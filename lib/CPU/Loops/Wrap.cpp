@@ -76,7 +76,8 @@ static PlannedRegion wrap(IRBuilderBase &B, CallInst &Call,
     offerLoopsToVectorizer(Region);
   explainPlan(Region, Call.getDebugLoc(), Plan);
   if (With.Options.Optimize && !getVariant(Region).Fallback &&
-      unrollRowWalks(Region, Plan.Step, With.Passes))
+      (Plan.VectorizeInside ? unrollSerialLoops(Region, With.Passes)
+                            : unrollRowWalks(Region, Plan.Step, With.Passes)))
     tidyRegion(Region, With);
   for (GlobalVariable *Copies : Ready.Private)
     setSlotCount(*Copies, Plan.Step.getItems());

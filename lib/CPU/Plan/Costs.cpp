@@ -8,6 +8,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/IR/ProfDataUtils.h"
 
 using namespace llvm;
@@ -73,6 +74,20 @@ static bool splatsLoad(const Instruction &I) {
       isa<InsertElementInst>(I) && I.hasOneUse() ? I.user_back() : &I;
   return isa<ShuffleVectorInst>(Whole) &&
          isa_and_nonnull<LoadInst>(getSplatValue(Whole));
+}
+
+/// The code generator makes one instruction of the chain that `shuffle`
+/// becomes.
+static bool picksByIndex(const Instruction &I) {
+  using namespace PatternMatch;
+  auto IsPick = [](const Value *V) {
+    return match(V, m_ExtractElt(m_Value(), m_Unless(m_Constant())));
+  };
+  if (isa<InsertElementInst>(I))
+    return IsPick(I.getOperand(1)) && !isa<Constant>(I.getOperand(0));
+  return isa<ExtractElementInst>(I) && I.hasOneUse() &&
+         (IsPick(&I) ? isa<InsertElementInst>(I.user_back())
+                     : IsPick(I.user_back()));
 }
 
 static bool isLongProduct(const Instruction &I) {
@@ -146,7 +161,7 @@ CostModel::Operation CostModel::describe(Instruction &I,
     Op.VectorOps = LongProductOps;
   else if (getWideProductKind(I) != WideProduct::No)
     Op.VectorOps = WideProductOps;
-  else if (servesWideProduct(I) || splatsLoad(I))
+  else if (servesWideProduct(I) || splatsLoad(I) || picksByIndex(I))
     Op.VectorOps = 0;
   if (isa<LoadInst, StoreInst>(I) && Groups[I].Leader == &I)
     Op.Site = &Sites.emplace_back(I, S, Groups, Unit);

@@ -172,7 +172,7 @@ fuzz::createSubject(const std::string &Mode, const std::string &Path,
   if (Mode == "build")
     return buildSubject(Text, Options, {""});
   if (Mode == "switch")
-    return buildSubject(Text, Options, {"random:1", "random:2"});
+    return buildSubject(Text, Options, {"random:1", "own+random:2"});
   if (Mode != "map" && Mode != "map-known")
     fail("there is no mode '" + Mode + "'");
   return require(mapSubject(Text, Options.at(0), Mode == "map-known"));

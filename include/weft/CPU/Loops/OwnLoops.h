@@ -16,6 +16,10 @@ namespace weft {
 /// so that it loads a piece of the row at a time. Returns whether it found any.
 bool unrollRowWalks(llvm::Function &Region, const Tile &T, Optimizer &Passes);
 
+/// Unrolls the short loops that run long and cannot be vectorized, for items
+/// that run one at a time. Returns whether it found any.
+bool unrollSerialLoops(llvm::Function &Region, Optimizer &Passes);
+
 /// Where a loop loads what its last iteration stored, carries the value
 /// instead. Needs alias scopes, and loops with preheaders.
 void forwardRecurrences(llvm::Function &Kernel);
