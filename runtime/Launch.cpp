@@ -149,7 +149,8 @@ static void layOutScratch(Launch &L, weft_device &Device,
   L.Geometry.dynamic_local_offset = Place(Request.dynamic_local_bytes);
 }
 
-Launch::Launch(weft_device &Device, const weft_launch &Request)
+Launch::Launch(weft_device &Device, const weft_launch &Request,
+               bool ArePlaceholders)
     : Source(&required(Request.kernel, "launch->kernel")), Kernel(Source),
       Geometry(makeGeometry(Device.Info, *Source, Request.range)),
       Release(Request.release), ReleaseData(Request.release_data) {
@@ -173,10 +174,11 @@ Launch::Launch(weft_device &Device, const weft_launch &Request)
     Geometry.facts |= WEFT_FACT_SMALL_BUFFERS;
   // A GPU finds more facts, and asks for its code itself.
   if (!Device.Info.gpu_arch)
-    Kernel = &specialize(*Source, {.geometry = &Geometry,
-                                   .args = Args.data(),
-                                   .facts = Geometry.facts,
-                                   .threads = Device.Info.compute_units});
+    Kernel =
+        &specialize(*Source, {.geometry = &Geometry,
+                              .args = ArePlaceholders ? nullptr : Args.data(),
+                              .facts = Geometry.facts,
+                              .threads = Device.Info.compute_units});
   layOutScratch(*this, Device, Request);
   Device.prepare(*this);
 }
@@ -211,7 +213,8 @@ weft_result weft_get_kernel_usage(weft_device *Device,
     for (uint32_t I = 0; I != weft_argument_count(Kernel); ++I)
       Args.push_back(placeholder(Kernel->params[I], Zeros.data(), Image));
     Launch L(required(Device, "device"),
-             {Kernel, Args.data(), Args.size(), required(Range, "range")});
+             {Kernel, Args.data(), Args.size(), required(Range, "range")},
+             /*ArePlaceholders=*/true);
     required(Usage, "usage") = {0, uint32_t(volume(L.Geometry.local_size)),
                                 L.Kernel->local_bytes};
     if (L.Code)

@@ -29,8 +29,10 @@ struct DeviceCode {
 
 struct Launch {
   /// Checks \p Request, chooses a local size, finds the launch facts,
-  /// specializes the kernel for the device and packs the arguments.
-  Launch(weft_device &Device, const weft_launch &Request);
+  /// specializes the kernel for the device and packs the arguments. The CPU's
+  /// code assumes nothing of arguments that \p ArePlaceholders.
+  Launch(weft_device &Device, const weft_launch &Request,
+         bool ArePlaceholders = false);
   Launch(const Launch &) = delete;
   Launch &operator=(const Launch &) = delete;
   ~Launch();

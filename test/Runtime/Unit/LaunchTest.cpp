@@ -175,6 +175,24 @@ TEST_F(LaunchTest, UnusableKernelsAreRefused) {
   EXPECT_EQ(Calls, 0);
 }
 
+TEST_F(LaunchTest, SpecializerSeesOnlyRealArguments) {
+  static const weft_kernel *Code;
+  static bool SawArguments;
+  Code = &Kernel;
+  HostKernel Source;
+  Source.specialize = [](const weft_kernel *, const weft_code_request *Asked,
+                         char *, size_t) {
+    SawArguments = Asked->args;
+    return Code;
+  };
+  Q.launch(Source.over({1})).wait();
+  EXPECT_TRUE(SawArguments);
+  weft_range Range = weft_range_1d(1, 1);
+  weft_kernel_usage Usage;
+  check(weft_get_kernel_usage(weft_cpu_device(), &Source, &Range, &Usage));
+  EXPECT_FALSE(SawArguments);
+}
+
 TEST_F(LaunchTest, SpecializerSeesTheFactsAndSuppliesTheCode) {
   HostKernel Source([](const Call &) { FAIL(); });
   static const weft_kernel *Code;
