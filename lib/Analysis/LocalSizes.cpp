@@ -121,15 +121,6 @@ void ClueFinder::compareDigits(Value &Index) {
   SmallVector<Digit, 3> Local;
   SmallVector<uint64_t, 4> Weights;
   for (auto [V, Factor] : decompose(&Index, 32).Terms) {
-    // LLVM writes the 32-bit index `x` of floats as `(x << 32) >> 30`.
-    uint64_t Shift;
-    if (Value *Narrow;
-        match(V, m_AShr(m_Shl(m_Value(Narrow), m_SpecificInt(32)),
-                        m_ConstantInt(Shift))) &&
-        Shift <= 32 && isUInt<24>(Factor)) {
-      V = Narrow;
-      Factor <<= 32 - Shift;
-    }
     std::optional<Digit> Id = matchDigit(V, Factor);
     if (Id && Id->Kind == Marker::LocalId)
       Local.push_back(*Id);

@@ -24,6 +24,7 @@
 #include "weft/Transforms/Canonicalize.h"
 #include "weft/Transforms/GlobalIds.h"
 #include "weft/Transforms/NarrowPhis.h"
+#include "weft/Transforms/NarrowShifts.h"
 #include "weft/Transforms/Reducible.h"
 #include "weft/Transforms/Switches.h"
 #include "weft/Transforms/Unroll.h"

@@ -6,6 +6,7 @@ weft_add_library(WeftTransforms
   Demote.cpp
   GlobalIds.cpp
   NarrowPhis.cpp
+  NarrowShifts.cpp
   Pieces.cpp
   Reducible.cpp
   Retype.cpp

@@ -1,19 +1,26 @@
 //===- NarrowPhis.cpp - Counters that only seem to be wide ----------------===//
 
 #include "weft/Transforms/NarrowPhis.h"
+#include "llvm/Analysis/DemandedBits.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 using namespace weft;
 
-static bool usesLowWord(User *U) {
-  const APInt *C;
-  if (isa<TruncInst>(U))
-    return U->getType()->getIntegerBitWidth() <= 32;
-  return (match(U, m_Shl(m_Value(), m_APInt(C))) && C->uge(32)) ||
-         (match(U, m_And(m_Value(), m_APInt(C))) && C->isIntN(32));
+/// The flags of what only its low bits are used of spoke of the others too.
+static void dropFlagsOfUsers(PHINode &Wide, DemandedBits &Bits,
+                             SmallPtrSetImpl<Instruction *> &Seen) {
+  SmallVector<Instruction *> Work = {&Wide};
+  while (!Work.empty())
+    for (User *U : Work.pop_back_val()->users()) {
+      auto *I = cast<Instruction>(U);
+      if (!Seen.insert(I).second)
+        continue;
+      I->dropPoisonGeneratingAnnotations();
+      if (I->getType()->isIntOrIntVectorTy() &&
+          !Bits.getDemandedBits(I).isAllOnes())
+        Work.push_back(I);
+    }
 }
 
 static void narrow(PHINode &Wide) {
@@ -28,20 +35,26 @@ static void narrow(PHINode &Wide) {
                             : B.CreateTrunc(Incoming, Narrow->getType()),
                         From);
   }
-  // The flags spoke of the upper bits.
-  for (User *U : Wide.users())
-    cast<Instruction>(U)->dropPoisonGeneratingFlags();
   B.SetInsertPoint(Wide.getParent()->getFirstInsertionPt());
   Wide.replaceAllUsesWith(B.CreateZExt(Narrow, Wide.getType()));
   Wide.eraseFromParent();
 }
 
-bool weft::narrowPhis(Function &F) {
+bool weft::narrowPhis(Function &F, Optimizer &Passes) {
+  Passes.forget();
   SmallVector<PHINode *> Wide;
+  SmallPtrSet<Instruction *, 16> Seen;
   for (BasicBlock &BB : F)
-    for (PHINode &Phi : BB.phis())
-      if (Phi.getType()->isIntegerTy(64) && all_of(Phi.users(), usesLowWord))
-        Wide.push_back(&Phi);
+    for (PHINode &Phi : BB.phis()) {
+      if (!Phi.getType()->isIntegerTy(64))
+        continue;
+      auto &Bits = Passes.getAnalyses().getResult<DemandedBitsAnalysis>(F);
+      if (!Bits.getDemandedBits(&Phi).isIntN(32))
+        continue;
+      dropFlagsOfUsers(Phi, Bits, Seen);
+      Wide.push_back(&Phi);
+    }
+  Passes.forget();
   for (PHINode *Phi : Wide)
     narrow(*Phi);
   return !Wide.empty();

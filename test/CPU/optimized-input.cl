@@ -19,3 +19,17 @@ kernel void sum(global int *out, global const int8 *in) {
   int8 v = in[get_global_id(0)];
   out[get_global_id(0)] = v.s0 + v.s1 + v.s2 + v.s3 + v.s4 + v.s5 + v.s6 + v.s7;
 }
+
+// The same with an unsigned index, for which LLVM keeps two phis.
+// CHECK-LABEL: define {{.*}} @copy_unsigned(
+// CHECK: call void @weft.barrier()
+kernel void copy_unsigned(global int *out, global const int *in, uint n) {
+  for (uint i = get_global_id(0); i < n; i += get_global_size(0)) out[i] = in[i + n];
+}
+
+// RUN: %weft-opt -S -passes=weft-normalize,weft-narrow-shifts %t.ll | FileCheck %s --check-prefix=SHIFT
+// SHIFT-LABEL: define {{.*}} @shifted(
+// SHIFT: mul i32 {{.*}}, 64
+// SHIFT-NOT: ashr
+// SHIFT: ret void
+kernel void shifted(global int *out) { out[(int)(get_group_id(0) * 64 + get_local_id(0) * 4)] = 1; }

@@ -3,14 +3,14 @@
 #ifndef WEFT_TRANSFORMS_NARROWPHIS_H
 #define WEFT_TRANSFORMS_NARROWPHIS_H
 
-#include "llvm/IR/Function.h"
+#include "weft/Target/Optimizer.h"
 
 namespace weft {
 
 /// Gives 32 bits to each 64-bit phi of which no more are used. InstCombine
 /// makes those of an `int` that starts at a `size_t` id, which hides its step.
 /// Returns whether it found any.
-bool narrowPhis(llvm::Function &F);
+bool narrowPhis(llvm::Function &F, Optimizer &Passes);
 
 } // namespace weft
 

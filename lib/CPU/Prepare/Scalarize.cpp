@@ -55,3 +55,13 @@ void weft::scalarizeVectors(Function &Kernel, const Lowering &With) {
   splitPackingCasts(Kernel);
   With.Passes.run(Kernel, "scalarizer<load-store>");
 }
+
+void weft::scalarizeOverlongVectors(Function &Kernel, const Lowering &With) {
+  // No source has a type that is longer than `double16`.
+  constexpr unsigned MaxSourceBits = 1024;
+  if (any_of(instructions(Kernel), [](Instruction &I) {
+        return isa<PHINode>(I) && I.getType()->isVectorTy() &&
+               I.getType()->getPrimitiveSizeInBits() > MaxSourceBits;
+      }))
+    scalarizeVectors(Kernel, With);
+}

@@ -20,6 +20,10 @@ void interchangeLoops(llvm::Function &Kernel, Optimizer &Passes);
 /// run one at a time.
 void scalarizeVectors(llvm::Function &Kernel, const Lowering &With);
 
+/// Does the same if LLVM has made one vector of a whole private array, which it
+/// then shuffles at great cost.
+void scalarizeOverlongVectors(llvm::Function &Kernel, const Lowering &With);
+
 /// Has the accesses to buffers assume only the alignment of their elements.
 void relaxAlignment(llvm::Function &F);
 
