@@ -122,10 +122,11 @@ class ClangPlugin(Build):
 class OptPipeline(Build):
     """Runs LLVM's verifier after each pass."""
 
+    front_end: ClassVar[tuple[str, ...]] = ("--target=spir64", "-Xclang", "-disable-llvm-passes")
+
     def prepare(self, weft: Path, source: Path) -> list[str]:
         before, after, code = (source.with_suffix(end) for end in (".bc", ".cpu.bc", ".o"))
-        unoptimized = ["--target=spir64", "-O2", "-Xclang", "-disable-llvm-passes"]
-        run_tool(*CLANG, *unoptimized, "-emit-llvm", "-c", source, "-o", before)
+        run_tool(*CLANG, "-O2", *self.front_end, "-emit-llvm", "-c", source, "-o", before)
         plugin = f"-load-pass-plugin={weft}/lib/WeftPlugin.so"
         run_tool("opt-22", plugin, "-verify-each", *self.options, before, "-o", after)
         run_tool("llc-22", "-relocation-model=pic", "-filetype=obj", after, "-o", code)
@@ -156,6 +157,17 @@ class FromSPIRV(JustInTime):
         except subprocess.CalledProcessError:
             return False
         return True
+
+
+class OptimizedFirst(OptPipeline):
+    """From IR whose loops LLVM has rotated, unrolled and vectorized."""
+
+    front_end = ("-march=native", "-fno-strict-aliasing")
+
+    def accepts(self, case: Case) -> bool:
+        # LLVM's own optimizer takes these by C's rules.
+        is_harmed = "UNSPECIFIED" in case.source or "restrict" in case.source
+        return super().accepts(case) and not is_harmed
 
 
 class CUDAJustInTime(JustInTime):
@@ -189,6 +201,7 @@ def all_builds() -> dict[str, Build]:
         ClangPlugin("aot-avx2", 1, ("-O2", f"-march={AVX2}")),
         ClangPlugin("aot-O0", 1, ("-O0",)),
         OptPipeline("opt", 1, ("-passes=weft-cpu",)),
+        OptimizedFirst("opt-O2", 1, ("-passes=weft-cpu",)),
         *(OptPipeline(f"opt-pieces-{n}", 1, (f"-passes=weft-cpu<pieces={n}>",)) for n in (40, 300)),
         *(Mapped(f"ptx-{name}", 1, ("map", f"mapping={name}")) for name in MAPPINGS),
         Mapped("ptx-auto", 1, ("map-known", "mapping=auto")),
