@@ -5,6 +5,10 @@
 
 #include "llvm/IR/Module.h"
 
+namespace llvm {
+class IRBuilderBase;
+} // namespace llvm
+
 namespace weft {
 
 /// Replaces NVPTX's inline assembly with operations of LLVM and NVVM, and
@@ -19,8 +23,11 @@ void lowerIndexVariables(llvm::Module &M);
 /// their thread's ids from their callers. Needs those to be markers.
 void passThreadIds(llvm::Module &M);
 
-/// Makes `llvm.readsteadycounter`, which stands for PTX's `%globaltimer`, the
-/// host's time of day in nanoseconds. A CPU's code generator would make it 0.
+/// PTX's `%globaltimer`: a call of `llvm.readsteadycounter`, which is that on a
+/// GPU.
+llvm::Value *readTimeOfDay(llvm::IRBuilderBase &B);
+
+/// Makes those calls read the host's clock, in nanoseconds.
 void defineSteadyCounter(llvm::Module &M);
 
 } // namespace weft

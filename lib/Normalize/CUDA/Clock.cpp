@@ -7,10 +7,22 @@
 using namespace llvm;
 using namespace weft;
 
+/// Tells these calls from those for which any steady count will do.
+static constexpr StringLiteral TimeOfDay = "weft-time-of-day";
+
+Value *weft::readTimeOfDay(IRBuilderBase &B) {
+  CallInst *Read = B.CreateIntrinsic(Intrinsic::readsteadycounter, {});
+  Read->addFnAttr(Attribute::get(B.getContext(), TimeOfDay));
+  return Read;
+}
+
 void weft::defineSteadyCounter(Module &M) {
   Function *Counter =
       Intrinsic::getDeclarationIfExists(&M, Intrinsic::readsteadycounter);
-  if (!Counter)
+  auto AsksTime = [](Use &U) {
+    return cast<CallInst>(U.getUser())->hasFnAttr(TimeOfDay);
+  };
+  if (!Counter || none_of(Counter->uses(), AsksTime))
     return;
   Function *Clock =
       Function::Create(Counter->getFunctionType(), GlobalValue::InternalLinkage,
@@ -25,6 +37,5 @@ void weft::defineSteadyCounter(Module &M) {
                              B.CreateConstGEP1_32(B.getInt64Ty(), Time, 1));
   B.CreateRet(
       B.CreateAdd(B.CreateMul(Seconds, B.getInt64(1'000'000'000)), Rest));
-  Counter->replaceAllUsesWith(Clock);
-  Counter->eraseFromParent();
+  Counter->replaceUsesWithIf(Clock, AsksTime);
 }

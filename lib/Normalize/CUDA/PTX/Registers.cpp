@@ -2,6 +2,7 @@
 
 #include "Registers.h"
 #include "Calls.h"
+#include "weft/Normalize/CUDA.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
@@ -81,7 +82,7 @@ Value *ptx::readSpecialRegister(IRBuilderBase &B, StringRef Name) {
   if (Name == "%nwarpid")
     return B.getInt32(64);
   if (Name == "%globaltimer")
-    return B.CreateIntrinsic(Intrinsic::readsteadycounter, {});
+    return readTimeOfDay(B);
   if (Name != "%clock_hi" && Name != "%globaltimer_hi" &&
       Name != "%globaltimer_lo")
     return nullptr;
