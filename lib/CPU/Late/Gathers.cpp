@@ -11,6 +11,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/ProfDataUtils.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
@@ -132,12 +133,36 @@ static void expand(const MaskedAccess &A) {
                     : B.CreateSelect(A.getMask(), Whole, A.getInactive()));
 }
 
+/// The 32 lanes of a warp take over 200 instructions. That is too many for the
+/// rare way round a test of strides, and for a function that is huge as it is.
+static bool prefersLoop(const MaskedAccess &A) {
+  constexpr unsigned MinLanes = 32;
+  if (A.Ty->getNumElements() < MinLanes)
+    return false;
+  const BasicBlock *Block = A.Call.getParent();
+  const BasicBlock *Test = Block->getSinglePredecessor();
+  uint64_t IfTrue = 0, IfFalse = 0;
+  if (!Test || !isa<BranchInst>(Test->getTerminator()) ||
+      !extractBranchWeights(*Test->getTerminator(), IfTrue, IfFalse))
+    return Block->getParent()->hasOptSize();
+  bool IsOnTrue = Test->getTerminator()->getSuccessor(0) == Block;
+  return Block->getParent()->hasOptSize() || (IfTrue < IfFalse) == IsOnTrue;
+}
+
 void weft::expandGathers(Function &Entry, const VectorUnit &Unit) {
   if (Unit.HasMasks)
     return;
+  SmallVector<std::pair<MaskedAccess, bool>> Work;
   for (const MaskedAccess &A : findMaskedAccesses(
            Entry, Intrinsic::masked_gather, Intrinsic::masked_scatter))
     if (A.IsStore || !Unit.HasGathers ||
         A.getBytes() < 4 * A.Ty->getNumElements())
+      Work.emplace_back(A, prefersLoop(A));
+  for (const auto &[A, AsLoop] : Work)
+    if (AsLoop) {
+      A.skipIfEmpty();
+      A.loopOverLanes();
+    } else {
       expand(A);
+    }
 }

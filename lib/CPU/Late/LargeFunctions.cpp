@@ -16,6 +16,10 @@ static constexpr uint64_t MaxWeight = 6000;
 /// only of a function that is whole.
 static constexpr uint64_t MaxUnoptimizedWeight = 40'000;
 
+/// Most of an entry this heavy is code that hardly ever runs, such as that for
+/// threads that part. It is kept short, so that it compiles sooner.
+static constexpr uint64_t HugeWeight = 30'000;
+
 static void cutIfLarge(Function &F, const Lowering &With,
                        FrameProvider GetFrame) {
   if (With.Options.PieceSize)
@@ -38,8 +42,11 @@ void weft::cutLargeHelpers(Module &M, const Lowering &With) {
 
 void weft::cutLargeEntries(Module &M, const Lowering &With) {
   for (Function *F : to_vector(make_pointer_range(M)))
-    if (isEntry(*F))
+    if (isEntry(*F)) {
+      if (With.Options.Optimize && getWeight(*F) > HugeWeight)
+        F->addFnAttr(Attribute::OptimizeForSize);
       cutIfLarge(*F, With, [](IRBuilderBase &B, uint64_t Bytes) {
         return growArena(B, Bytes, FrameAlignment);
       });
+    }
 }

@@ -31,6 +31,46 @@ void MaskedAccess::skipIfEmpty() const {
   Loaded->addIncoming(getInactive(), Before);
 }
 
+void MaskedAccess::loopOverLanes() const {
+  IRBuilder<> Start(&Call.getFunction()->front().front()), B(&Call);
+  Value *Copy = Start.CreateAlloca(Ty, nullptr, "lanes"), *Addresses = nullptr;
+  if (Type *Pointers = getPointer()->getType(); Pointers->isVectorTy()) {
+    Addresses = Start.CreateAlloca(Pointers, nullptr, "addresses");
+    B.CreateStore(getPointer(), Addresses);
+  }
+  B.CreateStore(IsStore ? getStored() : getInactive(), Copy);
+  Type *BitsTy = B.getIntNTy(Ty->getNumElements());
+  Value *Active = B.CreateBitCast(getMask(), BitsTy);
+  BasicBlock *Before = Call.getParent();
+  BasicBlock *Body = Before->splitBasicBlock(&Call, "lane");
+  BasicBlock *Done = Body->splitBasicBlock(&Call, "lanes.done");
+  Body->getTerminator()->eraseFromParent();
+
+  B.SetInsertPoint(Body);
+  PHINode *Left = B.CreatePHI(BitsTy, 2, "lanes.left");
+  Value *Lane = B.CreateZExtOrTrunc(
+      B.CreateBinaryIntrinsic(Intrinsic::cttz, Left, B.getTrue()),
+      B.getInt64Ty());
+  Type *Element = Ty->getElementType();
+  Value *From = Addresses
+                    ? B.CreateLoad(B.getPtrTy(),
+                                   B.CreateGEP(B.getPtrTy(), Addresses, Lane))
+                    : B.CreateGEP(Element, getPointer(), Lane);
+  Value *To = B.CreateGEP(Element, Copy, Lane);
+  if (IsStore)
+    std::swap(From, To);
+  B.CreateAlignedStore(B.CreateAlignedLoad(Element, From, Align(1)), To,
+                       Align(1));
+  Value *Rest =
+      B.CreateAnd(Left, B.CreateSub(Left, ConstantInt::get(BitsTy, 1)));
+  Left->addIncoming(Active, Before);
+  Left->addIncoming(Rest, Body);
+  B.CreateCondBr(B.CreateIsNull(Rest), Done, Body);
+
+  B.SetInsertPoint(&Call);
+  replaceWith(IsStore ? nullptr : B.CreateLoad(Ty, Copy));
+}
+
 void MaskedAccess::replaceWith(Value *Loaded) const {
   if (!IsStore)
     Call.replaceAllUsesWith(Loaded);

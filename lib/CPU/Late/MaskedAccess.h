@@ -23,6 +23,9 @@ struct MaskedAccess {
 
   /// Moves the call into a block that runs only if some lane is active.
   void skipIfEmpty() const;
+  /// Replaces the call with a loop that copies the active lanes between memory
+  /// and the stack. Needs there to be one. LLVM would emit a branch for each.
+  void loopOverLanes() const;
   /// Erases the call. A store ignores \p Loaded.
   void replaceWith(llvm::Value *Loaded) const;
 

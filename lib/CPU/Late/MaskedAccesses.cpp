@@ -73,40 +73,6 @@ static void branchOnFullMask(const MaskedAccess &A) {
             });
 }
 
-/// Copies the active lanes, of which there is one at least, between memory and
-/// the stack. LLVM would emit a branch for every lane.
-static void loopOverLanes(const MaskedAccess &A) {
-  Value *Copy = IRBuilder<>(&A.Call.getFunction()->front().front())
-                    .CreateAlloca(A.Ty, nullptr, "lanes");
-  IRBuilder<> B(&A.Call);
-  B.CreateStore(A.IsStore ? A.getStored() : A.getInactive(), Copy);
-  Type *BitsTy = B.getIntNTy(A.Ty->getNumElements());
-  Value *Active = B.CreateBitCast(A.getMask(), BitsTy);
-  BasicBlock *Before = A.Call.getParent();
-  BasicBlock *Body = Before->splitBasicBlock(&A.Call, "lane");
-  BasicBlock *Done = Body->splitBasicBlock(&A.Call, "lanes.done");
-  Body->getTerminator()->eraseFromParent();
-
-  B.SetInsertPoint(Body);
-  PHINode *Left = B.CreatePHI(BitsTy, 2, "lanes.left");
-  Value *Lane = B.CreateZExtOrTrunc(
-      B.CreateBinaryIntrinsic(Intrinsic::cttz, Left, B.getTrue()),
-      B.getInt64Ty());
-  Type *Element = A.Ty->getElementType();
-  Value *From = B.CreateGEP(Element, A.IsStore ? Copy : A.getPointer(), Lane);
-  Value *To = B.CreateGEP(Element, A.IsStore ? A.getPointer() : Copy, Lane);
-  B.CreateAlignedStore(B.CreateAlignedLoad(Element, From, Align(1)), To,
-                       Align(1));
-  Value *Rest =
-      B.CreateAnd(Left, B.CreateSub(Left, ConstantInt::get(BitsTy, 1)));
-  Left->addIncoming(Active, Before);
-  Left->addIncoming(Rest, Body);
-  B.CreateCondBr(B.CreateIsNull(Rest), Done, Body);
-
-  B.SetInsertPoint(&A.Call);
-  A.replaceWith(A.IsStore ? nullptr : B.CreateLoad(A.Ty, Copy));
-}
-
 /// On Zen cores, the hardware prefetchers follow no masked load.
 static void trainPrefetcher(const MaskedAccess &A) {
   if (staysInArena(A))
@@ -122,6 +88,10 @@ static void cheapen(const MaskedAccess &A, const VectorUnit &Unit) {
                   (A.IsStore ? Unit.HasMaskedStores : Unit.HasMaskedLoads);
   if (IsNative && !A.IsStore)
     return trainPrefetcher(A);
+  // A processor that has such loads has the stores too, however slow.
+  if (A.Call.getFunction()->hasOptSize() && Unit.HasMaskedLoads &&
+      A.Ty->getScalarSizeInBits() >= 32 && !staysInArena(A))
+    return;
   // No other thread uses the arena.
   if (staysInArena(A)) {
     A.skipIfEmpty();
@@ -142,7 +112,7 @@ static void cheapen(const MaskedAccess &A, const VectorUnit &Unit) {
     A.skipIfEmpty();
   }
   if (!IsNative && A.Ty->getNumElements() >= MinLoopLanes)
-    loopOverLanes(A);
+    A.loopOverLanes();
 }
 
 void weft::cheapenMaskedAccesses(Function &Entry, const VectorUnit &Unit) {
