@@ -39,17 +39,29 @@ static Function *findNextLaunch(Instruction &Push) {
   return nullptr;
 }
 
-/// Some of the constants that \p Start may be: those that it is chosen from,
-/// that callers pass, or that a variable is given.
-static SmallSetVector<unsigned, 4> findConstants(Value *Start) {
+static SmallVector<CallBase *> findCallsOf(Function &F) {
+  SmallVector<CallBase *> Calls;
+  for (User *U : F.users())
+    if (auto *Call = dyn_cast<CallBase>(U);
+        Call && Call->getCalledFunction() == &F)
+      Calls.push_back(Call);
+  return Calls;
+}
+
+/// The largest of the constants that \p Start is chosen from, or that a
+/// variable is given. The others are mostly for small inputs, or are never
+/// launched.
+static std::optional<unsigned> guessConstant(Value *Start) {
   constexpr size_t MaxSteps = 32;
-  SmallSetVector<unsigned, 4> Constants;
+  std::optional<unsigned> Largest;
   SmallSetVector<Value *, 8> Sources;
   Sources.insert(Start);
   for (size_t Next = 0; Next != std::min(Sources.size(), MaxSteps); ++Next) {
     Value *V = Sources[Next];
     if (auto *Known = dyn_cast<ConstantInt>(V)) {
-      Constants.insert(Known->getLimitedValue(~0u));
+      if (Known->getValue().ule(WEFT_MAX_GROUP_ITEMS))
+        Largest =
+            std::max<unsigned>(Largest.value_or(0), Known->getZExtValue());
     } else if (auto *Select = dyn_cast<SelectInst>(V)) {
       Sources.insert_range(drop_begin(Select->operands()));
     } else if (isa<PHINode, MinMaxIntrinsic, ZExtInst, SExtInst, TruncInst>(
@@ -65,13 +77,35 @@ static SmallSetVector<unsigned, 4> findConstants(Value *Start) {
           if (auto *Store = dyn_cast<StoreInst>(U))
             Sources.insert(Store->getValueOperand());
     } else if (auto *Arg = dyn_cast<Argument>(V)) {
-      for (User *U : Arg->getParent()->users())
-        if (auto *Call = dyn_cast<CallBase>(U);
-            Call && Call->getCalledFunction() == Arg->getParent())
-          Sources.insert(Call->getArgOperand(Arg->getArgNo()));
+      for (CallBase *Call : findCallsOf(*Arg->getParent()))
+        Sources.insert(Call->getArgOperand(Arg->getArgNo()));
     }
   }
-  return Constants;
+  return Largest;
+}
+
+/// One block for \p Push, or one for each caller if they pass its sizes.
+static SmallVector<Size3> findBlocks(CallBase &Push) {
+  SmallVector<CallBase *> Callers;
+  auto Sizes = make_range(Push.arg_begin(), Push.arg_begin() + 3);
+  if (any_of(Sizes, IsaPred<Argument>))
+    Callers = findCallsOf(*Push.getFunction());
+  if (Callers.empty())
+    Callers.push_back(nullptr);
+  SmallVector<Size3> Blocks;
+  for (CallBase *Caller : Callers) {
+    Size3 Block = {};
+    for (auto [Size, Operand] : zip(Block, Sizes)) {
+      auto *Arg = Caller ? dyn_cast<Argument>(Operand) : nullptr;
+      Size = guessConstant(Arg ? Caller->getArgOperand(Arg->getArgNo())
+                               : Operand.get())
+                 .value_or(0);
+    }
+    if (uint64_t Threads = uint64_t(Block[0]) * Block[1] * Block[2];
+        Threads >= 1 && Threads <= WEFT_MAX_GROUP_ITEMS)
+      Blocks.push_back(Block);
+  }
+  return Blocks;
 }
 
 /// Brings constants to the launches in code that was built without -O.
@@ -93,13 +127,8 @@ static std::vector<KnownLaunch> findInSimplified(const Module &Host) {
     Function *Stub = Push ? findNextLaunch(*Push) : nullptr;
     if (!Stub)
       continue;
-    for (unsigned X : findConstants(Push->getArgOperand(0)))
-      for (unsigned Y : findConstants(Push->getArgOperand(1)))
-        for (unsigned Z : findConstants(Push->getArgOperand(2)))
-          if (uint64_t Threads =
-                  SaturatingMultiply<uint64_t>(uint64_t(X) * Y, Z);
-              Threads >= 1 && Threads <= WEFT_MAX_GROUP_ITEMS)
-            Launches.push_back({Stub->getName().str(), {X, Y, Z}});
+    for (const Size3 &Block : findBlocks(*Push))
+      Launches.push_back({Stub->getName().str(), Block});
   }
   return Launches;
 }

@@ -127,6 +127,11 @@ static uint64_t getLaunchBounds(const GlobalValue &Kernel) {
   return cast<Function>(Kernel).getFnAttributeAsParsedInteger("nvvm.maxntid");
 }
 
+static bool admits(const GlobalValue &Kernel, const Size3 &Block) {
+  uint64_t Most = getLaunchBounds(Kernel);
+  return !Most || uint64_t(Block[0]) * Block[1] * Block[2] <= Most;
+}
+
 static void eraseRegistration(Function &Constructor) {
   Module &Host = *Constructor.getParent();
   transformGlobalCtors(Host, [&](Constant *Entry) {
@@ -151,7 +156,8 @@ void nvcc::connectSides(Module &Host, Module &Device, unsigned Arch) {
   Variables.append(findExternVariables(Host, Device));
   for (const KnownLaunch &Launch : findKnownLaunches(Host))
     for (const Counterparts &Kernel : Kernels)
-      if (Kernel.OnHost->getName() == Launch.Stub)
+      if (Kernel.OnHost->getName() == Launch.Stub &&
+          admits(*Kernel.OnDevice, Launch.Block))
         requestVariant(Device, Kernel.OnDevice->getName(), Launch.Block);
 
   eraseRegistration(*Constructor);

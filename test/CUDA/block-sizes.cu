@@ -18,6 +18,16 @@ __global__ void small() {}
 // CHECK-DAG: weft_kernel_large.64x1x1
 __global__ void large() {}
 
+// CHECK-DAG: weft_kernel_guessed{{$}}
+// CHECK-DAG: weft_kernel_guessed.32x8x1
+__global__ void guessed() {}
+// CHECK-DAG: weft_kernel_passed{{$}}
+// CHECK-DAG: weft_kernel_passed.4x16x1
+// CHECK-DAG: weft_kernel_passed.16x4x1
+__global__ void passed() {}
+
+void pass(int x, int y) { passed<<<1, dim3(x, y)>>>(); }
+
 void choose(int threads) {
   dim3 block(threads);
   switch (threads) {
@@ -33,4 +43,7 @@ void launch(int n) {
   tiles<<<n, block>>>();
   capped<<<1, n < 512 ? n : 512>>>();
   unknown<<<1, n>>>();
+  guessed<<<1, dim3(n > 99 ? 32 : 4, n > 9 ? 8 : 1)>>>();
+  pass(4, 16);
+  pass(16, 4);
 }
