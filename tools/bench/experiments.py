@@ -8,10 +8,12 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 from typing import Callable, Sequence
 
 from cases import port_of
 from contender import Contender
+from device import run
 from platforms import find_vendors
 from table import Table, Times
 
@@ -173,6 +175,23 @@ def mlir(settings: Settings) -> Table:
     return race_ports(settings, "MLIR", "mlir", settings.opencl("OpenCL C"))
 
 
+def thrust(settings: Settings) -> Table:
+    """Thrust's reduce, scan and sort of 2^24 integers against the C++ library's"""
+    table = settings.start_table("Thrust over the C++ library", ["Thrust", "serial", "parallel"])
+    sources = Path(__file__).resolve().parent / "algorithms"
+    with TemporaryDirectory() as folder:
+        library, program = f"{folder}/library.o", f"{folder}/thrust"
+        options = ["-O3", "-march=native", "-fopenmp"]
+        run("c++", *options, "-c", sources / "library.cpp", "-o", library)
+        nvcc = settings.build / "bin/weft-nvcc"
+        run(nvcc, "-O2", sources / "thrust.cu", library, "-lgomp", "-o", program)
+        # OpenMP's threads would spin while the next contender runs.
+        output = run("env", "OMP_WAIT_POLICY=passive", program)
+    for name, *times in map(str.split, output.splitlines()):
+        table.add(name, [float(time) or None for time in times])
+    return table
+
+
 def time_new_processes(settings: Settings, name: str) -> Times:
     """The times to a first result in a process with an empty cache, and then in a second one."""
     contender, times = settings.opencl("weft"), []
@@ -204,6 +223,9 @@ def compile_time(settings: Settings) -> Table:
 
 
 EXPERIMENTS: dict[str, Callable[[Settings], Table]] = {
-    run.__name__.replace("_", "-"): run
-    for run in (peers, width, threads, aot, aot_generic, avx2, cuda, mlir, cache, compile_time)
+    experiment.__name__.replace("_", "-"): experiment
+    for experiment in (
+        *(peers, width, threads, aot, aot_generic, avx2),
+        *(cuda, thrust, mlir, cache, compile_time),
+    )
 }
