@@ -1,7 +1,7 @@
 //===- FloatingPoint.cpp - Cheaper floating-point instructions ------------===//
 
 #include "weft/CPU/Late/Passes.h"
-#include "weft/CPU/Loops/Rounding.h"
+#include "weft/CPU/Prepare/Rounding.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -57,7 +57,7 @@ static Value *createEstimate(IRBuilderBase &B, Value *X, bool HasAVX512) {
 
 /// 1 / sqrt(X) = E / sqrt(1 - R), where R = 1 - X E^2. The first terms of that
 /// series bring an estimate E of 14 bits within 1.2 ULP, and one of 12
-/// within 4.
+/// within 5.
 static Value *createReciprocalRoot(IRBuilderBase &B, Value *X, bool HasAVX512) {
   Type *Ty = X->getType();
   auto Number = [&](double V) { return ConstantFP::get(Ty, V); };

@@ -5,8 +5,6 @@ weft_add_library(WeftCPULoops
   ItemLoops.cpp
   OwnLoops.cpp
   Planning.cpp
-  Recurrences.cpp
-  Rounding.cpp
   Turns.cpp
   Wrap.cpp
   LINK WeftCPUVectorize)

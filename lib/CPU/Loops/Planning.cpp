@@ -4,11 +4,11 @@
 #include "CutIds.h"
 #include "weft/Analysis/Waiting.h"
 #include "weft/CPU/Prepare/Arena.h"
+#include "weft/CPU/Prepare/Passes.h"
 #include "weft/CPU/Split/PrivateMemory.h"
 #include "weft/IR/Descriptor.h"
 #include "weft/Transforms/Building.h"
 #include "weft/Transforms/Canonicalize.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/Support/Debug.h"
 
 using namespace llvm;
@@ -52,13 +52,6 @@ static double getActiveShare(const Variant &V, const ExpectedItems &Items) {
     if (!V.Merged[Dim])
       Share *= std::min(1.0, double(Items.AtMost[Dim]) / V.getMaxExtent(Dim));
   return Share;
-}
-
-bool weft::usesVectors(Function &F) {
-  return any_of(instructions(F), [](Instruction &I) {
-    return I.getType()->isVectorTy() ||
-           (isa<StoreInst>(I) && getLoadStoreType(&I)->isVectorTy());
-  });
 }
 
 /// Adds the plans of a box that is cut, before the others if they are better.

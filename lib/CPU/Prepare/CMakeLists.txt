@@ -5,8 +5,10 @@ weft_add_library(WeftCPUPrepare
   CallFrames.cpp
   Footprints.cpp
   Interchange.cpp
+  Recurrences.cpp
   Reductions.cpp
   Results.cpp
+  Rounding.cpp
   Scalarize.cpp
   Specialize.cpp
   Variants.cpp

@@ -42,7 +42,7 @@ static void splitPackingCasts(Function &F) {
   }
 }
 
-static bool usesVectors(Function &F) {
+bool weft::usesVectors(Function &F) {
   return any_of(instructions(F), [](Instruction &I) {
     return I.getType()->isVectorTy() ||
            (isa<StoreInst>(I) && getLoadStoreType(&I)->isVectorTy());

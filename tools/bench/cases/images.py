@@ -47,7 +47,8 @@ def image_box(s: int) -> Case:
 
     def expected() -> np.ndarray:
         padded = np.pad(x, [(1, 1), (1, 1), (0, 0)], "edge")
-        return sliding_window_view(padded, (3, 3), (0, 1))[::EVERY].mean((-1, -2))
+        windows = sliding_window_view(padded, (3, 3), (0, 1))  # type: ignore[call-overload]
+        return windows[::EVERY].mean((-1, -2))
 
     args = [canvas(n, n, 4), x]
     return Case("filters", "image_box", args, [n, n], None, expected, EVERY, ONE_STEP)

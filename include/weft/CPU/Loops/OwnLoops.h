@@ -20,10 +20,6 @@ bool unrollRowWalks(llvm::Function &Region, const Tile &T, Optimizer &Passes);
 /// that run one at a time. Returns whether it found any.
 bool unrollSerialLoops(llvm::Function &Region, Optimizer &Passes);
 
-/// Where a loop loads what its last iteration stored, carries the value
-/// instead. Needs alias scopes, and loops with preheaders.
-void forwardRecurrences(llvm::Function &Kernel);
-
 /// Marks the innermost loops of \p Region for LLVM's loop vectorizer, which
 /// otherwise does not run.
 void offerLoopsToVectorizer(llvm::Function &Region);

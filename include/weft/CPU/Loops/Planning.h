@@ -36,8 +36,6 @@ void planCopy(
     llvm::Function &Region, const Lowering &With,
     llvm::function_ref<void(llvm::Function &, const Candidates &)> Use);
 
-bool usesVectors(llvm::Function &F);
-
 /// Prints what planRegion makes of a copy of \p Region.
 void printPlans(llvm::raw_ostream &OS, llvm::Function &Region,
                 const Lowering &With);

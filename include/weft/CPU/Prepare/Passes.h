@@ -16,6 +16,13 @@ void claimFootprints(llvm::Module &M, const Lowering &With);
 /// order.
 void interchangeLoops(llvm::Function &Kernel, Optimizer &Passes);
 
+/// Where a loop loads what its last iteration stored, carries the value
+/// instead. Needs alias scopes, and loops with preheaders.
+void forwardRecurrences(llvm::Function &Kernel);
+
+/// Whether \p F has short vectors of the item's own.
+bool usesVectors(llvm::Function &F);
+
 /// Splits the item's own vectors into their components, unless the items are to
 /// run one at a time.
 void scalarizeVectors(llvm::Function &Kernel, const Lowering &With);

@@ -1,6 +1,6 @@
 //===- Rounding.cpp - The same bits under every plan ----------------------===//
 
-#include "weft/CPU/Loops/Rounding.h"
+#include "weft/CPU/Prepare/Rounding.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"

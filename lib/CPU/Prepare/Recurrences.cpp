@@ -11,7 +11,7 @@
 
 #include "weft/Analysis/Addresses.h"
 #include "weft/Analysis/Objects.h"
-#include "weft/CPU/Loops/OwnLoops.h"
+#include "weft/CPU/Prepare/Passes.h"
 #include "llvm/Analysis/ScopedNoAliasAA.h"
 #include "llvm/IR/Dominators.h"
 
