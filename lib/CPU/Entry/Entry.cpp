@@ -241,9 +241,13 @@ static void emitEntry(ArrayRef<Function *> Variants, const Lowering &With) {
   KernelCode Code;
   Code.Footprint = getRecordedFootprint(Kernel);
   Code.CPUFeatures = getRequiredFeatures(With.Machine);
-  for (unsigned Dim : seq(3))
-    if (getVariant(Kernel).Merged[Dim])
-      Code.Step[Dim] = getStepItems(Kernel)[Dim];
+  // The runtime shares out the groups without knowing which variant will run.
+  for (Function *Each : Variants) {
+    Summary.Flags |= getRecordedSummary(*Each).Flags & WEFT_KERNEL_LONG_RANGES;
+    for (unsigned Dim : seq(3))
+      if (getVariant(*Each).Merged[Dim])
+        Code.Step[Dim] = std::max(Code.Step[Dim], getStepItems(*Each)[Dim]);
+  }
   Code.Entry = createEntry(Kernel, Sig.Name + ".entry");
   Code.ArenaSize = emitArenaSize(Variants, *Code.Entry);
 
