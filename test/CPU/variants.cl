@@ -33,3 +33,9 @@ kernel void indexed(global int *out) { out[get_group_id(0) * 64 + get_local_id(0
 
 // CHECK: hinted: usual-size; any-launch; 24x2x1{{$}}
 __attribute__((work_group_size_hint(24, 2, 1))) kernel void hinted(global int *out) { out[get_local_id(0)] = 1; }
+
+// The runtime hands out enough items for the vectors of whichever variant runs.
+// RUN: %avx512-ir %s | opt -passes=internalize,globaldce -internalize-public-api-list=spaced \
+// RUN:   | %weft-opt -S -passes=weft-cpu | FileCheck %s --check-prefix=STEP
+// STEP: @weft_kernel_spaced = {{.*}} [3 x i32] [i32 {{16|32|64|128|256}}, i32 0, i32 0]
+kernel void spaced(global double *a, uint step) { a[get_global_id(0) * step] += 1; }

@@ -28,6 +28,8 @@ STATISTIC(NumCopied, "Strided loops given a copy without masks");
 
 /// What a larger box prefetched would leave the cache before it was used.
 static constexpr unsigned MaxPrefetchingExtent = 1 << 15;
+/// The hardware follows a shorter jump, which stays within a page.
+static constexpr unsigned MinPrefetchingStep = 1024;
 
 /// How far the last item's start is below the limit, or 0. Only indices that
 /// are not negative count, so all signed and unsigned readings of them agree.
@@ -107,8 +109,9 @@ static void split(const StridedLoop &Found, const Variant &V) {
   Value *AtFirst = emitRoom(B, Found, V);
   // A negative step is a large one here, and so ends the copy.
   Value *Step = B.CreateZExt(B.CreateFreeze(Found.Step), B.getInt64Ty());
-  Value *IsNarrow =
-      B.CreateICmpULE(createExtent(B, V, 0), B.getInt32(MaxPrefetchingExtent));
+  Value *Prefetches = B.CreateAnd(
+      B.CreateICmpULE(createExtent(B, V, 0), B.getInt32(MaxPrefetchingExtent)),
+      B.CreateICmpUGE(Step, B.getInt64(MinPrefetchingStep)));
 
   ValueToValueMapTy Copies;
   copyLoop(L, Copies);
@@ -127,9 +130,10 @@ static void split(const StridedLoop &Found, const Variant &V) {
                                  : B.CreateIsNull(Room));
   if (!Found.GoesOutside)
     return;
-  prefetchStreams(Found, Copies,
-                  B.CreateSelect(B.CreateAnd(IsNarrow, B.CreateIsNotNull(Left)),
-                                 Step, B.getInt64(0)));
+  prefetchStreams(
+      Found, Copies,
+      B.CreateSelect(B.CreateAnd(Prefetches, B.CreateIsNotNull(Left)), Step,
+                     B.getInt64(0)));
   B.SetInsertPoint(Latch->getTerminator());
   createMarker(B, Marker::Barrier);
 }
