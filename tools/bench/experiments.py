@@ -11,10 +11,11 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Callable, Sequence
 
-from cases import port_of
+from cases import SUITE_OF, port_of
 from contender import Contender
 from device import run
 from platforms import find_vendors
+from regret import find_fastest_plan
 from table import Table, Times
 
 ROUNDS = 3
@@ -156,6 +157,21 @@ def avx2(settings: Settings) -> Table:
     return race(settings, "Speed of the default width over width 1, with AVX2", [vector, scalar])
 
 
+def regret(settings: Settings) -> Table:
+    """the cost model's plan against the fastest of its candidates"""
+    table = settings.start_table("Speed of the model's plan over the best", ["model", "best"])
+    for name in settings.cases:
+        if SUITE_OF[name] not in ("basic", "applications", "programs"):
+            continue
+        plan = find_fastest_plan(settings.build, name, settings.scale)
+        pair = [settings.opencl("model"), settings.opencl("best", options=f"-weft-plan={plan}")]
+        pair[0].environment["WEFT_TUNE"] = "0"
+        table.add(name, measure(pair, name, "time")[1])
+        for contender in pair:
+            contender.close()
+    return table
+
+
 def race_ports(settings: Settings, language: str, suffix: str, original: Contender) -> Table:
     cases = [name for name in settings.cases if port_of(name, suffix).exists()]
     if not cases:
@@ -225,7 +241,7 @@ def compile_time(settings: Settings) -> Table:
 EXPERIMENTS: dict[str, Callable[[Settings], Table]] = {
     experiment.__name__.replace("_", "-"): experiment
     for experiment in (
-        *(peers, width, threads, aot, aot_generic, avx2),
+        *(peers, width, threads, aot, aot_generic, avx2, regret),
         *(cuda, thrust, mlir, cache, compile_time),
     )
 }
