@@ -5,6 +5,8 @@
 #include "GPUVariant.h"
 #include "KernelCompiler.h"
 #include "LaunchObserver.h"
+#include "weft/Analysis/Footprint.h"
+#include "weft/Analysis/KernelEffects.h"
 #include "weft/Analysis/Summary.h"
 #include "weft/Codegen/Extraction.h"
 #include "weft/JIT/Isolation.h"
@@ -31,9 +33,10 @@ private:
 
   const std::shared_ptr<KernelCompiler> Compiler;
   const DeviceKind Device;
-  /// Descriptor points into these two.
+  /// Descriptor points into these three.
   const Signature Sig;
   std::vector<weft_param> Params;
+  std::string Footprint;
   const LaunchObserver Observer;
   const bool HasAtomics;
   /// Only a GPU has tasks.
@@ -70,6 +73,12 @@ Executable::Kernel::Kernel(Function &F, std::shared_ptr<KernelCompiler> Shared)
       .specialize = specialize,
       .specializer_data = this,
   };
+  // A CPU's variants bring their own.
+  if (Device == DeviceKind::GPU) {
+    Footprint = findEffects(F).findFootprint(F).encode();
+    Descriptor.footprint =
+        reinterpret_cast<const weft_footprint *>(Footprint.data());
+  }
 }
 
 Expected<CompiledVariant *>
