@@ -12,11 +12,14 @@ import re
 import sys
 from pathlib import Path
 
-from cases import SUITE_OF, SUITES
+from cases import SPECIAL, SUITE_OF, SUITES
 from chart import draw
-from experiments import EXPERIMENTS, Settings
+from experiments import EXPERIMENTS as SINGLE_LAUNCHES
+from experiments import Settings
+from pipeline import pipeline
 from table import Table, load_table
 
+EXPERIMENTS = SINGLE_LAUNCHES | {"pipeline": pipeline}
 BUILD = os.environ.get("WEFT_BUILD", Path(__file__).resolve().parents[2] / "build")
 
 
@@ -94,9 +97,10 @@ def make_parser() -> argparse.ArgumentParser:
 def main() -> int:
     parser = make_parser()
     args = parser.parse_args()
+    chains = dict.fromkeys(SPECIAL["chains"], "chains")
     cases = [
         name
-        for name, suite in SUITE_OF.items()
+        for name, suite in (chains if args.experiment == "pipeline" else SUITE_OF).items()
         if args.only.search(name) and args.suite in (None, suite)
     ]
     if not cases:

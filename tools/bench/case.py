@@ -67,6 +67,25 @@ class Case:
         return bool(1 - right.mean() <= self.may_differ)
 
 
+# In place of a kernel's name: copies the second argument to the first.
+COPY = "copy a buffer"
+
+
+@dataclass
+class Command:
+    kernel: str
+    args: Sequence[object]
+    size: Sequence[int] = ()
+    local: Sequence[int] | None = None
+
+
+@dataclass
+class Chain(Case):
+    """Runs `commands` in place of a launch. Its one argument is the output."""
+
+    commands: Sequence[Command] = ()
+
+
 _random = np.random.default_rng(1)
 
 

@@ -6,7 +6,7 @@ import ctypes as C
 from ctypes import c_size_t, c_uint32, c_uint64, c_void_p
 
 import numpy as np
-from case import Case, Image, Local
+from case import Case, Command, Image, Local
 from device import DeviceError
 
 DEVICE_TYPES = {"cpu": 2, "gpu": 4}
@@ -91,8 +91,11 @@ class OpenCLDevice:
             raise DeviceError("the build failed: " + log.value.decode(errors="replace"))
         return program
 
-    def build(self, case: Case, source: str) -> None:
-        program = self.build_program(source)
+    def buffer_of(self, index: int, array: object) -> c_void_p:
+        return self.buffers[index]
+
+    def bind(self, program: c_void_p, case: Case | Command) -> tuple[object, ...]:
+        """The arguments of clEnqueueNDRangeKernel."""
         kernel = self.create("clCreateKernel", program, case.kernel.encode())
         for index, arg in enumerate(case.args):
             value: object
@@ -101,11 +104,14 @@ class OpenCLDevice:
             elif isinstance(arg, np.generic):
                 size, value = arg.nbytes, arg.tobytes()
             else:
-                size, value = C.sizeof(c_void_p), C.byref(self.buffers[index])
+                size, value = C.sizeof(c_void_p), C.byref(self.buffer_of(index, arg))
             self.call("clSetKernelArg", kernel, index, c_size_t(size), value)
         # Made once, so that a timed loop pays little for Python.
         sizes = [r and (c_size_t * len(r))(*r) for r in (case.size, case.local)]
-        self.launch_args = (self.queue, kernel, len(case.size), None, *sizes, 0, None, None)
+        return (self.queue, kernel, len(case.size), None, *sizes, 0, None, None)
+
+    def build(self, case: Case, source: str) -> None:
+        self.launch_args = self.bind(self.build_program(source), case)
 
     def launch(self, times: int = 1) -> None:
         for _ in range(times):

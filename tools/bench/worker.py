@@ -19,6 +19,7 @@ import numpy as np
 from ahead_of_time import ObjectDevice
 from case import Case
 from cases import make_case
+from chain_device import ChainDevice
 from device import Device, DeviceError
 from mlir import MLIRDevice
 from opencl import OpenCLDevice
@@ -73,12 +74,15 @@ def main() -> None:
     parser.add_argument("--build", type=Path, help="use this Weft's tools, and not OpenCL")
     parser.add_argument("--suffix", default="cl", help="of the kernels' language")
     parser.add_argument("--fix-local", action="store_true")
+    parser.add_argument("--chains", action="store_true")
     args = parser.parse_args()
     device: Device
     if args.suffix == "mlir":
         device = MLIRDevice(args.build)
     elif args.build:
         device = ObjectDevice(args.build, args.suffix, args.options.split(), args.fix_local)
+    elif args.chains:
+        device = ChainDevice(args.device, args.options)
     else:
         device = OpenCLDevice(args.device, args.options)
     worker = Worker(device, args.scale, args.suffix)

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Callable, Mapping
 
 from case import Case, reseed
 
-from . import applications, basic, images, overheads
+from . import applications, basic, chains, images, overheads
 
 KERNELS = Path(__file__).resolve().parent.parent / "kernels"
-SUITES = {"basic": basic.CASES, "applications": applications.CASES, "images": images.CASES}
+Suites = dict[str, Mapping[str, Callable[[int], Case]]]
+SUITES: Suites = {"basic": basic.CASES, "applications": applications.CASES, "images": images.CASES}
 SUITE_OF = {name: suite for suite, cases in SUITES.items() for name in cases}
+# These are for experiments of their own.
+SPECIAL: Suites = {"chains": chains.CASES, "overheads": overheads.CASES}
 # Some cases' kernels are also written in other languages: their folders, by suffix.
 PORTS = {"cu": KERNELS / "cuda", "mlir": KERNELS / "mlir"}
 
@@ -22,7 +26,7 @@ def port_of(name: str, suffix: str) -> Path:
 def make_case(name: str, scale: int, suffix: str) -> tuple[Case, str]:
     """A case with fresh data, and the source that has its kernel."""
     reseed()
-    folder = SUITE_OF.get(name, "overheads")
-    case = SUITES.get(folder, overheads.CASES)[name](scale)
+    folder, cases = next(each for each in (SUITES | SPECIAL).items() if name in each[1])
+    case = cases[name](scale)
     file = port_of(name, suffix) if suffix in PORTS else KERNELS / folder / f"{case.file}.cl"
     return case, case.prefix + file.read_text()
