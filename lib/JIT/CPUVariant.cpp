@@ -219,9 +219,9 @@ weft::makeCPUVariant(std::shared_ptr<KernelCompiler> Compiler, StringRef Kernel,
     return std::make_shared<FixedVariant>(std::move(From), Reason);
 
   Standings SoFar = From.loadStandings();
-  if (SoFar.Best)
-    if (Error Err = From.load(SoFar.Best).moveInto(*Code))
-      return Err;
+  // If the winner of an earlier process cannot be had, the first plan will do.
+  if (SoFar.Best && errorToBool(From.load(SoFar.Best).moveInto(*Code)))
+    SoFar = {};
   return std::make_shared<TunedVariant>(std::move(From), std::move(SoFar),
                                         **Code, HasAtomics);
 }

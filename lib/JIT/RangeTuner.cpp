@@ -258,6 +258,9 @@ void RangeTuner::prepare() {
     return;
 
   Lock.lock();
+  // stop() may have come meanwhile.
+  if (IsOver)
+    return;
   if (Code) {
     Challenger = Code;
     return;
