@@ -139,6 +139,13 @@ void Guard::failAssertion() {
 }
 
 void Guard::emit() {
+  // The last is tested through the factor of the local size.
+  [[maybe_unused]] constexpr unsigned Tested =
+      WEFT_FACT_WHOLE_GROUPS | WEFT_FACT_ZERO_OFFSET | WEFT_FACT_SMALL_IDS |
+      WEFT_FACT_DISJOINT_BUFFERS | WEFT_GPU_FACT_WHOLE_RANGE |
+      WEFT_GPU_FACT_ALIGNED_BUFFERS | WEFT_GPU_FACT_ALIGNED_GROUPS;
+  assert(Tested == getUsefulFacts(DeviceKind::GPU) &&
+         "each of the GPU's facts needs its test here");
   for (auto [Arg, Is] : zip(Entry.args(), Known.Args))
     require(&Arg, Is);
   for (unsigned Dim : seq(3))
