@@ -7,11 +7,16 @@ from typing import Callable, Mapping
 
 from case import Case, reseed
 
-from . import applications, basic, chains, images, overheads
+from . import applications, basic, chains, images, overheads, programs
 
 KERNELS = Path(__file__).resolve().parent.parent / "kernels"
 Suites = dict[str, Mapping[str, Callable[[int], Case]]]
-SUITES: Suites = {"basic": basic.CASES, "applications": applications.CASES, "images": images.CASES}
+SUITES: Suites = {
+    "basic": basic.CASES,
+    "applications": applications.CASES,
+    "programs": programs.CASES,
+    "images": images.CASES,
+}
 SUITE_OF = {name: suite for suite, cases in SUITES.items() for name in cases}
 # These are for experiments of their own.
 SPECIAL: Suites = {"chains": chains.CASES, "overheads": overheads.CASES}
