@@ -126,11 +126,16 @@ std::span<const Touch> Footprint::of(const ItemBox &Items) {
       continue;
     Interval Offset = Values[Access.offset].asNumbers(/*IsSigned=*/true);
     Wide Pointer = pointerAt(L, Access.param);
-    auto Clip = [&](Wide Address) {
-      return uintptr_t(std::clamp<Wide>(Address, Within->Begin, Within->End));
-    };
-    Result.Begin = Clip(Pointer + Offset.Low);
-    Result.End = Clip(Pointer + Offset.High + Access.bytes);
+    Wide Begin = Pointer + Offset.Low,
+         End = Pointer + Offset.High + Access.bytes;
+    // The extent of a raw pointer is a guess. `chunk - first`, which is to be
+    // indexed from `first` on, may point into any other allocation.
+    bool IsInExtent = Within->Owner || (Pointer == Within->Begin &&
+                                        Begin < Within->End && End > Pointer);
+    Wide Least = IsInExtent ? Within->Begin : 0;
+    Wide Most = IsInExtent ? Within->End : UINTPTR_MAX;
+    Result.Begin = std::clamp(Begin, Least, Most);
+    Result.End = std::clamp(End, Least, Most);
   }
   return Touches;
 }

@@ -48,7 +48,7 @@ public:
   explicit Footprint(const Launch &L);
 
   std::span<const weft_access> accesses() const { return accessesOf(Program); }
-  /// For each access, all that \p Items may touch within its pointer's extent.
+  /// For each access, all that \p Items may touch.
   /// Allocates nothing. The result lasts until the next call.
   std::span<const Touch> of(const ItemBox &Items);
 

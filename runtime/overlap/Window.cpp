@@ -43,14 +43,29 @@ uint64_t weft::rt::bytesIfLarge(const Launch &L) {
   return Touched < Least ? 0 : Touched;
 }
 
-/// The launches up to the first that a wide access ties to an earlier one.
+/// Programs set a flag after some launches, and poll it to learn that those
+/// have ended. So a small write must not run ahead, and would gain nothing.
+static bool maySignal(const Launch &L, const Slicer &Stage) {
+  std::vector<Touch> Touches(Stage.all().begin(), Stage.all().end());
+  coalesce(Touches);
+  return L.groupCount() < SlabsPerThread ||
+         std::ranges::any_of(
+             Touches,
+             [](const Touch &T) {
+               return T.Writes && T.bytes() < overlapSettings().SlabBytes / 4;
+             });
+}
+
+/// The launches up to the first that may signal, or that a wide access ties to
+/// an earlier one.
 static std::deque<Slicer> admit(Launches Next) {
   std::deque<Slicer> Stages;
   std::vector<Touch> All, Wide;
   for (const Launch *L : Next) {
     Slicer Stage(*L);
     std::vector<Touch> OwnWide = Stage.wide();
-    if (anyConflict(OwnWide, All) || anyConflict(Stage.all(), Wide))
+    if ((!Stages.empty() && maySignal(*L, Stage)) ||
+        anyConflict(OwnWide, All) || anyConflict(Stage.all(), Wide))
       break;
     All.insert(All.end(), Stage.all().begin(), Stage.all().end());
     Wide.insert(Wide.end(), OwnWide.begin(), OwnWide.end());
@@ -225,7 +240,8 @@ static void appendKey(const Launch &L, std::vector<uint64_t> &Key) {
     Key.push_back(Groups);
   Key.push_back(L.Extents.size());
   for (const Extent &E : L.Extents)
-    Key.insert(Key.end(), {E.Param, E.Begin, E.End, pointerAt(L, E.Param)});
+    Key.insert(Key.end(),
+               {E.Param, E.Begin, E.End, bool(E.Owner), pointerAt(L, E.Param)});
 }
 
 const WindowPlan &WindowPlans::get(Launches Next) {

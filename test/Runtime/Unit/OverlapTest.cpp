@@ -2,7 +2,7 @@
 // touch memory, so their arrays can exceed any cache.
 
 #include "HostKernel.h"
-#include "weft/footprint.h"
+#include "overlap/Footprint.h"
 
 #include <malloc.h>
 #include <mutex>
@@ -42,6 +42,7 @@ protected:
   void record(const Call &C) {
     std::lock_guard Guard(Lock);
     auto Step = C.arg<uint64_t>(2);
+    Early |= Flag != 0;
     Overlapped |= Step && Ran[Step - 1] != Groups;
     C.forEachGroup([&](uint64_t G) {
       // The step before reads what this one overwrites, and the other way
@@ -75,6 +76,8 @@ protected:
   std::mutex Lock;
   std::vector<uint64_t> Reached = std::vector<uint64_t>(Groups);
   uint64_t Ran[Steps] = {};
+  /// No step may see it set.
+  uint32_t Flag = 0;
   bool Overlapped = false, Early = false;
 };
 } // namespace
@@ -121,6 +124,28 @@ TEST_F(OverlapTest, AVariableMayLieBehindAnyForeignPointer) {
 TEST_F(OverlapTest, AVersion1DescriptorHasNoFootprint) {
   Kernel.version = 1;
   EXPECT_FALSE(overlaps());
+}
+
+TEST_F(OverlapTest, AFlagIsSetOnlyAfterTheLaunchesBeforeIt) {
+  Queue Q;
+  EXPECT_TRUE(overlaps(Q, [&](uint64_t Step) {
+    Q.launch(step(Step));
+    if (Step + 1 == Steps)
+      Q.fill(Buffer({}, &Flag, sizeof(Flag)), 1U);
+  }));
+  EXPECT_EQ(Flag, 1U);
+}
+
+TEST_F(OverlapTest, ARawPointerMayBeIndexedIntoAnotherAllocation) {
+  Buffer Neighbour({}, 4096);
+  const char *Start = Neighbour.address<char>(), *Inside = Start + 64;
+  Launch Work = Kernel.over({Groups, 1}, Start, Inside, uint64_t(0));
+  rt::Launch Bound(*weft_cpu_device(), Work.get());
+  rt::Footprint Reach(Bound);
+  std::span Touches = Reach.of({{1, 0, 0}, {2, 1, 1}});
+  EXPECT_EQ(Touches[0].Begin, uintptr_t(Start) + GroupBytes);
+  EXPECT_EQ(Touches[0].bytes(), GroupBytes);
+  EXPECT_EQ(Touches[1].Begin, uintptr_t(Inside) + GroupBytes);
 }
 
 TEST_F(OverlapTest, HostTasksEndAWindow) {
