@@ -14,12 +14,9 @@ from pathlib import Path
 
 from cases import SPECIAL, SUITE_OF, SUITES
 from chart import draw
-from experiments import EXPERIMENTS as SINGLE_LAUNCHES
-from experiments import Settings
-from pipeline import pipeline
+from experiments import EXPERIMENTS, Settings
 from table import Table, load_table
 
-EXPERIMENTS = SINGLE_LAUNCHES | {"pipeline": pipeline}
 BUILD = os.environ.get("WEFT_BUILD", Path(__file__).resolve().parents[2] / "build")
 
 

@@ -208,6 +208,16 @@ def thrust(settings: Settings) -> Table:
     return table
 
 
+def pipeline(settings: Settings) -> Table:
+    """chains of launches as a plain queue runs them, against WEFT_PIPELINE=0"""
+    weft = {"OCL_ICD_VENDORS": f"{find_vendors('weft', settings.build)}/"}
+    contenders = [
+        settings.contender(name, ["--chains"], weft | {"WEFT_PIPELINE": value}, None)
+        for name, value in (("overlapped", "1"), ("one by one", "0"))
+    ]
+    return race(settings, "Speed of overlapping launches over running them one by one", contenders)
+
+
 def time_new_processes(settings: Settings, name: str) -> Times:
     """The times to a first result in a process with an empty cache, and then in a second one."""
     contender, times = settings.opencl("weft"), []
@@ -242,6 +252,6 @@ EXPERIMENTS: dict[str, Callable[[Settings], Table]] = {
     experiment.__name__.replace("_", "-"): experiment
     for experiment in (
         *(peers, width, threads, aot, aot_generic, avx2, regret),
-        *(cuda, thrust, mlir, cache, compile_time),
+        *(cuda, thrust, mlir, pipeline, cache, compile_time),
     )
 }
