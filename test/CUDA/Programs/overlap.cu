@@ -25,10 +25,10 @@ __global__ void assign(unsigned *to, unsigned value) { *to = value; }
 __global__ void watch(unsigned *data, unsigned *done, const unsigned *seen, unsigned *early) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   ++data[i];
-  if (done && i == W * H - 1)
-    *done = 1;
-  if (seen && i == 0)
-    *early = !*seen;
+  if (done)
+    done[i] = 1;
+  if (seen)
+    early[i] = !seen[W * H - 1];
 }
 
 // Has everything that `enqueue` adds wait until it returns.
@@ -72,10 +72,10 @@ int main() {
   // CHECK: stencil: right
   printf("stencil: %s\n", right == std::vector<unsigned>(a, a + W * H) ? "right" : "wrong");
 
-  int page = memfd_create("done", 0);
-  if (ftruncate(page, 4096))
+  int file = memfd_create("done", 0);
+  if (ftruncate(file, W * H * 4))
     return 1;
-  auto map = [&] { return (unsigned *)mmap(nullptr, 4096, PROT_READ | PROT_WRITE, MAP_SHARED, page, 0); };
+  auto map = [&] { return (unsigned *)mmap(nullptr, W * H * 4, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0); };
   unsigned *done = map(), *seen = map();
   auto pair = [&] {
     watch<<<H, W, 0, stream>>>(a, done, nullptr, nullptr);
@@ -83,7 +83,7 @@ int main() {
   };
   auto report = [&](const char *what) {
     printf("%s: %s\n", what, *b ? "overlapped" : "apart");
-    *done = 0;
+    done[W * H - 1] = 0;
   };
   // CHECK-NEXT: stream: [[OVERLAP]]
   together(stream, pair);
