@@ -155,8 +155,8 @@ typedef const weft_kernel *(*weft_specializer)(const weft_kernel *kernel,
                                                size_t message_size);
 
 /* Stands in for a kernel's `entry`, `arena_size` and `step` while its compiler
- * is looking for faster code. A launcher is free to ignore it. Many threads may
- * call it at once. */
+ * looks for faster code. Many threads may call it at once, and a launcher may
+ * ignore it. A step of UINT32_MAX in x asks for one thread to run it all. */
 typedef struct weft_tuner weft_tuner;
 struct weft_tuner {
   uint64_t arena_bytes;
