@@ -5,6 +5,7 @@ weft_add_library(WeftCPUPlan
   KernelPlan.cpp
   LanePatterns.cpp
   LoopOrder.cpp
+  Operations.cpp
   RegionPlan.cpp
   Remarks.cpp
   Strategies.cpp
