@@ -5,6 +5,6 @@ weft_add_library(WeftCPULoops
   ItemLoops.cpp
   OwnLoops.cpp
   Planning.cpp
-  Turns.cpp
+  Yielding.cpp
   Wrap.cpp
   LINK WeftCPUVectorize)

@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ItemLoops.h"
-#include "Turns.h"
+#include "Yielding.h"
 #include "weft/Analysis/Waiting.h"
 #include "weft/CPU/Vectorize/Vectorize.h"
 #include "weft/Transforms/Building.h"
@@ -19,7 +19,7 @@ class ItemLoops {
 public:
   ItemLoops(IRBuilderBase &B, Function &Region, const RegionPlan &Plan,
             ArrayRef<Value *> Args, std::array<ItemRange, 3> Ranges,
-            const Turns *Rounds)
+            const YieldingSteps *Rounds)
       : B(B), Region(Region), Plan(Plan), T(Plan.Step), Loops(Plan.Loops),
         Args(Args), Ranges(Ranges), Rounds(Rounds),
         Assumed(getVariant(Region)) {
@@ -43,7 +43,7 @@ private:
   std::array<bool, 3> Loops;
   ArrayRef<Value *> Args;
   std::array<ItemRange, 3> Ranges;
-  const Turns *Rounds;
+  const YieldingSteps *Rounds;
   Variant Assumed;
   /// The first item of the step being emitted.
   ItemIndex At;
@@ -181,7 +181,7 @@ void weft::emitItemLoops(IRBuilderBase &B, Function &Region,
                          bool TakeTurns) {
   if (!TakeTurns)
     return ItemLoops(B, Region, Plan, Args, Ranges, nullptr).emit();
-  Turns Rounds;
+  YieldingSteps Rounds;
   Rounds.emitRounds(
       B, [&] { ItemLoops(B, Region, Plan, Args, Ranges, &Rounds).emit(); });
 }

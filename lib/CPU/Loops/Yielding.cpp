@@ -1,4 +1,4 @@
-//===- Turns.cpp - Steps that give way while they wait --------------------===//
+//===- Yielding.cpp - Steps that yield while they wait --------------------===//
 //
 // A step becomes a coroutine. Its frame lies in the arena, and holds the number
 // of the place to resume at, and then the values that are live there. A step
@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Turns.h"
+#include "Yielding.h"
 #include "weft/IR/Variant.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
@@ -88,7 +88,7 @@ static uint64_t keepInFrame(const BrokenUses &Broken, ArrayRef<Pause> Pauses,
   return Offset;
 }
 
-void Turns::makeResumable(Function &Step) const {
+void YieldingSteps::makeResumable(Function &Step) const {
   BasicBlock &First = Step.getEntryBlock();
   IRBuilder<> B(BasicBlock::Create(Step.getContext(), "turn", &Step, &First));
   for (Instruction &I : make_early_inc_range(First))
@@ -137,7 +137,8 @@ void Turns::makeResumable(Function &Step) const {
   Frame->eraseFromParent();
 }
 
-void Turns::emitRounds(IRBuilderBase &B, function_ref<void()> ItemLoops) {
+void YieldingSteps::emitRounds(IRBuilderBase &B,
+                               function_ref<void()> ItemLoops) {
   BasicBlock *Before = B.GetInsertBlock();
   Function &Kernel = *Before->getParent();
   auto CreateBlock = [&](const Twine &Name) {

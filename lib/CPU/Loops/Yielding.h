@@ -1,7 +1,7 @@
-//===- Turns.h - Steps that give way while they wait ------------*- C++ -*-===//
+//===- Yielding.h - Steps that yield while they wait ------------*- C++ -*-===//
 
-#ifndef WEFT_LIB_CPU_LOOPS_TURNS_H
-#define WEFT_LIB_CPU_LOOPS_TURNS_H
+#ifndef WEFT_LIB_CPU_LOOPS_YIELDING_H
+#define WEFT_LIB_CPU_LOOPS_YIELDING_H
 
 #include "llvm/IR/IRBuilder.h"
 
@@ -9,7 +9,7 @@ namespace weft {
 
 /// Lets an item wait for a later one of its group. The item loops run in
 /// rounds, and a step that has spun for a while goes on in the next round.
-class Turns {
+class YieldingSteps {
 public:
   /// Emits \p ItemLoops in a loop that ends when all steps have.
   void emitRounds(llvm::IRBuilderBase &B, llvm::function_ref<void()> ItemLoops);
@@ -26,4 +26,4 @@ private:
 
 } // namespace weft
 
-#endif // WEFT_LIB_CPU_LOOPS_TURNS_H
+#endif // WEFT_LIB_CPU_LOOPS_YIELDING_H
