@@ -13,7 +13,7 @@ add_library(WeftFuzzedReaders STATIC
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(WeftFuzzedReaders PUBLIC ${sanitizers} -O1)
 target_link_options(WeftFuzzedReaders PUBLIC ${sanitizers})
-target_link_libraries(WeftFuzzedReaders PUBLIC WeftTarget)
+target_link_libraries(WeftFuzzedReaders PUBLIC WeftPipelines)
 set_target_properties(WeftFuzzedReaders PROPERTIES EXPORT_COMPILE_COMMANDS OFF
                       ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 

@@ -66,7 +66,7 @@ bool GPUSubject::runOnCopies(weft_launch Launch, Buffers &Copies) {
     Images[I].buffer = Copy;
     Args[I].data = IsImage ? static_cast<void *>(&Images[I]) : Copy;
     if (!(Launch.kernel->params[I].flags &
-          (WEFT_PARAM_CONST | WEFT_PARAM_READ_IMAGE)))
+          (WEFT_PARAM_CONST | unsigned(WEFT_PARAM_READ_IMAGE))))
       Written[Host] = Copy;
   }
 
