@@ -134,5 +134,5 @@ Value *PartingTests::testAgreement(Instruction &Branch, bool MayLeave) {
 /// A debugger finds the item's variables by notes at the start of each region.
 void PartingTests::repeatBindings() {
   for (Instruction *Binding : Bindings)
-    B.Insert(Binding->clone());
+    B.Insert(Binding->clone())->setDebugLoc(Binding->getDebugLoc());
 }
