@@ -296,8 +296,13 @@ static void mapKernel(Function &Source, const PTXOptions &Options,
   while (Map.Nest.depth() > Map.GroupDepth)
     Map.Nest.close();
   BasicBlock *GroupEnd = B.GetInsertBlock();
-  if (PartsGroups)
+  if (PartsGroups) {
     createMarker(B, Marker::Barrier);
+    // LLVM would move accesses through such a parameter across the barrier.
+    for (Argument &Param : Kernel.args())
+      if (!Param.onlyReadsMemory())
+        Param.removeAttr(Attribute::NoAlias);
+  }
   while (Map.Nest.depth())
     Map.Nest.close();
   B.CreateRetVoid();
