@@ -76,6 +76,19 @@ static std::byte *map(size_t Bytes) {
   return nullptr;
 }
 
+/// CUDA programs keep a shared address in 32 bits and compare it, with or
+/// without a sign. So no multiple of 2 GiB may lie in an arena.
+static std::byte *mapWithin2GiB(size_t Bytes) {
+  constexpr uintptr_t Span = uintptr_t(1) << 31;
+  std::byte *Base = map(Bytes);
+  if (!Base || Bytes > Span / 2 || uintptr_t(Base) % Span + Bytes <= Span)
+    return Base;
+  // While this one is held, the next lies elsewhere.
+  std::byte *Other = mapWithin2GiB(Bytes);
+  munmap(Base, Bytes);
+  return Other;
+}
+
 /// A huge page that the buffer would hardly use is left as small ones.
 static size_t mappedBytes(size_t Size) {
   size_t Bytes = roundUp(saturatingAdd(Size, MaxStagger), 64 * KiB);
@@ -170,7 +183,8 @@ Arenas::Arenas(size_t Bytes, unsigned Slots)
     : Stride(roundUp(Bytes, WEFT_ARENA_ALIGNMENT)),
       TotalBytes(
           saturatingAdd(saturatingMultiply(Stride, Slots), 2 * ArenaSlack)),
-      Base(TotalBytes <= memoryCeiling() ? map(TotalBytes) : nullptr) {
+      Base(TotalBytes <= memoryCeiling() ? mapWithin2GiB(TotalBytes)
+                                         : nullptr) {
   if (!Base)
     fail(WEFT_ERROR_OUT_OF_MEMORY,
          "cannot allocate an arena of %zu bytes for each of %u threads", Bytes,

@@ -4,9 +4,11 @@
 #include "HostKernel.h"
 #include "cpu/ControlGroups.h"
 #include "cpu/CoreSet.h"
+#include "cpu/Memory.h"
 
 #include <filesystem>
 #include <fstream>
+#include <list>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -90,4 +92,14 @@ TEST(Host, ThreadsGetTheProcessCoresWhoeverStartsThem) {
     exit(IsFree && threads() <= Cores ? 0 : 1);
   };
   EXPECT_EXIT(LaunchWhilePinned(), testing::ExitedWithCode(0), "");
+}
+
+TEST(Host, AddressesInAnArenaKeepTheirOrderIn32Bits) {
+  // Together they pass two multiples of 2 GiB, and none is touched.
+  constexpr size_t Bytes = 100 << 20;
+  std::list<rt::Arenas> All;
+  for (int N = 0; N != 44; ++N) {
+    auto First = uintptr_t(All.emplace_back(Bytes, 1).of(0));
+    EXPECT_EQ(First >> 31, (First + Bytes - 1) >> 31);
+  }
 }
