@@ -6,6 +6,7 @@
 
 // CHECK-LABEL: define {{.*}}@own_cell(
 // CHECK-NOT: noalias
+// CHECK-SAME: {{ \{$}}
 // CHECK: call void @weft.barrier()
 kernel void own_cell(global int *out, local int *restrict cells, int step) {
   cells[get_local_id(0)] = step;
