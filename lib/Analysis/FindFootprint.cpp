@@ -77,7 +77,7 @@ private:
   /// Stands for the offset of an access that may be anywhere.
   static constexpr unsigned Anywhere = ~0u;
 
-  Function &Kernel;
+  [[maybe_unused]] Function &Kernel;
   IndexBounds Bounds;
   Footprint Result;
   DenseMap<unsigned, bool> Unbounded;
