@@ -39,6 +39,7 @@ add_library(weftrt_objects OBJECT
   overlap/Interval.cpp
   overlap/Pipeline.cpp
   overlap/Settings.cpp
+  overlap/SharedPages.cpp
   overlap/Slabs.cpp
   overlap/TransferKernels.cpp
   overlap/Window.cpp)

@@ -2,6 +2,7 @@
 #include "cpu/GraphJob.h"
 #include "cpu/Pools.h"
 #include "overlap/Footprint.h"
+#include "overlap/SharedPages.h"
 #include "overlap/TransferKernels.h"
 
 #include <algorithm>
@@ -84,11 +85,12 @@ bool GatherJob::startWindow() {
   if (Window.size() == 1)
     return false;
   const WindowPlan &Plan = State->Plans.get(Window);
-  if (!Plan.Graph) {
+  Window.resize(Plan.Length);
+  // Unlike the plan, this may change while the addresses stay the same.
+  if (!Plan.Graph || mayReachSharedPages(Window)) {
     State->NotWorthIt = Plan.Length;
     return false;
   }
-  Window.resize(Plan.Length);
   State->RanAhead = Plan.Length - 1;
   try {
     submitGraph(workerPool(), W, *Plan.Graph, Window);

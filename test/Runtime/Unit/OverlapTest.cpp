@@ -6,6 +6,8 @@
 
 #include <malloc.h>
 #include <mutex>
+#include <sys/mman.h>
+#include <unistd.h>
 
 using namespace weft;
 
@@ -146,6 +148,24 @@ TEST_F(OverlapTest, ARawPointerMayBeIndexedIntoAnotherAllocation) {
   EXPECT_EQ(Touches[0].Begin, uintptr_t(Start) + GroupBytes);
   EXPECT_EQ(Touches[0].bytes(), GroupBytes);
   EXPECT_EQ(Touches[1].Begin, uintptr_t(Inside) + GroupBytes);
+}
+
+TEST_F(OverlapTest, TwoMappingsMayBeOneArray) {
+  constexpr size_t Size = (Groups + Halo) * GroupBytes;
+  int File = memfd_create("ring", 0);
+  const void *Views[2];
+  for (const void *&View : Views) {
+    View = mmap(nullptr, Size, PROT_NONE, MAP_SHARED, File, 0);
+    ASSERT_NE(View, MAP_FAILED);
+  }
+  Queue Q;
+  EXPECT_FALSE(overlaps(Q, [&](uint64_t Step) {
+    Q.launch(
+        Kernel.over({Groups, 1}, Views[Step % 2], Views[1 - Step % 2], Step));
+  }));
+  for (const void *View : Views)
+    munmap(const_cast<void *>(View), Size);
+  close(File);
 }
 
 TEST_F(OverlapTest, HostTasksEndAWindow) {
