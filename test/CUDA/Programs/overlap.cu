@@ -4,6 +4,7 @@
 // RUN: %{run} %t | FileCheck %s -DOVERLAP=overlapped
 // RUN: %{run} WEFT_PIPELINE=0 %t | FileCheck %s -DOVERLAP=apart
 #include <atomic>
+#include <csignal>
 #include <cstdio>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -21,14 +22,22 @@ __global__ void smooth(unsigned *out, const unsigned *in, int w, int h) {
 
 __global__ void assign(unsigned *to, unsigned value) { *to = value; }
 
-// Only a second mapping of `done` lets a kernel see what has yet to run.
-__global__ void watch(unsigned *data, unsigned *done, const unsigned *seen, unsigned *early) {
+__global__ void watch(unsigned *data, unsigned *done) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   ++data[i];
-  if (done)
-    done[i] = 1;
-  if (seen)
-    early[i] = !seen[W * H - 1];
+  done[i] = 1;
+}
+
+// The first of two launches faults near its end, and this sees whether the second has begun.
+static unsigned *first, *second;
+static volatile bool overlapped;
+static void protectLastPage(int access) {
+  size_t page = getpagesize();
+  mprotect((char *)first + (W * H * 4 - 1) / page * page, page, access);
+}
+static void onFault(int) {
+  overlapped = *second;
+  protectLastPage(PROT_READ | PROT_WRITE);
 }
 
 // Has everything that `enqueue` adds wait until it returns.
@@ -47,6 +56,7 @@ template <class F> void together(cudaStream_t stream, F enqueue) {
 }
 
 int main() {
+  signal(SIGSEGV, onFault);
   cudaStream_t stream;
   cudaStreamCreate(&stream);
   unsigned *a, *b, *symbol;
@@ -72,19 +82,22 @@ int main() {
   // CHECK: stencil: right
   printf("stencil: %s\n", right == std::vector<unsigned>(a, a + W * H) ? "right" : "wrong");
 
-  int file = memfd_create("done", 0);
-  if (ftruncate(file, W * H * 4))
-    return 1;
-  auto map = [&] { return (unsigned *)mmap(nullptr, W * H * 4, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0); };
-  unsigned *done = map(), *seen = map();
+  first = (unsigned *)mmap(nullptr, W * H * 4, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  second = b;
   auto pair = [&] {
-    watch<<<H, W, 0, stream>>>(a, done, nullptr, nullptr);
-    watch<<<H, W, 0, stream>>>(a, nullptr, seen, b);
+    watch<<<H, W, 0, stream>>>(a, first);
+    watch<<<H, W, 0, stream>>>(a, second);
+  };
+  auto arm = [] {
+    *second = 0;
+    overlapped = false;
+    protectLastPage(PROT_NONE);
   };
   auto report = [&](const char *what) {
-    printf("%s: %s\n", what, *b ? "overlapped" : "apart");
-    done[W * H - 1] = 0;
+    printf("%s: %s\n", what, overlapped ? "overlapped" : "apart");
+    arm();
   };
+  arm();
   // CHECK-NEXT: stream: [[OVERLAP]]
   together(stream, pair);
   report("stream");
@@ -103,9 +116,9 @@ int main() {
   cudaEvent_t between;
   cudaEventCreate(&between);
   together(stream, [&] {
-    watch<<<H, W, 0, stream>>>(a, done, nullptr, nullptr);
+    watch<<<H, W, 0, stream>>>(a, first);
     cudaEventRecord(between, stream);
-    watch<<<H, W, 0, stream>>>(a, nullptr, seen, b);
+    watch<<<H, W, 0, stream>>>(a, second);
   });
   report("timed");
 }
