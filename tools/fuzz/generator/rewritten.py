@@ -1,6 +1,6 @@
 """Accesses that Weft replaces with others, and near misses that it has to leave alone.
 
-They are windows (lib/CPU/Plan/Windows.cpp), collected atomics (lib/CPU/Prepare/Tallies.cpp) and
+They are windows (lib/CPU/Plan/Windows.cpp), collected atomics (lib/CPU/Prepare/Reductions.cpp) and
 short vectors that stay in memory's order (lib/CPU/Vectorize/MemoryOrder.cpp).
 """
 
