@@ -142,6 +142,15 @@ static bool fitsIn(const Constant *C, uint64_t &Budget) {
          });
 }
 
+bool weft::spirv::checkExpressionSize(Reader &R, const Constant &C) {
+  uint64_t Scalars = R.getType(R.Current->Type).Scalars;
+  uint64_t Budget = MaxExpressionParts * std::max<uint64_t>(Scalars, 1);
+  if (fitsIn(&C, Budget))
+    return true;
+  R.failLimit("the size of an address's expression", MaxExpressionParts);
+  return false;
+}
+
 static bool mayBeConstantOperation(const Rule &Row) {
   auto IsAmong = [&](ArrayRef<Rule> Table) {
     return any_of(Table, [&](const Rule &Other) { return &Other == &Row; });
@@ -155,8 +164,7 @@ static Value *readOperation(Reader &R) {
   const Rule *Found = findRule(R.word(0));
   if (!Found || !mayBeConstantOperation(*Found))
     return R.fail("this operation cannot be in a constant");
-  uint64_t Scalars = R.getType(R.Current->Type).Scalars;
-  if (Scalars > MaxValueScalars)
+  if (R.getType(R.Current->Type).Scalars > MaxValueScalars)
     return R.failLimit("the number of scalars in a value", MaxValueScalars);
   R.Opcode = Found->Opcode;
   R.Operands = R.Operands.drop_front();
@@ -170,11 +178,7 @@ static Value *readOperation(Reader &R) {
   Scratch->eraseFromParent();
   if (!Folded)
     return R.fail("its value cannot be computed before the program is loaded");
-  if (uint64_t Budget = MaxExpressionParts * std::max<uint64_t>(Scalars, 1);
-      !fitsIn(Folded, Budget))
-    return R.failLimit("the size of an address's expression",
-                       MaxExpressionParts);
-  return Folded;
+  return checkExpressionSize(R, *Folded) ? Folded : nullptr;
 }
 
 ArrayRef<Rule> weft::spirv::getConstantRules() {

@@ -180,6 +180,11 @@ void Reader::define(Value *Result) {
     return;
   if (Result && (!Current->Type || Result->getType()->isVoidTy()))
     Result = nullptr;
+  // The builder folds sums of addresses in a block too. Only by way of an
+  // integer can a constant hold another twice.
+  if (auto *Folded = dyn_cast_or_null<Constant>(Result);
+      BB && Folded && Folded->getType()->isIntOrIntVectorTy())
+    checkExpressionSize(*this, *Folded);
   Function *Scope = isa_and_nonnull<Function>(Result) ? nullptr : Local.F;
   Definition &Slot = Definitions[Current->Result];
   // Functions are declared ahead.

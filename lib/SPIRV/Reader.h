@@ -228,6 +228,8 @@ std::string getImageName(llvm::Type *Image);
 llvm::FunctionType *getWorkItemFunctionType(Reader &R, llvm::StringRef Symbol);
 void lowerBuiltInVariables(Reader &R);
 void createKernels(Reader &R);
+/// Fails if \p C, the current result, is too large as a tree.
+bool checkExpressionSize(Reader &R, const llvm::Constant &C);
 /// Fails if Options.Constants has a value that no constant took.
 llvm::Error checkSpecializations(const Reader &R);
 

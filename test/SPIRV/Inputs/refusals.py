@@ -94,6 +94,11 @@ for name, data in {
     "deep": module(types=chain(300, "OpTypeStruct @")),
     "wide": module(types=chain(30, "OpTypeStruct @ @")),
     "large": module(types=chain(50, "OpTypeArray @ %8")),
+    "address": module(
+        types="%40 = OpTypeInt 64 0\n%41 = OpVariable %6 CrossWorkgroup",
+        code="%100 = OpConvertPtrToU %40 %41\n"
+        + "\n".join(f"%{n + 1} = OpIAdd %40 %{n} %{n}" for n in range(100, 160)),
+    ),
     "value": module(types=chain(20, "OpTypeArray @ %8"), code="%20 = OpUndef %120"),
 }.items():
     status, message = compile_module(data)
