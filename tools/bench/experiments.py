@@ -191,6 +191,22 @@ def mlir(settings: Settings) -> Table:
     return race_ports(settings, "MLIR", "mlir", settings.opencl("OpenCL C"))
 
 
+def race_modules(settings: Settings, level: int) -> Table:
+    module, source = settings.opencl("SPIR-V"), settings.opencl("OpenCL C")
+    module.command.append(f"--spirv={level}")
+    return race(settings, f"Speed of SPIR-V from clang -O{level} over OpenCL C", [module, source])
+
+
+def spirv(settings: Settings) -> Table:
+    """SPIR-V from `clang -O0` against its source"""
+    return race_modules(settings, 0)
+
+
+def spirv_o2(settings: Settings) -> Table:
+    """SPIR-V from `clang -O2` against its source"""
+    return race_modules(settings, 2)
+
+
 def thrust(settings: Settings) -> Table:
     """Thrust's reduce, scan and sort of 2^24 integers against the C++ library's"""
     table = settings.start_table("Thrust over the C++ library", ["Thrust", "serial", "parallel"])
@@ -252,6 +268,6 @@ EXPERIMENTS: dict[str, Callable[[Settings], Table]] = {
     experiment.__name__.replace("_", "-"): experiment
     for experiment in (
         *(peers, width, threads, aot, aot_generic, avx2, regret),
-        *(cuda, thrust, mlir, pipeline, cache, compile_time),
+        *(cuda, thrust, mlir, spirv, spirv_o2, pipeline, cache, compile_time),
     )
 }

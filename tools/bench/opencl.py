@@ -72,11 +72,14 @@ class OpenCLDevice:
                 self.buffers[index] = self.create_memory(arg)
                 self.transfer("Write", index, np.ascontiguousarray(arg))
 
+    def create_program(self, text: str) -> c_void_p:
+        source = C.c_char_p(text.encode())
+        return self.create("clCreateProgramWithSource", self.context, 1, C.byref(source), None)
+
     def build_program(self, text: str) -> c_void_p:
         # Cases that share a file must not find each other's build in a cache.
         self.built += 1
-        salted = C.c_char_p(f"{text}\nconstant int build_{self.built} = 0;\n".encode())
-        program = self.create("clCreateProgramWithSource", self.context, 1, C.byref(salted), None)
+        program = self.create_program(f"{text}\nconstant int build_{self.built} = 0;\n")
         if self.lib.clBuildProgram(program, 1, C.byref(self.id), self.options.encode(), None, None):
             log = C.create_string_buffer(1 << 20)
             self.call(

@@ -23,6 +23,7 @@ from chain_device import ChainDevice
 from device import Device, DeviceError
 from mlir import MLIRDevice
 from opencl import OpenCLDevice
+from spirv import SPIRVDevice
 
 SAMPLES, SAMPLE_SECONDS, LATENCY_SAMPLES = 4, 0.008, 3000
 
@@ -75,12 +76,15 @@ def main() -> None:
     parser.add_argument("--suffix", default="cl", help="of the kernels' language")
     parser.add_argument("--fix-local", action="store_true")
     parser.add_argument("--chains", action="store_true")
+    parser.add_argument("--spirv", metavar="LEVEL", help="of optimization, for Clang's module")
     args = parser.parse_args()
     device: Device
     if args.suffix == "mlir":
         device = MLIRDevice(args.build)
     elif args.build:
         device = ObjectDevice(args.build, args.suffix, args.options.split(), args.fix_local)
+    elif args.spirv:
+        device = SPIRVDevice(args.device, args.options, args.spirv)
     elif args.chains:
         device = ChainDevice(args.device, args.options)
     else:
