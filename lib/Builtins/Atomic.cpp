@@ -241,36 +241,35 @@ template <Marker Barrier> static Value *emitBarrier(BuiltinCall &C) {
 }
 
 static Value *emitGetFence(BuiltinCall &C) {
-  Value *Pointer = C.CreateAddrSpaceCast(C.Args[0], C.getPtrTy());
-  return C.CreateSelect(createMarker(C, Marker::IsLocal, Pointer),
+  return C.CreateSelect(createMarker(C, Marker::IsLocal, C.Args[0]),
                         C.getInt32(LocalFence), C.getInt32(GlobalFence));
 }
 
 ArrayRef<Builtin> weft::builtins::getAtomicBuiltins() {
   static constexpr Builtin Table[] = {
-      {"atom_*", "pg", emitLegacyUpdate},
-      {"atom_cmpxchg", "pii", emitLegacyCompareExchange},
-      {"atom_dec", "p", emitLegacyStep},
-      {"atom_inc", "p", emitLegacyStep},
-      {"atomic_*", "pg", emitLegacyUpdate},
-      {"atomic_cmpxchg", "pii", emitLegacyCompareExchange},
-      {"atomic_compare_exchange_strong*", "ppg|???", emitCompareExchange},
-      {"atomic_compare_exchange_weak*", "ppg|???", emitCompareExchange},
-      {"atomic_dec", "p", emitLegacyStep},
-      {"atomic_exchange*", "pg|??", emitExchange},
-      {"atomic_fetch_*", "pg|??", emitFetch},
-      {"atomic_flag_clear*", "p|??", emitClear},
-      {"atomic_flag_test_and_set*", "p|??", emitTestAndSet},
-      {"atomic_inc", "p", emitLegacyStep},
-      {"atomic_init", "pg", emitInit},
-      {"atomic_load*", "p|??", emitLoad},
-      {"atomic_store*", "pg|??", emitStore},
-      {"atomic_work_item_fence", "n??", emitFence},
-      {"get_fence", "?", emitGetFence},
+      {"atom_*", "ag", emitLegacyUpdate},
+      {"atom_cmpxchg", "aii", emitLegacyCompareExchange},
+      {"atom_dec", "a", emitLegacyStep},
+      {"atom_inc", "a", emitLegacyStep},
+      {"atomic_*", "ag", emitLegacyUpdate},
+      {"atomic_cmpxchg", "aii", emitLegacyCompareExchange},
+      {"atomic_compare_exchange_strong*", "aag|eee", emitCompareExchange},
+      {"atomic_compare_exchange_weak*", "aag|eee", emitCompareExchange},
+      {"atomic_dec", "a", emitLegacyStep},
+      {"atomic_exchange*", "ag|ee", emitExchange},
+      {"atomic_fetch_*", "ag|ee", emitFetch},
+      {"atomic_flag_clear*", "a|ee", emitClear},
+      {"atomic_flag_test_and_set*", "a|ee", emitTestAndSet},
+      {"atomic_inc", "a", emitLegacyStep},
+      {"atomic_init", "ag", emitInit},
+      {"atomic_load*", "a|ee", emitLoad},
+      {"atomic_store*", "ag|ee", emitStore},
+      {"atomic_work_item_fence", "nee", emitFence},
+      {"get_fence", "r", emitGetFence},
       {"mem_fence", "n", emitLegacyFence},
       {"read_mem_fence", "n", emitLegacyFence},
-      {"sub_group_barrier", "n|?", emitBarrier<Marker::SubGroupBarrier>},
-      {"work_group_barrier", "n|?", emitBarrier<Marker::Barrier>},
+      {"sub_group_barrier", "n|e", emitBarrier<Marker::SubGroupBarrier>},
+      {"work_group_barrier", "n|e", emitBarrier<Marker::Barrier>},
       {"write_mem_fence", "n", emitLegacyFence},
   };
   return Table;

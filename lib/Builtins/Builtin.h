@@ -69,7 +69,11 @@ struct Builtin {
   ///   n        An integer scalar.
   ///   v        Any scalar or vector.
   ///   p        A pointer to a scalar or vector.
-  ///   ?        Anything.
+  ///   a        A pointer to a scalar, which is of the generic type if any is.
+  ///   r        Any pointer.
+  ///   e        An enumerator, or an integer scalar in its place.
+  ///   o        An image, a sampler or an event.
+  ///   ?        Any of v, p and o.
   llvm::StringLiteral Params;
   /// Returns the result, or any instruction if there is none. Returns null if
   /// the call turns out to be of no builtin.

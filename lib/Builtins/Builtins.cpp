@@ -12,6 +12,7 @@
 #include "Half.h"
 #include "MathLibrary.h"
 #include "weft/IR/Kernel.h"
+#include "llvm/Demangle/Demangle.h"
 
 using namespace llvm;
 using namespace weft;
@@ -21,12 +22,30 @@ static bool isGenericLetter(char Letter) {
   return Letter == 'f' || Letter == 'i' || Letter == 'g';
 }
 
+/// Whether a value of the type is an address, once pointers are flat.
+static bool isAddress(const ParamType &Param) {
+  return Param.IsPointer || Param.Opaque.starts_with("ocl_");
+}
+
 static bool fitsLetter(const ParamType &Param, char Letter) {
-  if (Letter == '?')
-    return true;
-  if (!Param.Ty || Param.IsPointer != (Letter == 'p'))
+  switch (Letter) {
+  case '?':
+    return Param.Ty || (isAddress(Param) && !Param.IsPointer);
+  case 'r':
+    return Param.IsPointer;
+  case 'o':
+    return isAddress(Param) && !Param.IsPointer;
+  case 'e':
+    return Param.Ty ? fitsLetter(Param, 'n')
+                    : !Param.IsPointer && Param.Opaque.starts_with("memory_");
+  default:
+    break;
+  }
+  if (!Param.Ty || Param.IsPointer != (Letter == 'p' || Letter == 'a'))
     return false;
   switch (Letter) {
+  case 'a':
+    return !Param.Ty->isVectorTy();
   case 'f':
     return Param.Ty->isFPOrFPVectorTy();
   case 'i':
@@ -67,6 +86,8 @@ static bool matches(const Prototype &Proto, const Builtin &Row) {
   for (auto [Param, Letter] : withLetters(Proto, Row)) {
     if (!fitsLetter(Param, Letter))
       return false;
+    if (Letter == 'a' && Generic && Param.Ty != Generic)
+      return false;
     if (isGenericLetter(Letter) && Param.Ty != Generic &&
         Param.Ty != Generic->getScalarType())
       return false;
@@ -89,16 +110,31 @@ static const Builtin *findBuiltin(const Prototype &Proto) {
   return Best;
 }
 
-/// Reads the bytes of \p V as a \p To, which is how C ABIs pass small vectors.
-/// Returns null if no ABI could have turned the one type into the other.
+/// A host's C ABI may pass a vector in memory, or its bytes as another type.
+/// Nothing else changes its type.
+static bool mayBeDisguised(const CallInst &Site, Type *Own) {
+  const Triple &Target = Site.getModule()->getTargetTriple();
+  return Own->isVectorTy() && !Target.isSPIROrSPIRV() && !Target.isNVPTX();
+}
+
+static bool mayPassAs(const CallInst &Site, Type *Own, Type *Passed) {
+  if (Own == Passed || !mayBeDisguised(Site, Own))
+    return Own == Passed;
+  if (!Passed->isIntOrIntVectorTy() && !Passed->isFPOrFPVectorTy())
+    return false;
+  // AArch64 widens a vector of two bytes.
+  uint64_t Bits = Site.getDataLayout().getTypeAllocSizeInBits(Own);
+  return !isa<ScalableVectorType>(Passed) &&
+         is_contained({Bits, std::max<uint64_t>(Bits, 32)},
+                      Passed->getPrimitiveSizeInBits().getFixedValue());
+}
+
+/// Reads the bytes of \p V as a \p To. Needs one to be able to pass as the
+/// other.
 static Value *coerce(IRBuilderBase &B, Value *V, Type *To) {
   Type *From = V->getType();
   if (From == To)
     return V;
-  if (From->isPointerTy() && To->isPointerTy())
-    return B.CreateAddrSpaceCast(V, To);
-  if (!From->getPrimitiveSizeInBits() || !To->getPrimitiveSizeInBits())
-    return nullptr;
   if (getWidth(From) == 3)
     return coerce(B, B.CreateShuffleVector(V, {0, 1, 2, 2}), To);
   if (getWidth(To) == 3)
@@ -120,14 +156,14 @@ static bool readArguments(BuiltinCall &Call, const Prototype &Proto,
   for (auto [Param, Letter] : withLetters(Proto, Row)) {
     MaybeAlign Alignment = Call.Site.getParamAlign(Index);
     Value *Arg = Call.Site.getArgOperand(Index++);
-    bool IsAddress = Arg->getType()->isPointerTy();
-    if (Param.IsPointer && !IsAddress)
-      return false;
-    if (Param.Ty && !Param.IsPointer)
-      Arg = IsAddress
-                ? Call.CreateAlignedLoad(Param.Ty, Arg, Alignment.valueOrOne())
-                : coerce(Call, Arg, Param.Ty);
-    if (!Arg)
+    Type *Own = isAddress(Param) ? Call.getPtrTy()
+                : Param.Ty       ? Param.Ty
+                                 : Call.getInt32Ty();
+    if (Arg->getType()->isPointerTy() && mayBeDisguised(Call.Site, Own))
+      Arg = Call.CreateAlignedLoad(Own, Arg, Alignment.valueOrOne());
+    else if (mayPassAs(Call.Site, Own, Arg->getType()))
+      Arg = coerce(Call, Arg, Own);
+    else
       return false;
     Call.Args.push_back(isGenericLetter(Letter) ? Call.splatTo(Generic, Arg)
                                                 : Arg);
@@ -138,14 +174,15 @@ static bool readArguments(BuiltinCall &Call, const Prototype &Proto,
 static void replaceCall(BuiltinCall &Call, Value *Result) {
   CallInst &Site = Call.Site;
   if (Site.hasStructRetAttr()) {
+    if (!mayBeDisguised(Site, Result->getType()) ||
+        Site.getParamStructRetType(0) != Result->getType())
+      return reportWrongType(Site);
     Call.CreateAlignedStore(Result, Site.getArgOperand(0),
                             Site.getParamAlign(0).valueOrOne());
   } else if (!Site.getType()->isVoidTy()) {
-    Result = coerce(Call, Result, Site.getType());
-    if (!Result)
-      return reportError(Site, "the builtin '" + Call.Name +
-                                   "' is declared with the wrong result type");
-    Site.replaceAllUsesWith(Result);
+    if (!mayPassAs(Site, Result->getType(), Site.getType()))
+      return reportWrongType(Site);
+    Site.replaceAllUsesWith(coerce(Call, Result, Site.getType()));
   }
   Site.eraseFromParent();
 }
@@ -162,13 +199,22 @@ static void expandCalls(Function &F, MathLibrary &Library, bool ForGPU) {
     BuiltinCall Call(*Site, *Proto, Library, ForGPU);
     Call.Suffix = Proto->Name.substr(Row->Name.rtrim('*').size());
     if (!readArguments(Call, *Proto, *Row))
-      continue;
-    if (Value *Result = isMathOnHalves(Call, *Row) ? emitForHalves(Call, *Row)
-                                                   : Row->Emit(Call))
+      reportWrongType(*Site);
+    else if (Value *Result = isMathOnHalves(Call, *Row)
+                                 ? emitForHalves(Call, *Row)
+                                 : Row->Emit(Call))
       replaceCall(Call, Result);
   }
   if (F.use_empty())
     F.eraseFromParent();
+}
+
+void weft::reportWrongType(const CallInst &Call) {
+  std::string Type;
+  raw_string_ostream(Type) << *Call.getFunctionType();
+  reportError(Call, "the builtin '" +
+                        llvm::demangle(Call.getCalledOperand()->getName()) +
+                        "' does not have the type '" + Type + "'");
 }
 
 void weft::linkBuiltins(Module &M, BuiltinOptions Options) {

@@ -15,8 +15,6 @@ using namespace weft::builtins;
 
 /// Reads the first parameter's type, such as `ocl_image2d_array_depth_ro`.
 static std::optional<weft_image_type> getImageType(BuiltinCall &C) {
-  if (!C.Args[0]->getType()->isPointerTy())
-    return std::nullopt;
   return StringSwitch<std::optional<weft_image_type>>(
              C.Params[0].Opaque.rsplit('_').first)
       .Cases({"ocl_image1d", "ocl_image1d_buffer"}, WEFT_IMAGE_1D)
@@ -114,9 +112,9 @@ static Value *emitQuery(BuiltinCall &C) {
 
 ArrayRef<Builtin> weft::builtins::getImageBuiltins() {
   static constexpr Builtin Table[] = {
-      {"get_image_*", "?", emitQuery},
-      {"read_image*", "??|v", emitRead},
-      {"write_image*", "?iv", emitWrite},
+      {"get_image_*", "o", emitQuery},
+      {"read_image*", "o?|v", emitRead},
+      {"write_image*", "oiv", emitWrite},
   };
   return Table;
 }

@@ -13,6 +13,13 @@
 using namespace llvm;
 using namespace weft::builtins;
 
+/// What \p Name stores through its last argument, if its first is a \p Shape.
+static Type *getSecondResultType(StringRef Name, Type *Shape) {
+  return is_contained({"frexp", "lgamma_r", "remquo"}, Name)
+             ? Shape->getWithNewType(Type::getInt32Ty(Shape->getContext()))
+             : Shape;
+}
+
 /// Calls \p Name on \p Args. If the last is a pointer, the function has a
 /// second result. Returns null if the library has no such function.
 static Value *callLibrary(BuiltinCall &C, StringRef Name,
@@ -22,10 +29,13 @@ static Value *callLibrary(BuiltinCall &C, StringRef Name,
   if (!F || F->arg_size() != Args.size())
     return nullptr;
   for (auto [Arg, Param] : zip(Args, F->args()))
-    if (Arg->getType()->isPointerTy()
-            ? !Param.getType()->isPointerTy()
-            : Arg->getType()->getScalarType() != Param.getType())
+    if (Arg->getType()->getScalarType() != Param.getType() ||
+        (Arg->getType()->isVectorTy() &&
+         getWidth(Arg->getType()) != getWidth(Shape)))
       return nullptr;
+  if (Args.back()->getType()->isPointerTy() &&
+      C.Params.back().Ty != getSecondResultType(Name, Shape))
+    return nullptr;
 
   return C.mapComponents(Shape, [&](unsigned I) {
     SmallVector<Value *> Scalars;
@@ -33,8 +43,7 @@ static Value *callLibrary(BuiltinCall &C, StringRef Name,
       Scalars.push_back(C.getComponent(Arg, I));
     if (Args.back()->getType()->isPointerTy())
       Scalars.back() = C.CreateConstInBoundsGEP1_32(
-          C.Params.back().Ty->getScalarType(),
-          C.CreateAddrSpaceCast(Args.back(), C.getPtrTy()), I);
+          C.Params.back().Ty->getScalarType(), Args.back(), I);
     return C.CreateCall(F, Scalars);
   });
 }

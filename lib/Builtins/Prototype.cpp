@@ -76,7 +76,8 @@ std::optional<ParamType> Demangler::parseScalar() {
 
 std::optional<ParamType> Demangler::parseVector() {
   unsigned Width;
-  if (Rest.consumeInteger(10, Width) || !Width || !Rest.consume_front("_"))
+  if (Rest.consumeInteger(10, Width) ||
+      !is_contained({2u, 3u, 4u, 8u, 16u}, Width) || !Rest.consume_front("_"))
     return std::nullopt;
   std::optional<ParamType> Param = parseScalar();
   if (!Param || !Param->Ty)
@@ -90,6 +91,9 @@ std::optional<ParamType> Demangler::parsePointer() {
   if (!Rest.starts_with(AtomicQualifier) && Rest.consume_front("U"))
     Space = parseName();
   Rest = Rest.ltrim("rVK");
+  // No builtin takes a pointer to a pointer, and these could nest without end.
+  if (Rest.starts_with("P"))
+    return std::nullopt;
   std::optional<ParamType> Param = remember(parseType());
   if (!Param || Param->IsPointer)
     return std::nullopt;

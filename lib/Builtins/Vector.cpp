@@ -79,7 +79,7 @@ static Value *emitStore(BuiltinCall &C) {
   Value *V = C.Args[0];
   if (To->Ty->getScalarType()->isHalfTy() && C.type()->isFPOrFPVectorTy())
     V = createRoundedTrunc(C, V, To->Ty, Mode);
-  return createStore(C, V, *To);
+  return V->getType() == To->Ty ? createStore(C, V, *To) : nullptr;
 }
 
 /// shuffle(x, mask) and shuffle2(x, y, mask).
@@ -105,7 +105,7 @@ static Value *emitPrefetch(BuiltinCall &C) { return C.Args[0]; }
 
 ArrayRef<Builtin> weft::builtins::getVectorBuiltins() {
   static constexpr Builtin Table[] = {
-      {"prefetch", "?n", emitPrefetch}, {"shuffle", "gv", emitShuffle},
+      {"prefetch", "rn", emitPrefetch}, {"shuffle", "gv", emitShuffle},
       {"shuffle2", "ggv", emitShuffle}, {"vload*", "np", emitLoad},
       {"vstore*", "gnp", emitStore},
   };

@@ -127,9 +127,9 @@ template <Marker Kind> static Value *emitMarker(BuiltinCall &C) {
 
 ArrayRef<Builtin> weft::builtins::getWorkGroupBuiltins() {
   static constexpr Builtin Table[] = {
-      {"async_work_group_copy", "ppn?", emitCopy},
-      {"async_work_group_strided_copy", "ppnn?", emitCopy},
-      {"wait_group_events", "n?", emitMarker<Marker::Barrier>},
+      {"async_work_group_copy", "ppno", emitCopy},
+      {"async_work_group_strided_copy", "ppnno", emitCopy},
+      {"wait_group_events", "nr", emitMarker<Marker::Barrier>},
       {"weft_workset_data", "", emitMarker<Marker::WorksetData>},
       {"work_group_all", "n", emitVote<Combiner::And>},
       {"work_group_any", "n", emitVote<Combiner::Or>},

@@ -1,6 +1,7 @@
 //===- Calls.cpp - Walking and rewriting a module's calls -----------------===//
 
 #include "Calls.h"
+#include "weft/Builtins/Builtins.h"
 #include "weft/IR/Kernel.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
@@ -30,6 +31,48 @@ void weft::replaceCalls(
   }
   if (Callee.use_empty())
     Callee.eraseFromParent();
+}
+
+static bool fitsLetter(const CallInst &Call, Type *Ty, char Letter) {
+  bool IsGeneric = !Call.arg_empty() && Ty == Call.getArgOperand(0)->getType();
+  switch (Letter) {
+  case 'v':
+    return Ty->isVoidTy();
+  case 'i':
+    return Ty->isIntegerTy(32);
+  case 'l':
+    return Ty->isIntegerTy(64);
+  case 'p':
+    return Ty->isPointerTy();
+  case 'f':
+    return IsGeneric && (Ty->isFloatTy() || Ty->isDoubleTy());
+  case 'n':
+    return IsGeneric && (Ty->isIntegerTy(32) || Ty->isIntegerTy(64));
+  default:
+    assert(Letter == '?' && "not the letter of a type");
+    return true;
+  }
+}
+
+bool weft::checkTypes(const CallInst &Call, StringRef Types) {
+  bool TakesMore = Types.consume_back(".");
+  StringRef Params = Types.drop_front();
+  bool Fits = fitsLetter(Call, Call.getType(), Types.front()) &&
+              (TakesMore ? Call.arg_size() >= Params.size()
+                         : Call.arg_size() == Params.size());
+  for (auto [Arg, Letter] : zip(Call.args(), Params))
+    Fits &= fitsLetter(Call, Arg->getType(), Letter);
+  if (!Fits)
+    reportWrongType(Call);
+  return Fits;
+}
+
+void weft::replaceCalls(
+    Function &Callee, StringRef Types,
+    function_ref<Value *(IRBuilderBase &, CallInst &)> Lower) {
+  replaceCalls(Callee, [&](IRBuilderBase &B, CallInst &Call) {
+    return checkTypes(Call, Types) ? Lower(B, Call) : nullptr;
+  });
 }
 
 SmallVector<CallBase *> weft::findCalls(Function &F) {

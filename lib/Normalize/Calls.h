@@ -15,6 +15,21 @@ void replaceCalls(
     llvm::function_ref<llvm::Value *(llvm::IRBuilderBase &, llvm::CallInst &)>
         Lower);
 
+/// Whether \p Call of a builtin has \p Types: a letter for its result, and one
+/// for each argument. Reports an error if not.
+///   v, i, l, p  void, i32, i64 and a flat pointer.
+///   f, n        The first argument's type, if that is a float or a double, or
+///               an i32 or an i64.
+///   ?           Any type.
+///   .           Any further arguments.
+bool checkTypes(const llvm::CallInst &Call, llvm::StringRef Types);
+
+/// As replaceCalls, for a builtin whose calls must have \p Types.
+void replaceCalls(
+    llvm::Function &Callee, llvm::StringRef Types,
+    llvm::function_ref<llvm::Value *(llvm::IRBuilderBase &, llvm::CallInst &)>
+        Lower);
+
 /// Erases the functions and internal variables that neither a kernel nor an
 /// exported variable leads to.
 void eraseUnreachable(llvm::Module &M);

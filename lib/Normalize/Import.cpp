@@ -129,6 +129,16 @@ static void rejectRecursion(Module &M) {
   }
 }
 
+/// LLVM's verifier checks the types only of the intrinsics that it knows.
+static void rejectUnknownIntrinsics(Module &M) {
+  for (Function &F : M)
+    if (F.isIntrinsic() && !F.getIntrinsicID())
+      for (User *U : F.users())
+        if (auto *Call = dyn_cast<CallBase>(U))
+          reportError(*Call,
+                      "the intrinsic '" + F.getName() + "' is not supported");
+}
+
 void weft::importKernels(Module &M) {
   SmallVector<std::pair<Function *, Signature>> Kernels;
   for (Function &F : M)
@@ -153,6 +163,7 @@ void weft::importKernels(Module &M) {
   for (GlobalVariable &GV : M.globals())
     importVariable(GV, IsOpenCL);
   eraseUnreachable(M);
+  rejectUnknownIntrinsics(M);
   if (IsOpenCL) {
     rejectRecursion(M);
     avoidLibraryNames(M);

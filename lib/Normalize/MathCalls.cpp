@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Calls.h"
+#include "weft/Builtins/Builtins.h"
 #include "weft/Normalize/Stages.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -94,8 +95,10 @@ static Value *replaceNaN(IRBuilderBase &B, Value *Arg, Value *Result) {
 }
 
 /// Lowers a name such as `float2uint_rz`.
-static Value *lowerConversion(IRBuilderBase &B, StringRef Name, Value *Arg,
-                              Type *Result) {
+static Value *lowerConversion(IRBuilderBase &B, StringRef Name,
+                              CallInst &Call) {
+  Value *Arg = Call.getArgOperand(0);
+  Type *Result = Call.getType();
   auto [Types, Rounding] = Name.split('_');
   auto [From, To] = Types.split('2');
   StringRef Mode = StringSwitch<StringRef>(Rounding)
@@ -104,7 +107,8 @@ static Value *lowerConversion(IRBuilderBase &B, StringRef Name, Value *Arg,
                        .Case("ru", "_rtp")
                        .Case("rd", "_rtn")
                        .Default("");
-  if (To.empty() || To == "half" || Mode.empty())
+  if (To.empty() || To == "half" || Mode.empty() ||
+      !checkTypes(Call, Result->isIntegerTy() ? "?f" : "??"))
     return nullptr;
   StringRef Target = StringSwitch<StringRef>(To)
                          .Case("ll", "long")
@@ -193,8 +197,30 @@ static Value *lowerFloatFunction(IRBuilderBase &B, StringRef Name, Type *Result,
   return nullptr;
 }
 
+/// The types of a function that lowerFloatFunction knows, for checkTypes.
+static StringRef getFloatFunctionTypes(StringRef Name) {
+  Name.consume_front("fast_");
+  return StringSwitch<StringRef>(Name)
+      .Cases({"atan2", "copysign", "fdim", "fdivide", "fmax", "fmin", "fmod",
+              "hypot", "nextafter", "pow", "remainder", "rhypot"},
+             "fff")
+      .Cases({"fma", "norm3d", "rnorm3d"}, "ffff")
+      .Cases({"norm4d", "rnorm4d"}, "fffff")
+      .Cases({"finite", "ilogb", "isfinited", "isinf", "isinfd", "isnan",
+              "isnand"},
+             "if")
+      .Cases({"ldexp", "powi", "scalbn"}, "ffi")
+      .Cases({"frexp", "modf"}, "ffp")
+      .Case("remquo", "fffp")
+      .Cases({"sincos", "sincospi"}, "vfpp")
+      .Cases({"ceil", "fabs", "floor", "nearbyint", "rint", "round", "sqrt",
+              "trunc"},
+             "ff")
+      .Default(is_contained(SharedNames, Name) ? "ff" : "");
+}
+
 static Value *lowerIntegerFunction(IRBuilderBase &B, StringRef Name,
-                                   Type *Result, ArrayRef<Value *> Args) {
+                                   CallInst &Call) {
   Intrinsic::ID ID = StringSwitch<Intrinsic::ID>(Name)
                          .Cases({"abs", "llabs"}, Intrinsic::abs)
                          .Cases({"brev", "brevll"}, Intrinsic::bitreverse)
@@ -205,14 +231,17 @@ static Value *lowerIntegerFunction(IRBuilderBase &B, StringRef Name,
                          .Cases({"umax", "ullmax"}, Intrinsic::umax)
                          .Cases({"umin", "ullmin"}, Intrinsic::umin)
                          .Default(Intrinsic::not_intrinsic);
-  if (!ID)
+  StringRef Types = ID == Intrinsic::ctlz || ID == Intrinsic::ctpop  ? "in"
+                    : Name.ends_with("min") || Name.ends_with("max") ? "nnn"
+                                                                     : "nn";
+  if (!ID || !checkTypes(Call, Types))
     return nullptr;
-  SmallVector<Value *> Operands(Args);
+  SmallVector<Value *> Operands(Call.args());
   // No input yields poison.
   if (ID == Intrinsic::abs || ID == Intrinsic::ctlz)
     Operands.push_back(B.getFalse());
-  return B.CreateTrunc(B.CreateIntrinsic(Args[0]->getType(), ID, Operands),
-                       Result);
+  return B.CreateTrunc(B.CreateIntrinsic(Operands[0]->getType(), ID, Operands),
+                       Call.getType());
 }
 
 /// Lowers `__nv_<Name>`, or returns null. Weft's CUDA headers define those that
@@ -222,13 +251,20 @@ static Value *lowerLibdevice(IRBuilderBase &B, StringRef Name, CallInst &Call) {
   Type *Result = Call.getType();
   if (Args.empty())
     return nullptr;
-  if (Name.contains("_as_"))
-    return B.CreateBitCast(Args[0], Result);
-  if (Value *Converted = lowerConversion(B, Name, Args[0], Result))
+  if (Name.contains("_as_")) {
+    if (CastInst::isBitCastable(Args[0]->getType(), Result))
+      return B.CreateBitCast(Args[0], Result);
+    reportWrongType(Call);
+    return nullptr;
+  }
+  if (Value *Converted = lowerConversion(B, Name, Call))
     return Converted;
   if (Args[0]->getType()->isIntegerTy())
-    return lowerIntegerFunction(B, Name, Result, Args);
+    return lowerIntegerFunction(B, Name, Call);
   if (Args[0]->getType()->isFloatTy() && !Name.consume_back("f"))
+    return nullptr;
+  StringRef Types = getFloatFunctionTypes(Name);
+  if (Types.empty() || !checkTypes(Call, Types))
     return nullptr;
   return lowerFloatFunction(B, Name, Result, Args);
 }
@@ -271,7 +307,7 @@ static void lowerRemainders(Function &F) {
 /// Weft's headers compute with bfloat16 as `float`, which -ftz must not flush.
 static void keepSubnormals(Module &M) {
   if (Function *Request = M.getFunction("__weft_keep_subnormals"))
-    replaceCalls(*Request, [](IRBuilderBase &B, CallInst &Call) {
+    replaceCalls(*Request, "v", [](IRBuilderBase &B, CallInst &Call) {
       Call.getFunction()->removeFnAttr("denormal-fp-math-f32");
       return B.getTrue();
     });

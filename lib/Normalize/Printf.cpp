@@ -267,12 +267,16 @@ static Value *lowerFailedAssertion(IRBuilderBase &B, CallInst &Call) {
 
 void weft::lowerPrintf(Module &M) {
   if (Function *F = M.getFunction("printf"); F && F->isDeclaration()) {
+    for (Use &U : F->uses())
+      if (auto *Call = dyn_cast<CallInst>(U.getUser());
+          Call && Call->isCallee(&U) && !checkTypes(*Call, "ip."))
+        return;
     // Make way for a declaration without the attributes of OpenCL's.
     F->setName("opencl.printf");
     replaceCalls(*F, lowerOpenCLPrintf);
   }
   if (Function *F = M.getFunction("vprintf"); F && F->isDeclaration())
-    replaceCalls(*F, lowerVPrintf);
+    replaceCalls(*F, "ipp", lowerVPrintf);
   if (Function *F = M.getFunction("__assertfail"); F && F->isDeclaration())
-    replaceCalls(*F, lowerFailedAssertion);
+    replaceCalls(*F, "vppip.", lowerFailedAssertion);
 }

@@ -3,6 +3,7 @@
 #ifndef WEFT_BUILTINS_BUILTINS_H
 #define WEFT_BUILTINS_BUILTINS_H
 
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 
 namespace weft {
@@ -17,11 +18,14 @@ struct BuiltinOptions {
 /// printf, and any name that it does not know.
 ///
 /// The mangled name alone picks the builtin, so a call may follow the C ABI of
-/// a host, and its pointers may be in any address space.
+/// a host. A call with other types is an error. Needs flat pointers.
 ///
 /// The new code may use markers and local variables, and call new internal
 /// functions. Those are `alwaysinline`, but for the rare paths of some math.
 void linkBuiltins(llvm::Module &M, BuiltinOptions Options = {});
+
+/// Reports that \p Call does not have the type of the builtin that it names.
+void reportWrongType(const llvm::CallInst &Call);
 
 /// Replaces the accesses of weft/IR/Images.h with loads and stores. The code is
 /// far smaller and faster where formats and samplers are constants by now.

@@ -169,7 +169,7 @@ static void clampShifts(Function &F) {
 /// the address through a function `__weft_scope_<Name>`, which only says which.
 static void narrowScopes(Function &Wrapper, StringRef Name) {
   SyncScope::ID Scope = getScope(Wrapper.getContext(), Name);
-  replaceCalls(Wrapper, [&](IRBuilderBase &, CallInst &Call) {
+  replaceCalls(Wrapper, "pp", [&](IRBuilderBase &, CallInst &Call) {
     for (User *U : Call.users())
       if (auto *I = cast<Instruction>(U); I->isAtomic())
         setAtomicSyncScopeID(I, Scope);

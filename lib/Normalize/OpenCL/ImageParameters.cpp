@@ -113,7 +113,7 @@ void weft::lowerImageParameters(Module &M) {
   for (Function *Kernel : getKernels(M))
     rebuildKernel(*Kernel);
   if (Function *Literal = M.getFunction("__translate_sampler_initializer"))
-    replaceCalls(*Literal, [](IRBuilderBase &B, CallInst &Call) -> Value * {
+    replaceCalls(*Literal, "pi", [](IRBuilderBase &B, CallInst &Call) {
       return B.CreateIntToPtr(Call.getArgOperand(0), Call.getType());
     });
 

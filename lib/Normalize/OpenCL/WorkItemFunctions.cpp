@@ -3,31 +3,15 @@
 #include "Calls.h"
 #include "weft/IR/Markers.h"
 #include "weft/Normalize/Stages.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace weft;
 
-static std::optional<Marker> findMarker(StringRef MangledName) {
-  return StringSwitch<std::optional<Marker>>(MangledName)
-      .Case("_Z12get_local_idj", Marker::LocalId)
-      .Case("_Z13get_global_idj", Marker::GlobalId)
-      .Case("_Z12get_group_idj", Marker::GroupId)
-      .Case("_Z14get_local_sizej", Marker::LocalSize)
-      .Case("_Z23get_enqueued_local_sizej", Marker::EnqueuedLocalSize)
-      .Case("_Z15get_global_sizej", Marker::GlobalSize)
-      .Case("_Z17get_global_offsetj", Marker::GlobalOffset)
-      .Case("_Z14get_num_groupsj", Marker::NumGroups)
-      .Case("_Z19get_local_linear_idv", Marker::LocalLinearId)
-      .Case("_Z12get_work_dimv", Marker::WorkDim)
-      .Case("_Z22get_max_sub_group_sizev", Marker::SubGroupSize)
-      .Case("_Z7barrierj", Marker::Barrier)
-      .Default(std::nullopt);
-}
-
 /// Beyond the third dimension, sizes are 1 and all else is 0.
-static Value *createInDimension(IRBuilderBase &B, Marker Kind, Value *Dim) {
+template <Marker Kind>
+static Value *createInDimension(IRBuilderBase &B, CallInst &Call) {
+  Value *Dim = Call.getArgOperand(0);
   Value *Result =
       B.getInt64(is_contained({Marker::LocalSize, Marker::EnqueuedLocalSize,
                                Marker::GlobalSize, Marker::NumGroups},
@@ -109,34 +93,48 @@ static Value *narrowToGlobal(IRBuilderBase &B, CallInst &Call) {
       Constant::getNullValue(Pointer->getType()), Pointer);
 }
 
-using Formula = Value *(*)(IRBuilderBase &, CallInst &);
+namespace {
+struct Formula {
+  StringLiteral Name, Types;
+  Value *(*Create)(IRBuilderBase &, CallInst &);
+};
+} // namespace
 
-static Formula findFormula(StringRef MangledName) {
-  return StringSwitch<Formula>(MangledName)
-      .Case("_Z20get_global_linear_idv", createGlobalLinearId)
-      .Case("_Z16get_sub_group_idv", createSubGroupId)
-      .Case("_Z22get_sub_group_local_idv", createSubGroupLocalId)
-      .Case("_Z18get_sub_group_sizev", createSubGroupSize)
-      .Case("_Z18get_num_sub_groupsv", countSubGroups<Marker::LocalSize>)
-      .Case("_Z27get_enqueued_num_sub_groupsv",
-            countSubGroups<Marker::EnqueuedLocalSize>)
-      .Case("__to_global", narrowToGlobal)
-      .Case("__to_local", narrow<Marker::IsLocal>)
-      .Case("__to_private", narrow<Marker::IsPrivate>)
-      .Default(nullptr);
+template <Marker Kind> static Value *createPlain(IRBuilderBase &B, CallInst &) {
+  return createMarker(B, Kind);
 }
+
+static constexpr Formula Formulas[] = {
+    {"_Z12get_local_idj", "li", createInDimension<Marker::LocalId>},
+    {"_Z13get_global_idj", "li", createInDimension<Marker::GlobalId>},
+    {"_Z12get_group_idj", "li", createInDimension<Marker::GroupId>},
+    {"_Z14get_local_sizej", "li", createInDimension<Marker::LocalSize>},
+    {"_Z23get_enqueued_local_sizej", "li",
+     createInDimension<Marker::EnqueuedLocalSize>},
+    {"_Z15get_global_sizej", "li", createInDimension<Marker::GlobalSize>},
+    {"_Z17get_global_offsetj", "li", createInDimension<Marker::GlobalOffset>},
+    {"_Z14get_num_groupsj", "li", createInDimension<Marker::NumGroups>},
+    {"_Z19get_local_linear_idv", "l", createPlain<Marker::LocalLinearId>},
+    {"_Z12get_work_dimv", "i", createPlain<Marker::WorkDim>},
+    {"_Z22get_max_sub_group_sizev", "i", createPlain<Marker::SubGroupSize>},
+    {"_Z7barrierj", "vi", createPlain<Marker::Barrier>},
+    {"_Z20get_global_linear_idv", "l", createGlobalLinearId},
+    {"_Z16get_sub_group_idv", "i", createSubGroupId},
+    {"_Z22get_sub_group_local_idv", "i", createSubGroupLocalId},
+    {"_Z18get_sub_group_sizev", "i", createSubGroupSize},
+    {"_Z18get_num_sub_groupsv", "i", countSubGroups<Marker::LocalSize>},
+    {"_Z27get_enqueued_num_sub_groupsv", "i",
+     countSubGroups<Marker::EnqueuedLocalSize>},
+    {"__to_global", "pp", narrowToGlobal},
+    {"__to_local", "pp", narrow<Marker::IsLocal>},
+    {"__to_private", "pp", narrow<Marker::IsPrivate>}};
 
 void weft::lowerWorkItemFunctions(Module &M) {
   for (Function &F : make_early_inc_range(M)) {
-    if (!F.isDeclaration())
-      continue;
-    if (Formula Lower = findFormula(F.getName()))
-      replaceCalls(F, Lower);
-    else if (std::optional<Marker> Kind = findMarker(F.getName()))
-      replaceCalls(F, [&](IRBuilderBase &B, CallInst &Call) -> Value * {
-        if (hasDimension(*Kind))
-          return createInDimension(B, *Kind, Call.getArgOperand(0));
-        return createMarker(B, *Kind);
-      });
+    const Formula *Row = find_if(Formulas, [&](const Formula &Candidate) {
+      return Candidate.Name == F.getName();
+    });
+    if (F.isDeclaration() && Row != std::end(Formulas))
+      replaceCalls(F, Row->Types, Row->Create);
   }
 }
