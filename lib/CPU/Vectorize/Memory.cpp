@@ -182,8 +182,11 @@ void AccessWidener::record(unsigned Part, ArrayRef<Value *> Loaded) {
 /// The operand of \p V that alone differs between lanes, if a stride in it
 /// carries over to \p V, at least modulo 2^32 where that is \p Enough.
 static Value *getVaryingOperand(const StepBuilder &B, Value *V, bool Enough) {
+  using namespace PatternMatch;
   auto *I = dyn_cast<Instruction>(V);
-  if (!I || !(isa<GetElementPtrInst>(I) || I->getOpcode() == Instruction::Add ||
+  // `y * n + x` is a disjoint `or` once `n` is known to be a power of two.
+  if (!I || !(isa<GetElementPtrInst>(I) ||
+              match(I, m_AddLike(m_Value(), m_Value())) ||
               (Enough && isa<SExtInst, ZExtInst>(I))))
     return nullptr;
   auto Varying = filter_to_vector(I->operand_values(), [&](Value *Operand) {
