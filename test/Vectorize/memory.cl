@@ -33,3 +33,11 @@ kernel void pairs(global int *out, global int *in) { out[I] = in[2 * I] - in[2 *
 // CHECK: store volatile i32
 // CHECK-LABEL: define {{.*}} @per_lane.masked(
 kernel void per_lane(global volatile int *out) { out[I] = I; }
+
+// The stride is tested without the row, which a disjoint `or` adds here.
+// CHECK-LABEL: define {{.*}} @clamped_in_row.step(
+// CHECK: [[COLUMN:%.*]] = {{.*}}call <[[W]] x i32> @llvm.{{[su]}}min
+// CHECK: icmp ne <[[W]] x i32> [[COLUMN]],
+kernel void clamped_in_row(global int *out, global const int *in, int row) {
+  out[I] = in[row * 4096 + clamp((int)I - 1, 0, 4095)];
+}
