@@ -34,13 +34,18 @@ add_library(weftrt_objects OBJECT
   cpu/Pool.cpp
   cpu/Pools.cpp
   cpu/Threads.cpp
+  overlap/Cuts.cpp
   overlap/Footprint.cpp
+  overlap/Fusion.cpp
   overlap/Hazards.cpp
   overlap/Interval.cpp
   overlap/Pipeline.cpp
+  overlap/Plans.cpp
   overlap/Settings.cpp
   overlap/SharedPages.cpp
+  overlap/SlabGraph.cpp
   overlap/Slabs.cpp
+  overlap/Sweeps.cpp
   overlap/TransferKernels.cpp
   overlap/Window.cpp)
 target_include_directories(weftrt_objects

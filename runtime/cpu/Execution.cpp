@@ -31,12 +31,15 @@ Execution::Execution(const Launch &L) : L(L) {
     Checks = std::make_unique<Checker>(L);
 }
 
+void *Execution::arena(unsigned Slot) const {
+  void *Own = beginGroups(saturatingAdd(L.ScratchBytes, WEFT_ARENA_MARGIN));
+  return Own ? Own : static_cast<const Arenas &>(*L.Code).of(Slot);
+}
+
 void Execution::run(const weft_geometry &Geometry,
                     const weft_group_range &Groups, unsigned Slot) const {
   DefaultFloatMode Mode;
-  void *Arena = beginGroups(saturatingAdd(L.ScratchBytes, WEFT_ARENA_MARGIN));
-  if (!Arena)
-    Arena = static_cast<const Arenas &>(*L.Code).of(Slot);
+  void *Arena = arena(Slot);
   if (Checks)
     Checks->run(Geometry, Groups, Arena);
   else if (weft_tuner *Tuner = tunerOf(*L.Kernel))

@@ -21,6 +21,8 @@ public:
   /// workset's data.
   void run(const weft_geometry &Geometry, const weft_group_range &Groups,
            unsigned Slot) const;
+  /// The calling thread's arena, until it next asks for one.
+  void *arena(unsigned Slot) const;
   /// Call it after the last run(). Returns what checked mode found, if it did.
   std::optional<Error> finish();
 

@@ -12,6 +12,7 @@
 #include "Arithmetic.h"
 #include "ReadyList.h"
 #include "cpu/Execution.h"
+#include "overlap/Fusion.h"
 
 #include <deque>
 
@@ -147,8 +148,12 @@ size_t GraphJob::release(uint32_t Index, weft_dependency_type Type,
   List &To = Lists[Slot % Lists.size()];
   size_t Released = 0;
   for (const Dependency &Consumer : Graph.consumers(Index)) {
-    if (Consumer.Type != Type)
+    if (Consumer.Type != Type) {
+      // The kernels' data drive the graph out of the cache.
+      __builtin_prefetch(&Graph.Subgrids[Consumer.Subgrid]);
+      __builtin_prefetch(&Unmet[Consumer.Subgrid], /*rw=*/1);
       continue;
+    }
     uint32_t Before = Unmet[Consumer.Subgrid]--;
     assert(Before && "a dependency was met twice");
     if (Before != 1)
@@ -174,6 +179,12 @@ bool GraphJob::run(Claim C, unsigned Slot, const RunFlag &While) {
   std::ranges::copy(Set.Data, Geometry.workset_data);
   if (release(C.Index, WEFT_DEPENDENCY_STARTED, Slot) || C.Plenty)
     recallThreads();
+
+  if (const Fusion *Fused = findFusion(Graph, S.Workset)) {
+    Fused->run(std::span(Runs).subspan(Set.Grid), S.Groups, Slot);
+    release(C.Index, WEFT_DEPENDENCY_COMPLETE, Slot);
+    return true;
+  }
 
   Ref<SubgridJob> Shared;
   // A spare thread can start a later group only if that is on offer.

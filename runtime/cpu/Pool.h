@@ -68,6 +68,11 @@ public:
   /// Works beside the thread in \p Slot, until no job is left.
   void serveAsSpare(unsigned Slot) noexcept;
   bool hasWorkToClaim() const { return HasJobs && !isPaused(); }
+  /// Whether the thread that a job was given these for is one of the program's,
+  /// and waits.
+  bool isWaiter(unsigned Slot, const RunFlag &While) const {
+    return Slot == 0 && &While != &StandbyRuns && &While != &WorkersRun;
+  }
   /// Has the threads put down their work, and gives them a moment to do so.
   /// They take it up again at resume(), or by themselves after a while.
   void pause() noexcept;

@@ -51,6 +51,8 @@ public:
   /// For each access, all that \p Items may touch.
   /// Allocates nothing. The result lasts until the next call.
   std::span<const Touch> of(const ItemBox &Items);
+  /// What each term was in that call.
+  std::span<const Interval> values() const { return Values; }
 
 private:
   Interval evaluateLeaf(const weft_term &Term, const ItemBox &Items) const;

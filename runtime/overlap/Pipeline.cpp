@@ -40,7 +40,7 @@ public:
   bool work(unsigned Slot, const RunFlag &While) noexcept override;
 
 private:
-  void linger();
+  void linger(const RunFlag &While);
   bool startWindow();
 
   Work &W;
@@ -50,15 +50,16 @@ private:
 };
 } // namespace
 
-void GatherJob::linger() {
+void GatherJob::linger(const RunFlag &While) {
   const Operation *Next[MaxWindowLaunches - 1];
-  for (size_t Seen = SIZE_MAX; !Hurry;) {
+  for (size_t Seen = SIZE_MAX; !Hurry && While > 0;) {
     Work::Successors Now = W.successors(Next);
     if (!Now.MayGrow || Now.Count == std::exchange(Seen, Now.Count))
       return;
+    // This thread may have been woken on the core of the one that enqueues.
     for (uint64_t End = weft_time_ns() + DelayNs;
-         !Hurry && weft_time_ns() < End;)
-      relax();
+         !Hurry && While > 0 && weft_time_ns() < End;)
+      std::this_thread::yield();
   }
 }
 
@@ -102,8 +103,8 @@ bool GatherJob::startWindow() {
 }
 
 bool GatherJob::work(unsigned Slot, const RunFlag &While) noexcept {
-  // Whoever has slot 0 has stopped enqueueing, or stands in for such a thread.
-  if (Slot == 0)
+  // A thread that waits has stopped enqueueing.
+  if (workerPool().isWaiter(Slot, While))
     Hurry = true;
   if (Claimed.exchange(true)) {
     // The job stays listed, for the program's thread to find.
@@ -111,7 +112,7 @@ bool GatherJob::work(unsigned Slot, const RunFlag &While) noexcept {
       std::this_thread::yield();
     return Hurry;
   }
-  linger();
+  linger(While);
   Hurry = true;
   try {
     if (startWindow())

@@ -8,7 +8,7 @@
 #define WEFT_RUNTIME_OVERLAP_PIPELINE_H
 
 #include "Device.h"
-#include "overlap/Window.h"
+#include "overlap/Plans.h"
 
 namespace weft::rt {
 

@@ -121,3 +121,15 @@ Slab Slicer::slab(uint64_t Begin, uint64_t End) {
   coalesce(Result.Touches);
   return Result;
 }
+
+Slab Slicer::tile(const weft_group_range &Groups) {
+  Slab Result{Groups};
+  ItemBox Layer = itemsOf(L.Geometry, Groups);
+  for (uint64_t End = Layer.End[Axis]; Layer.Begin[Axis] != End;
+       ++Layer.Begin[Axis]) {
+    Layer.End[Axis] = Layer.Begin[Axis] + 1;
+    collect(Layer, groupsAlongAxis(), Result.Touches);
+  }
+  coalesce(Result.Touches);
+  return Result;
+}

@@ -31,14 +31,19 @@ public:
   /// which slabs touch least.
   explicit Slicer(const Launch &L, std::optional<unsigned> Along = {});
 
+  const Launch &launch() const { return L; }
   unsigned axis() const { return Axis; }
   uint64_t groupsAlongAxis() const { return L.Geometry.num_groups[Axis]; }
   /// What the whole launch touches, for each access.
   std::span<const Touch> all() const { return All; }
+  uint64_t bytes() const { return distinctBytes(All); }
   /// The wide ones of those. \p WithIndirect includes WEFT_ACCESS_INDIRECT.
   std::vector<Touch> wide(bool WithIndirect = true) const;
   /// The groups from \p Begin to \p End along the axis.
   Slab slab(uint64_t Begin, uint64_t End);
+  /// A part of a slab. That is not one run of memory, so it is followed through
+  /// each layer of items along the axis.
+  Slab tile(const weft_group_range &Groups);
 
 private:
   weft_group_range groups(unsigned Along, uint64_t Begin, uint64_t End) const;

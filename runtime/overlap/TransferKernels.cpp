@@ -45,6 +45,7 @@ static constexpr weft_kernel Transfer = {.version = WEFT_KERNEL_VERSION,
                                          .params = Params,
                                          .param_count = std::size(Params),
                                          .args_size = sizeof(Arguments),
+                                         .cost = 1,
                                          .entry = moveBytes,
                                          .footprint = &Bytes.Header};
 

@@ -1,25 +1,19 @@
-// Under the locality policy, a thread takes a slab of the first launch, and
-// then all the slabs that this has made ready. In a stencil each launch thus
-// trails the one before by a slab or so, and what lies between the first and
-// the last must stay in the cache. That limits the length of a window.
-
 #include "overlap/Window.h"
 #include "Arithmetic.h"
-#include "cpu/Execution.h"
-#include "overlap/Hazards.h"
 #include "overlap/Settings.h"
+#include "overlap/SlabGraph.h"
 
 #include <algorithm>
-#include <bit>
-#include <cassert>
-#include <cstring>
-#include <deque>
 
 using namespace weft::rt;
 
-/// These bound the time to plan, and the memory of the plans.
-constexpr uint64_t MaxSlabs = 4096, MaxDependenciesPerSlab = 64, MaxPlans = 8;
+/// Of one launch. This bounds the time to plan, and the memory of the plans.
+constexpr uint64_t MaxSlabs = 4096;
 constexpr uint64_t SlabsPerThread = 8;
+/// Where slabs need not fit a cache, but only balance the load.
+constexpr uint64_t FusedSlabsPerThread = 64;
+/// A longer window saves too little more to be worth bands.
+constexpr uint64_t EnoughLaunches = 8;
 
 bool weft::rt::runsAlone(const Launch &L) {
   // A checked launch is the only kind that can fail, and it tests the very
@@ -31,7 +25,7 @@ bool weft::rt::runsAlone(const Launch &L) {
 
 uint64_t weft::rt::bytesIfLarge(const Launch &L) {
   const OverlapSettings &Settings = overlapSettings();
-  uint64_t Reachable = 0, Least = Settings.CacheBytes / 8;
+  uint64_t Reachable = 0, Least = Settings.LargeLaunchBytes;
   for (const Extent &E : L.Extents)
     Reachable = saturatingAdd(Reachable, E.End - E.Begin);
   if (Reachable < Least || L.groupCount() < SlabsPerThread ||
@@ -58,8 +52,8 @@ static bool maySignal(const Launch &L, const Slicer &Stage) {
 
 /// The launches up to the first that may signal, or that a wide access ties to
 /// an earlier one.
-static std::deque<Slicer> admit(Launches Next) {
-  std::deque<Slicer> Stages;
+static std::vector<Slicer> admit(Launches Next) {
+  std::vector<Slicer> Stages;
   std::vector<Touch> All, Wide;
   for (const Launch *L : Next) {
     Slicer Stage(*L);
@@ -76,197 +70,177 @@ static std::deque<Slicer> admit(Launches Next) {
   return Stages;
 }
 
-static uint64_t bytesOf(const Slicer &Stage) {
-  return distinctBytes({Stage.all().begin(), Stage.all().end()});
-}
-
-/// About \p Count slabs. Their thickness is a power of two where it can be, so
-/// that launches with different local sizes are cut at the same places.
-static std::vector<Slab> cut(Slicer &Stage, const Launch &L, uint64_t Count) {
-  unsigned Axis = Stage.axis();
-  uint64_t Items =
-      std::bit_floor(divideCeil(L.Geometry.global_size[Axis], Count) * 3 / 2);
-  uint64_t Thickness = roundUp(divideCeil(Items, L.Geometry.local_size[Axis]),
-                               Execution(L).step()[Axis]);
-  std::vector<Slab> Slabs;
-  for (uint64_t At = 0, End = Stage.groupsAlongAxis(); At < End;
-       At += Thickness)
-    Slabs.push_back(Stage.slab(At, std::min(At + Thickness, End)));
-  return Slabs;
-}
-
-namespace {
-class WindowBuilder {
-public:
-  /// Appends a launch, unless a slab of it would need more than \p MaxLag of
-  /// the first launch to have run ahead, as a part of the whole.
-  bool add(std::span<const Slab> Slabs, double MaxLag);
-  Ref<weft_graph> finish();
-
-private:
-  /// The first and last slab of the first launch that a slab comes after.
-  struct Cone {
-    uint32_t First, Last;
-  };
-
-  Ref<weft_graph> Graph = makeRef<weft_graph>();
-  Hazards Earlier;
-  std::vector<Cone> Cones;
-  uint32_t Roots = 0;
-};
-} // namespace
-
-bool WindowBuilder::add(std::span<const Slab> Slabs, double MaxLag) {
-  weft_graph &G = *Graph;
-  uint32_t Stage = G.Worksets.size();
-  size_t SubgridsBefore = G.Subgrids.size(),
-         EdgesBefore = G.Dependencies.size();
-  auto Refuse = [&] {
-    G.Subgrids.resize(SubgridsBefore);
-    G.Dependencies.resize(EdgesBefore);
-    return false;
-  };
-  if (!Stage)
-    Roots = Slabs.size();
-  std::vector<uint32_t> Needed;
-  for (uint32_t I = 0; I != Slabs.size(); ++I) {
-    Needed.clear();
-    Earlier.find(Slabs[I].Touches, Needed);
-    // Threads divide the roots by place, so a later launch must have none.
-    if (Stage && Needed.empty())
-      Needed.push_back(uint64_t(I) * Roots / Slabs.size());
-    G.addSubgrid(Slabs[I].Groups, Stage, Needed);
-    if (G.Dependencies.size() - EdgesBefore >
-        MaxDependenciesPerSlab * std::max<size_t>(Slabs.size(), Roots))
-      return Refuse();
-
-    Cone Own = Stage ? Cone{Roots, 0} : Cone{I, I};
-    for (uint32_t Other : Needed)
-      Own = {std::min(Own.First, Cones[Other].First),
-             std::max(Own.Last, Cones[Other].Last)};
-    Cones.push_back(Own);
-  }
-  // A cone reaches both ways, and only one of them lies ahead. The slab itself
-  // and its neighbour behind are in use too.
-  auto [First, Last] = Cones[SubgridsBefore + Slabs.size() / 3];
-  if (Stage && ((Last - First) / 2.0 + 1.5) / Roots > MaxLag)
-    return Refuse();
-  Earlier.add(Slabs);
-  G.Worksets.push_back({Stage, {}});
-  return true;
-}
-
-Ref<weft_graph> WindowBuilder::finish() {
-  Graph->Policy = WEFT_POLICY_LOCALITY;
-  Graph->link();
-  return Graph;
-}
-
 namespace {
 /// The memory that some launches touch.
 class WorkingSet {
 public:
-  void add(const Slicer &Stage) {
-    All.insert(All.end(), Stage.all().begin(), Stage.all().end());
+  explicit WorkingSet(std::span<const Slicer> Stages) {
+    for (const Slicer &Stage : Stages) {
+      All.insert(All.end(), Stage.all().begin(), Stage.all().end());
+      Traffic = saturatingAdd(Traffic, Stage.bytes());
+      Largest = std::max(Largest, Stage.bytes());
+    }
     coalesce(All);
-    Traffic = saturatingAdd(Traffic, bytesOf(Stage));
+    Bytes = distinctBytes(All);
   }
-  uint64_t bytes() const { return distinctBytes(All); }
-  /// Whether it exceeds the cache, and enough of it is used again.
+  bool isUsedAgain() const { return Traffic - Bytes >= Bytes / 4; }
   bool gainsFromOverlap() const {
-    uint64_t Bytes = bytes();
-    return Bytes > overlapSettings().CacheBytes && Traffic - Bytes >= Bytes / 4;
+    return Bytes > overlapSettings().CacheBytes && isUsedAgain();
   }
 
-private:
   std::vector<Touch> All;
-  uint64_t Traffic = 0;
+  /// What all of them touch, the sum of what each does, and the most of those.
+  uint64_t Bytes = 0, Traffic = 0, Largest = 0;
+};
+
+class Planner {
+public:
+  Planner(Launches Next, std::span<Slicer> Stages, const WorkingSet &Admitted);
+
+  WindowPlan inSlabs();
+  /// How many bands to try, if \p Length launches fit the cache without any.
+  uint64_t chooseBands(size_t Length) const;
+  WindowPlan inBands(uint64_t BandCount);
+
+private:
+  /// For a window of \p Length launches.
+  double maxLag(size_t Length) const;
+  WindowPlan finish(SlabGraph &Graph, size_t Length) const;
+  bool shiftBands(const SlabGraph &Graph, Slicer &Stage, uint64_t Layers,
+                  Bands &By) const;
+
+  const OverlapSettings &Settings = overlapSettings();
+  Launches Next;
+  std::span<Slicer> Stages;
+  const WorkingSet &Admitted;
+  /// About how many slabs each launch should have.
+  uint64_t Count;
 };
 } // namespace
 
-/// Sets \p Seen to how many of \p Next the plan follows from.
-static WindowPlan plan(Launches Next, size_t &Seen) {
-  const OverlapSettings &Settings = overlapSettings();
-  std::deque<Slicer> Stages = admit(Next);
+Planner::Planner(Launches Next, std::span<Slicer> Stages,
+                 const WorkingSet &Admitted)
+    : Next(Next.first(Stages.size())), Stages(Stages), Admitted(Admitted),
+      Count(std::min(std::max(Admitted.Largest / Settings.SlabBytes,
+                              SlabsPerThread * Settings.Threads),
+                     MaxSlabs)) {}
+
+double Planner::maxLag(size_t Length) const {
+  // Each thread works at a front of its own.
+  double Room = 0.75 * double(Settings.CacheBytes) / Settings.Threads;
+  return Room / double(WorkingSet(Stages.first(Length)).Bytes);
+}
+
+WindowPlan Planner::finish(SlabGraph &Graph, size_t Length) const {
+  if (Length < 2 || !WorkingSet(Stages.first(Length)).gainsFromOverlap())
+    return {std::max<size_t>(Length, 1)};
+  return {Length, Graph.finish()};
+}
+
+WindowPlan Planner::inSlabs() {
+  SlabGraph Graph(Admitted.All);
+  size_t Length = 0;
+  while (Length != Stages.size()) {
+    Fusion Fused(Next.subspan(Length));
+    size_t Members = std::max<size_t>(Fused.groupsPerPiece().size(), 1);
+    Cut Slabs = Members == 1
+                    ? cutIntoSlabs(Stages[Length], Count)
+                    : cutIntoSlabs(Stages.subspan(Length), Fused, Count);
+    if (!Graph.add(std::move(Slabs), std::move(Fused),
+                   maxLag(Length + Members)))
+      break;
+    Length += Members;
+  }
+  return finish(Graph, Length);
+}
+
+uint64_t Planner::chooseBands(size_t Length) const {
+  if (Length >= std::min<size_t>(Stages.size(), EnoughLaunches))
+    return 1;
+  const Slicer &First = Stages[0];
+  const weft_geometry &G = First.launch().Geometry;
+  // Each launch adds about a layer of groups to the front.
+  size_t Wanted = std::min<size_t>(Stages.size(), 2 * EnoughLaunches);
+  uint64_t Layers = std::min(First.groupsAlongAxis(), Count);
+  double Needed = double(Wanted + 1) / double(Layers) / maxLag(Wanted);
+  uint64_t Widest = 0;
+  for (const Touch &T : First.all())
+    Widest = std::max(Widest, T.bytes());
+  return std::min({uint64_t(std::min<double>(Needed, MaxSlabs)) + 1,
+                   MaxSlabs / Layers,
+                   G.num_groups[acrossOf(First)] / SlabsPerThread,
+                   Widest / G.global_size[First.axis()] / Settings.RunBytes});
+}
+
+/// Moves the borders back as far as \p Stage reaches across them.
+bool Planner::shiftBands(const SlabGraph &Graph, Slicer &Stage, uint64_t Layers,
+                         Bands &By) const {
+  uint64_t Group = Stage.launch().Geometry.local_size[acrossOf(Stage)];
+  for (; By.Shift < By.Width; By.Shift += Group)
+    if (std::optional<Slab> Tile = sampleBands(Stage, Layers, By);
+        Tile && Graph.staysInFirstBand(*Tile))
+      return true;
+  return false;
+}
+
+WindowPlan Planner::inBands(uint64_t BandCount) {
+  const Slicer &First = Stages[0];
+  uint64_t Items = First.launch().Geometry.global_size[acrossOf(First)];
+  Bands By = {BandCount, divideCeil(Items, BandCount)};
+  uint64_t Layers = divideCeil(Count, BandCount);
+  SlabGraph Graph(Admitted.All);
+  size_t Length = 0;
+  for (; Length != Stages.size(); ++Length) {
+    Slicer &Stage = Stages[Length];
+    if (!shiftBands(Graph, Stage, Layers, By))
+      break;
+    std::optional<Cut> Tiles = cutIntoBands(Stage, Layers, By);
+    if (!Tiles || !Graph.add(std::move(*Tiles), {}, maxLag(Length + 1)))
+      break;
+  }
+  return finish(Graph, Length);
+}
+
+/// Of launches that are all fused, and whose slabs therefore need no order.
+static Ref<weft_graph> fusedGraph(const Launch &First, Fusion Fused) {
+  uint64_t Groups = First.groupCount();
+  uint64_t Thickness = roundUp(
+      divideCeil(Groups, FusedSlabsPerThread * overlapSettings().Threads),
+      Fused.groupsPerPiece()[0]);
+  Cut Whole;
+  for (uint64_t At = 0; At < Groups; At += Thickness) {
+    Whole.Slabs.push_back(
+        {{{At, 0, 0}, {std::min(At + Thickness, Groups), 1, 1}}});
+    Whole.Places.push_back({});
+  }
+  SlabGraph Graph({});
+  Graph.add(std::move(Whole), std::move(Fused), /*MaxLag=*/1);
+  return Graph.finish();
+}
+
+WindowPlan weft::rt::planWindow(Launches Next, size_t &Seen) {
+  std::vector<Slicer> Stages = admit(Next);
   Seen = std::min(Stages.size() + 1, Next.size());
-  WorkingSet Admitted;
-  uint64_t Largest = 0;
-  for (const Slicer &Stage : Stages) {
-    Admitted.add(Stage);
-    Largest = std::max(Largest, bytesOf(Stage));
+  WorkingSet Admitted(Stages);
+  // Fusion also gains where the last-level cache holds all.
+  Fusion Fused(Next.first(Stages.size()));
+  if (size_t Members = Fused.groupsPerPiece().size();
+      Members == Stages.size() || (Members && !Admitted.gainsFromOverlap())) {
+    Seen = std::min(Members + 1, Next.size());
+    if (!WorkingSet(std::span(Stages).first(Members)).isUsedAgain())
+      return {Members};
+    return {Members, fusedGraph(*Next[0], std::move(Fused))};
   }
   if (!Admitted.gainsFromOverlap())
     return {Stages.size()};
 
-  uint64_t Count = std::min(
-      std::max(Largest / Settings.SlabBytes, SlabsPerThread * Settings.Threads),
-      MaxSlabs);
-  // Each thread works at a front of its own.
-  double Room = 0.75 * double(Settings.CacheBytes) / Settings.Threads;
-  WindowBuilder Window;
-  WorkingSet Taken;
-  size_t Length = 0;
-  for (; Length != Stages.size(); ++Length) {
-    WorkingSet Longer = Taken;
-    Longer.add(Stages[Length]);
-    if (!Window.add(cut(Stages[Length], *Next[Length], Count),
-                    Room / double(Longer.bytes())))
-      break;
-    Taken = std::move(Longer);
-  }
-  Seen = std::min(Length + 1, Next.size());
-  return {Length,
-          Taken.gainsFromOverlap() ? Window.finish() : Ref<weft_graph>()};
-}
-
-/// By content, since a new kernel may have the address of a released one. Of
-/// the values it takes only those that matter, so a time step changes nothing.
-static void appendKey(const Launch &L, std::vector<uint64_t> &Key) {
-  auto Append = [&](const void *Data, size_t Bytes) {
-    size_t At = Key.size();
-    Key.resize(At + divideCeil(Bytes, 8));
-    memcpy(&Key[At], Data, Bytes);
-  };
-  const weft_footprint &Program = *footprintOf(L);
-  Append(&Program, sizeof(Program) + termsOf(Program).size_bytes() +
-                       accessesOf(Program).size_bytes());
-  for (const weft_term &Term : termsOf(Program))
-    if (Term.op == WEFT_TERM_ARGUMENT)
-      Append(&L.Args[Term.operands[0]], divideCeil(Term.bits, 8));
-  const weft_geometry &G = L.Geometry;
-  for (const uint64_t *Size : {G.global_size, G.global_offset, G.local_size})
-    Key.insert(Key.end(), Size, Size + 3);
-  for (uint64_t Groups : Execution(L).step())
-    Key.push_back(Groups);
-  Key.push_back(L.Extents.size());
-  for (const Extent &E : L.Extents)
-    Key.insert(Key.end(),
-               {E.Param, E.Begin, E.End, bool(E.Owner), pointerAt(L, E.Param)});
-}
-
-const WindowPlan &WindowPlans::get(Launches Next) {
-  std::vector<uint64_t> Key;
-  std::vector<size_t> KeyEnds;
-  for (const Launch *L : Next) {
-    assert(!runsAlone(*L) && !L->empty());
-    appendKey(*L, Key);
-    KeyEnds.push_back(Key.size());
-  }
-  auto Found = std::ranges::find_if(Plans, [&](const Entry &Known) {
-    // A window that ended by itself does so whatever comes behind it.
-    return (Known.EndsByItself ? Key.size() >= Known.Key.size()
-                               : Key.size() == Known.Key.size()) &&
-           std::equal(Known.Key.begin(), Known.Key.end(), Key.begin());
-  });
-  if (Found != Plans.end()) {
-    Plans.splice(Plans.begin(), Plans, Found);
-  } else {
-    size_t Seen = 0;
-    WindowPlan Made = plan(Next, Seen);
-    Key.resize(KeyEnds[Seen - 1]);
-    Plans.push_front({std::move(Key), Seen > Made.Length, std::move(Made)});
-  }
-  if (Plans.size() > MaxPlans)
-    Plans.pop_back();
-  return Plans.front().Plan;
+  Planner Plans(Next, Stages, Admitted);
+  WindowPlan Best = Plans.inSlabs();
+  uint64_t BandCount = Plans.chooseBands(Best.Length);
+  if (BandCount > 1)
+    if (WindowPlan Other = Plans.inBands(BandCount);
+        Other.Graph && Other.Length > Best.Length)
+      Best = std::move(Other);
+  Seen = std::min(Best.Length + 1, Next.size());
+  return Best;
 }

@@ -6,8 +6,6 @@
 
 #include "Graph.h"
 
-#include <list>
-
 namespace weft::rt {
 
 using Launches = std::span<const Launch *const>;
@@ -25,28 +23,14 @@ uint64_t bytesIfLarge(const Launch &L);
 struct WindowPlan {
   /// How many launches it is for: at least one.
   size_t Length;
-  /// It has a workset for each of them, and no `Grids`. Null if they are better
+  /// Its worksets refer to them, and it has no `Grids`. Null if they are better
   /// run one by one.
   Ref<weft_graph> Graph;
 };
 
-/// The latest plans of one queue, since programs repeat their launches.
-class WindowPlans {
-public:
-  /// None of \p Next may be one that runsAlone(). The plan lasts until the next
-  /// call.
-  const WindowPlan &get(Launches Next);
-
-private:
-  struct Entry {
-    /// All that the plan depends on.
-    std::vector<uint64_t> Key;
-    bool EndsByItself;
-    WindowPlan Plan;
-  };
-  /// The latest first.
-  std::list<Entry> Plans;
-};
+/// None of \p Next may be one that runsAlone(). Sets \p Seen to how many of
+/// them the plan follows from.
+WindowPlan planWindow(Launches Next, size_t &Seen);
 
 } // namespace weft::rt
 

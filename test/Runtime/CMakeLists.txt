@@ -30,6 +30,7 @@ function(weft_add_runtime_tests name library)
     Unit/PoolTest.cpp
     Unit/QueueTest.cpp
     Unit/ScheduleTest.cpp
+    Unit/SweepTest.cpp
     LINK ${library})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
   # Without LLVM there is no lit.

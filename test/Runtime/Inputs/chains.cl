@@ -11,6 +11,25 @@ kernel void pointwise(PARAMS) {
     out[i] = mix2(a[i], b[i]) + step;
 }
 
+kernel void by_group(PARAMS) {
+  uint i = get_group_id(0) * get_enqueued_local_size(0) + get_local_id(0);
+  if (i < w * h)
+    out[i] = mix2(a[i], out[i]) + step;
+}
+
+kernel void pairs(PARAMS) {
+  size_t i = 2 * get_global_id(0);
+  if (i + 1 < w * h)
+    vstore2((uint2)(mix2(a[i + 1], step), mix2(a[i], b[i])), 0, out + i);
+}
+
+// It is element-wise only in every third step.
+kernel void shifted(PARAMS) {
+  int i = get_global_id(0), from = i + (int)(step % 3) - 1;
+  if (i < w * h && from >= 0 && from < w * h)
+    out[i] = mix2(a[from], step);
+}
+
 kernel void inner_stencil(PARAMS) {
   uint x = get_global_id(0), y = get_global_id(1), i = y * w + x;
   bool inside = x > 0 && y > 0 && x < w - 1 && y < h - 1;
@@ -71,11 +90,12 @@ kernel void sideways(PARAMS) {
     out[y * w + x] = mix2(a[max(y - 1, 0) * w + x], b[y * w + x]);
 }
 
-// A plane is two rows.
+// A plane is 32 rows.
 kernel void volume(PARAMS) {
-  size_t x = get_global_id(0), z = get_global_id(2), i = (z * 2 + get_global_id(1)) * w + x;
-  if (x < w && z >= 1 && z + 1 < h / 2)
-    out[i] = mix2(a[i - 2 * w], a[i + 2 * w]) - out[i];
+  size_t x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
+  size_t i = (z * 32 + y) * w + x, reach = step % 3;
+  if (x < w && y >= reach && y + reach < 32 && z >= 1 && z + 1 < h / 32)
+    out[i] = mix2(mix2(a[i - 32 * w], a[i + 32 * w]), mix2(a[i - reach * w], a[i + reach * w])) - out[i];
 }
 
 kernel void rows(PARAMS) {

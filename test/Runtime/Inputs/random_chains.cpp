@@ -12,11 +12,14 @@
 #include <functional>
 #include <random>
 
-enum Shape { Flat, Strided, Rows, Plane, Groups, Sideways, Volume };
+enum Shape { Flat, Pairs, Strided, Rows, Plane, Groups, Sideways, Volume };
 
 // The name, the range, and whether `out` may be `a` or `b`.
 #define KERNELS(X)                                                             \
   X(pointwise, Flat, true)                                                     \
+  X(by_group, Flat, true)                                                      \
+  X(pairs, Pairs, true)                                                        \
+  X(shifted, Flat, false)                                                      \
   X(inner_stencil, Plane, false)                                               \
   X(clamped_blur, Plane, false)                                                \
   X(periodic, Plane, false)                                                    \
@@ -38,7 +41,7 @@ enum Shape { Flat, Strided, Rows, Plane, Groups, Sideways, Volume };
 KERNELS(DECLARE)
 
 // These are relaxed, so that they hide no race from ThreadSanitizer.
-static std::atomic<uint32_t> LatestStep, OutOfOrder;
+static std::atomic<uint32_t> LatestStep, OutOfOrder, InBands;
 
 /// The same kernel, which also counts the calls that follow a later launch's.
 template <const weft_kernel &Kernel> static weft_kernel watched() {
@@ -47,8 +50,11 @@ template <const weft_kernel &Kernel> static weft_kernel watched() {
                   const weft_group_range *Part, void *Arena) {
     uint32_t Step;
     memcpy(&Step, static_cast<const char *>(Args) + Kernel.params[5].offset, 4);
-    if (LatestStep.exchange(Step, std::memory_order_relaxed) > Step)
+    if (LatestStep.exchange(Step, std::memory_order_relaxed) > Step) {
       OutOfOrder.fetch_add(1, std::memory_order_relaxed);
+      InBands.fetch_add(Part->begin[1] && (Part->begin[0] || Part->begin[2]),
+                        std::memory_order_relaxed);
+    }
     Kernel.entry(Args, Geometry, Part, Arena);
   };
   return Copy;
@@ -68,9 +74,12 @@ struct View {
   uint32_t *Words;
 };
 
+/// Launches are fused, or cut into bands, only if several of a kind meet.
+enum Theme { Mixed, Elementwise, Volumes, LongRows, ThemeCount };
+
 class Trial {
 public:
-  explicit Trial(unsigned Seed);
+  Trial(unsigned Seed, Theme Kind);
   bool queueIsRight();
   bool scheduleIsRight(uint64_t Halo);
   bool overlapsItself(const Kernel &K);
@@ -85,21 +94,30 @@ private:
   }
   weft::Range rangeOf(Shape Over, bool Exact);
   weft::Launch launchOf(const Kernel &K, uint32_t Step, bool Exact);
+  const Kernel &pickKernel();
   Command commandOf(uint32_t Step);
   /// All of memory after \p Run, which starts from the same contents each time.
   std::vector<uint32_t> outcome(const std::function<void()> &Run);
 
   std::mt19937 Random;
+  Theme Kind;
   int W, H;
+  /// Element-wise launches have one or two times this local size.
+  uint64_t Unit;
   std::vector<uint32_t> Host;
   weft::Buffer Device;
   std::vector<View> Views;
   weft::Queue Queue;
 };
 
-Trial::Trial(unsigned Seed)
-    : Random(Seed), W(int(24 + below(24))), H(int(256 + below(256))),
-      Host(size_t(3) * W * H), Device({}, Host.size() * 4) {
+Trial::Trial(unsigned Seed, Theme Kind)
+    : Random(Seed), Kind(Kind),
+      W(int(Kind == LongRows ? 256 + below(64) : 24 + below(24))),
+      H(int(Kind == LongRows  ? 64 + below(32)
+            : Kind == Volumes ? 640 + below(256)
+                              : 256 + below(256))),
+      Unit(below(2) ? 32 : 8 + below(40)), Host(size_t(3) * W * H),
+      Device({}, Host.size() * 4) {
   size_t Count = Host.size() / 3;
   for (size_t I = 0; I != 4; ++I) {
     size_t At = I == 3 ? below(2 * Count) : I * Count;
@@ -115,9 +133,13 @@ weft::Range Trial::rangeOf(Shape Over, bool Exact) {
   };
   uint64_t X = 4 + below(13), Y = 1 + below(4), Line = 8 + below(60);
   uint64_t Offset = Exact || below(4) ? 0 : below(9);
+  if (Kind == Elementwise)
+    Line = Unit << below(2);
   switch (Over) {
   case Flat:
     return {Cover(uint64_t(W) * H, Line), Line, Offset};
+  case Pairs:
+    return {Cover(uint64_t(W) * H / 2, Line), Line};
   case Strided:
     return {uint64_t(W) * H / (Exact ? 1 : 1 + below(3)), Line};
   case Rows:
@@ -125,7 +147,7 @@ weft::Range Trial::rangeOf(Shape Over, bool Exact) {
   case Sideways:
     return {{Cover(H, Y), Cover(W, X)}, {Y, X}};
   case Volume:
-    return {{Cover(W, X), 2, Cover(H / 2, Y)}, {X, 1 + Y % 2, Y}};
+    return {{Cover(W, X), 32, Cover(H / 32, 2)}, {X, 1 + Y % 2, 1 + Y / 4}};
   default:
     return {
         {Cover(W, X), Cover(H, Y)}, {X, Y}, {0, Over == Plane ? Offset : 0}};
@@ -145,6 +167,16 @@ weft::Launch Trial::launchOf(const Kernel &K, uint32_t Step, bool Exact) {
   if (below(4))
     return {K.Code, Range, Out.Buffer, A.Buffer, B.Buffer, W, H, Step};
   return {K.Code, Range, Out.Words, A.Buffer, B.Words, W, H, Step};
+}
+
+const Kernel &Trial::pickKernel() {
+  for (bool Any = Kind == Mixed || !below(12);;) {
+    const Kernel &K = Kernels[below(std::size(Kernels))];
+    if (Any || (Kind == Elementwise ? &K < Kernels + 4
+                : Kind == Volumes   ? K.Over == Volume
+                                    : K.Over == Plane || K.Over == Groups))
+      return K;
+  }
 }
 
 Trial::Command Trial::commandOf(uint32_t Step) {
@@ -168,7 +200,7 @@ Trial::Command Trial::commandOf(uint32_t Step) {
   default:
     break;
   }
-  weft::Launch Work = launchOf(Kernels[below(std::size(Kernels))], Step, false);
+  weft::Launch Work = launchOf(pickKernel(), Step, false);
   return [this, Work](auto &After) { return Queue.launch(Work, After); };
 }
 
@@ -244,7 +276,7 @@ bool Trial::overlapsItself(const Kernel &K) {
 int main(int, char **Words) {
   unsigned Overlapped = 0, Seeds = atoi(Words[1]);
   for (unsigned Seed = 0; Seed != Seeds; ++Seed) {
-    Trial T(Seed);
+    Trial T(Seed, Theme(Seed / 2 % ThemeCount));
     OutOfOrder = 0;
     bool IsRight = T.queueIsRight();
     Overlapped += OutOfOrder != 0;
@@ -257,9 +289,10 @@ int main(int, char **Words) {
   printf("%s of the queues overlapped\n", Overlapped > Seeds / 2 ? "most"
                                           : Overlapped           ? "some"
                                                                  : "none");
+  printf("%s in bands\n", InBands ? "some" : "none");
   printf("alone:");
   for (const Kernel &K : Kernels)
-    if (!Trial(0).overlapsItself(K))
+    if (!Trial(0, Elementwise).overlapsItself(K))
       printf(" %s", K.Code.name);
   puts("");
 }
