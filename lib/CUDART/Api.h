@@ -17,10 +17,9 @@
 extern "C" {
 #pragma GCC visibility push(default)
 
-/// \p Variants ends with null. Its last descriptor takes any block size.
 /// \p MaxThreads is 0 without launch bounds. \p Arch is 90 for compute_90.
 void weft_cuda_add_kernel(const void *Module, const void *Function,
-                          const weft_kernel *const *Variants, size_t MaxThreads,
+                          const weft_kernel *Code, size_t MaxThreads,
                           size_t Arch);
 /// A variable that the host can name.
 void weft_cuda_add_variable(const void *Module, void *Address, size_t Size,

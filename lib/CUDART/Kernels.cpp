@@ -21,8 +21,7 @@ namespace {
 using Size3 = std::array<unsigned, 3>;
 
 struct Kernel : KernelCode {
-  const weft_kernel *pickVariant(const Size3 &Block) const;
-  size_t getStaticShared() const { return Variants[0]->local_bytes; }
+  size_t getStaticShared() const { return Code->local_bytes; }
   size_t getDynamicSharedLimit() const;
   unsigned getMaxThreads() const;
   uint64_t getMaxCooperativeBlocks(unsigned Threads) const;
@@ -50,14 +49,6 @@ static constexpr int GPUMultiprocessors = 132;
 
 /// A stack, because evaluating a launch's arguments may launch another kernel.
 static thread_local std::vector<Configuration> Configurations;
-
-const weft_kernel *Kernel::pickVariant(const Size3 &Block) const {
-  const weft_kernel *const *Variant = Variants;
-  while (Variant[1] &&
-         !std::ranges::equal(Block, (*Variant)->required_local_size))
-    ++Variant;
-  return *Variant;
-}
 
 size_t Kernel::getDynamicSharedLimit() const {
   size_t All = getProperties().sharedMemPerBlock;
@@ -119,7 +110,7 @@ cudaError_t Launch::prepare(const cudaKernelNodeParams &Params,
       !isWithin(Block, Limits.maxThreadsDim) ||
       Block[0] * Block[1] * Block[2] > unsigned(Limits.maxThreadsPerBlock))
     return cudaErrorInvalidConfiguration;
-  const weft_kernel &Code = *Found->pickVariant(Block);
+  const weft_kernel &Code = *Found->Code;
   if (Block[0] * Block[1] * Block[2] > Found->getMaxThreads() ||
       Params.sharedMemBytes > Found->getDynamicSharedLimit() || Params.extra ||
       (Code.param_count && !Params.kernelParams))
@@ -279,7 +270,7 @@ cudaError_t api::cudaFuncGetAttributes(cudaFuncAttributes *Attributes,
   const cudaDeviceProp &Device = getProperties();
   cudaFuncAttributes Result = {};
   Result.sharedSizeBytes = Found->getStaticShared();
-  Result.localSizeBytes = Found->Variants[0]->private_bytes;
+  Result.localSizeBytes = Found->Code->private_bytes;
   Result.maxThreadsPerBlock = int(Found->getMaxThreads());
   // As many as never limit occupancy.
   Result.numRegs =

@@ -10,8 +10,7 @@ namespace weft::cuda {
 
 /// What weft-nvcc says of a kernel.
 struct KernelCode {
-  /// Ends with null. The last descriptor takes any block size.
-  const weft_kernel *const *Variants;
+  const weft_kernel *Code;
   /// Its launch bounds, or 0.
   unsigned MaxThreads;
   /// 90 for compute_90.
@@ -29,7 +28,7 @@ public:
   Launch(const Launch &) = delete;
   Launch &operator=(const Launch &) = delete;
 
-  /// Checks \p Params as a GPU would, and picks the code for their block size.
+  /// Checks \p Params as a GPU would.
   cudaError_t prepare(const cudaKernelNodeParams &Params,
                       bool Cooperative = false);
   const weft_launch &get() const { return Prepared; }

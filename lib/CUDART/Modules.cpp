@@ -60,12 +60,12 @@ static void enterCheckedMode() {
 }
 
 void api::weft_cuda_add_kernel(const void *Owner, const void *Function,
-                               const weft_kernel *const *Variants,
-                               size_t MaxThreads, size_t Arch) {
+                               const weft_kernel *Code, size_t MaxThreads,
+                               size_t Arch) {
   static std::once_flag Once;
-  if (Variants[0]->flags & WEFT_KERNEL_CHECKED)
+  if (Code->flags & WEFT_KERNEL_CHECKED)
     std::call_once(Once, enterCheckedMode);
-  addKernel(Function, {Variants, unsigned(MaxThreads), unsigned(Arch)});
+  addKernel(Function, {Code, unsigned(MaxThreads), unsigned(Arch)});
   Shared<ModuleTable>()->Modules[Owner].Kernels.push_back(Function);
   // A handler from the time of a linked library's constructors would run only
   // after the program's destructors.

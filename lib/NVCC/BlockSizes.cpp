@@ -95,15 +95,18 @@ static SmallVector<Size3> findBlocks(CallBase &Push) {
   SmallVector<Size3> Blocks;
   for (CallBase *Caller : Callers) {
     Size3 Block = {};
+    bool IsCertain = true;
     for (auto [Size, Operand] : zip(Block, Sizes)) {
       auto *Arg = Caller ? dyn_cast<Argument>(Operand) : nullptr;
-      Size = guessConstant(Arg ? Caller->getArgOperand(Arg->getArgNo())
-                               : Operand.get())
-                 .value_or(0);
+      Value *Given = Arg ? Caller->getArgOperand(Arg->getArgNo()) : Operand;
+      Size = guessConstant(Given).value_or(0);
+      IsCertain &= isa<ConstantInt>(Given);
     }
     if (uint64_t Threads = uint64_t(Block[0]) * Block[1] * Block[2];
         Threads >= 1 && Threads <= WEFT_MAX_GROUP_ITEMS)
       Blocks.push_back(Block);
+    if (!IsCertain)
+      Blocks.emplace_back();
   }
   return Blocks;
 }
@@ -120,6 +123,19 @@ static void simplify(Module &M) {
          "globalopt,ipsccp,function(instcombine<no-verify-fixpoint>,gvn)");
 }
 
+/// Whether the program may launch \p Stub through a pointer.
+static bool isPassedOn(const Function &Stub) {
+  return any_of(Stub.uses(), [](const Use &U) {
+    const auto *Call = dyn_cast<CallBase>(U.getUser());
+    if (!Call || Call->isCallee(&U))
+      return !Call;
+    // Clang's own code launches and registers it. The others only ask.
+    StringRef Name = Call->getCalledOperand()->getName();
+    return Name != "cudaLaunchKernel" && !Name.starts_with("__cudaRegister") &&
+           !Name.starts_with("cudaFunc") && !Name.starts_with("cudaOccupancy");
+  });
+}
+
 static std::vector<KnownLaunch> findInSimplified(const Module &Host) {
   std::vector<KnownLaunch> Launches;
   for (User *U : Host.getFunction(PushName)->users()) {
@@ -130,6 +146,9 @@ static std::vector<KnownLaunch> findInSimplified(const Module &Host) {
     for (const Size3 &Block : findBlocks(*Push))
       Launches.push_back({Stub->getName().str(), Block});
   }
+  for (const Function &F : Host)
+    if (isStub(&F) && isPassedOn(F))
+      Launches.push_back({F.getName().str(), {}});
   return Launches;
 }
 

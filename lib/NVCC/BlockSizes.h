@@ -10,11 +10,12 @@ namespace weft::nvcc {
 struct KnownLaunch {
   /// The name of the host function that launches the kernel.
   std::string Stub;
+  /// Zeros if the launch may have a size that no other entry has.
   Size3 Block;
 };
 
-/// Finds the `<<<>>>` whose block size is one of a few constants. A mistake
-/// costs only speed, since the runtime picks code by the real size.
+/// Finds each `<<<>>>`, and guesses its block size. A mistake costs only speed,
+/// since a kernel picks its code by the real size.
 std::vector<KnownLaunch> findKnownLaunches(const llvm::Module &Host);
 
 } // namespace weft::nvcc

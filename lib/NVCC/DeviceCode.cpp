@@ -4,12 +4,13 @@
 #include "AccessTypes.h"
 #include "Registration.h"
 #include "Supervision.h"
+#include "weft/CPU/Prepare/Variants.h"
 #include "weft/Codegen/Backend.h"
 #include "weft/IR/Descriptor.h"
 #include "weft/Normalize/Stages.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/Support/FormatVariadic.h"
-#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -22,8 +23,8 @@ static constexpr StringLiteral RequestsName = "weft.cuda.variants";
 /// Each variant takes as long to compile as the kernel itself.
 static constexpr size_t MaxVariants = 3;
 
-std::string nvcc::getVariantsName(StringRef Kernel) {
-  return ("weft_cuda_variants_" + Kernel).str();
+std::string nvcc::getExportedName(StringRef Kernel) {
+  return ("weft_cuda_kernel_" + Kernel).str();
 }
 
 void nvcc::requestVariant(Module &Device, StringRef Kernel, Size3 Block) {
@@ -40,48 +41,51 @@ static SmallVector<Size3> findRequests(const Function &Kernel) {
   if (NamedMDNode *Requests =
           Kernel.getParent()->getNamedMetadata(RequestsName))
     for (MDNode *Request : Requests->operands()) {
-      auto *Sizes = mdconst::extract<ConstantDataArray>(Request->getOperand(1));
+      auto *Sizes = mdconst::extract<Constant>(Request->getOperand(1));
       Size3 Block = {};
       for (unsigned D : {0, 1, 2})
-        Block[D] = Sizes->getElementAsInteger(D);
+        Block[D] =
+            cast<ConstantInt>(Sizes->getAggregateElement(D))->getZExtValue();
       if (Request->getOperand(0).equalsStr(Kernel.getName()) &&
-          !is_contained(Blocks, Block) && Blocks.size() < MaxVariants)
+          !is_contained(Blocks, Block))
         Blocks.push_back(Block);
     }
   return Blocks;
 }
 
-/// Returns the names of the descriptors, that for any block size last.
-static Arguments addVariants(Function &Kernel, ArrayRef<Size3> Blocks) {
-  Signature General = getSignature(Kernel);
-  Arguments Descriptors;
-  for (const Size3 &Block : Blocks) {
-    Signature Sig = General;
-    Sig.RequiredLocalSize = Block;
-    Sig.Name += formatv(".{0}x{1}x{2}", Block[0], Block[1], Block[2]).str();
-    ValueToValueMapTy Map;
-    setSignature(*CloneFunction(&Kernel, Map), Sig);
-    Descriptors.push_back(getDescriptorName(Sig.Name));
-  }
-  // Few launches are left for it, so it is not worth variants of its own.
-  if (!Blocks.empty())
-    Kernel.addFnAttr(Attribute::Cold);
-  Descriptors.push_back(getDescriptorName(General.Name));
-  return Descriptors;
+unsigned nvcc::getLaunchBounds(const Function &Kernel) {
+  return Kernel.getFnAttributeAsParsedInteger("nvvm.maxntid");
 }
 
-static void emitTable(Module &M, StringRef Name, const Arguments &Descriptors) {
-  auto *Ptr = PointerType::get(M.getContext(), 0);
-  SmallVector<Constant *> Entries;
-  for (const std::string &Descriptor : Descriptors) {
-    GlobalVariable *GV = M.getNamedGlobal(Descriptor);
-    GV->setLinkage(GlobalValue::InternalLinkage);
-    Entries.push_back(GV);
+/// Whether \p Kernel numbers its threads in x alone, and never asks how many
+/// there are. It is then written for one size, as all of CUB's kernels are.
+static bool presumesRow(Function &Kernel) {
+  return none_of(instructions(Kernel), [](Instruction &I) {
+    std::optional<Marker> Kind = getCalledMarker(&I);
+    if (!Kind || !hasDimension(*Kind) || I.use_empty())
+      return false;
+    return Kind == Marker::LocalId
+               ? getDimension(cast<CallInst>(I)) > 0
+               : Kind != Marker::GroupId && Kind != Marker::NumGroups;
+  });
+}
+
+static LikelySizes findLikelySizes(Function &Kernel) {
+  LikelySizes Likely = {findRequests(Kernel), /*AreAll=*/true};
+  if (is_contained(Likely.Sizes, Size3()) || Likely.Sizes.empty()) {
+    erase(Likely.Sizes, Size3());
+    Size3 Full = {getLaunchBounds(Kernel), 1, 1};
+    if (Full[0] && Full[0] <= WEFT_GPU_MAX_BLOCK_THREADS &&
+        presumesRow(Kernel) &&
+        (Likely.Sizes.empty() || Likely.Sizes == SmallVector{Full}))
+      return {{Full}, /*AreAll=*/true};
+    Likely.AreAll = false;
   }
-  Entries.push_back(ConstantPointerNull::get(Ptr));
-  auto *Ty = ArrayType::get(Ptr, Entries.size());
-  new GlobalVariable(M, Ty, /*isConstant=*/true, GlobalValue::ExternalLinkage,
-                     ConstantArray::get(Ty, Entries), Name);
+  if (Likely.Sizes.size() > MaxVariants) {
+    Likely.Sizes.truncate(MaxVariants);
+    Likely.AreAll = false;
+  }
+  return Likely;
 }
 
 /// Without kernels, Normalize does nothing, and the host needs only variables.
@@ -117,14 +121,19 @@ Error nvcc::lowerDeviceCode(Module &Device, const Job &J) {
   if (Error Err = prepareKernels(Device, J.Kernels, /*ForGPU=*/false))
     return Err;
 
-  bool Specialize = J.Kernels.Optimize && !J.Kernels.Check;
-  std::vector<std::pair<std::string, Arguments>> Tables;
-  for (Function *Kernel : getKernels(Device))
-    Tables.emplace_back(getVariantsName(Kernel->getName()),
-                        addVariants(*Kernel, Specialize
-                                                 ? findRequests(*Kernel)
-                                                 : SmallVector<Size3>()));
-  if (Tables.empty())
+  // The names of each descriptor in the pipeline, and for the host.
+  std::vector<std::pair<std::string, std::string>> Names;
+  for (Function *Kernel : getKernels(Device)) {
+    LikelySizes Likely = findLikelySizes(*Kernel);
+    setLikelySizes(*Kernel, Likely);
+    if (J.Verbose && !Likely.Sizes.empty())
+      errs() << "weft-nvcc: " << getSignature(*Kernel).Name
+             << (Likely.AreAll ? " has" : " may have") << " blocks of "
+             << join(map_range(Likely.Sizes, printShape), " or ") << '\n';
+    Names.emplace_back(getDescriptorName(getSignature(*Kernel).Name),
+                       getExportedName(Kernel->getName()));
+  }
+  if (Names.empty())
     keepOnlyVariables(Device);
 
   CPUOptions Options = getCPUOptions(J.Kernels);
@@ -132,11 +141,8 @@ Error nvcc::lowerDeviceCode(Module &Device, const Job &J) {
   if (Error Err = lowerForCPU(Device, Options))
     return Err;
   SmallVector<GlobalVariable *> All;
-  for (const auto &[Name, Descriptors] : Tables) {
-    emitTable(Device, Name, Descriptors);
-    for (const std::string &Descriptor : Descriptors)
-      All.push_back(Device.getNamedGlobal(Descriptor));
-  }
+  for (const auto &[Name, Exported] : Names)
+    All.emplace_back(Device.getNamedGlobal(Name))->setName(Exported);
   superviseKernels(Device, All);
 
   // Kernels take `__constant__` memory not to change, but the host writes it.

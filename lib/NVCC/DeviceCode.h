@@ -8,13 +8,17 @@
 
 namespace weft::nvcc {
 
-/// The symbol of the table that weft_cuda_add_kernel takes for \p Kernel.
-std::string getVariantsName(llvm::StringRef Kernel);
+/// The symbol of the descriptor that weft_cuda_add_kernel takes for \p Kernel.
+std::string getExportedName(llvm::StringRef Kernel);
 
-/// Notes in \p Device that \p Kernel deserves code for this block size.
+/// Notes in \p Device that \p Kernel deserves code for this block size, or with
+/// zeros, that the size of some launch is not certain.
 void requestVariant(llvm::Module &Device, llvm::StringRef Kernel, Size3 Block);
 
-/// Takes NVVM IR to the CPU's. It then exports a table of variants for each
+/// The threads that `__launch_bounds__` allows, or 0.
+unsigned getLaunchBounds(const llvm::Function &Kernel);
+
+/// Takes NVVM IR to the CPU's. It then exports the descriptor of each
 /// kernel, and its variables.
 llvm::Error lowerDeviceCode(llvm::Module &Device, const Job &J);
 

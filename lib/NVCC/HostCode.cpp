@@ -122,14 +122,10 @@ static SmallPtrSet<Value *, 4> findManaged(const Module &Host) {
   return Managed;
 }
 
-/// The threads that `__launch_bounds__` allows, or 0.
-static uint64_t getLaunchBounds(const GlobalValue &Kernel) {
-  return cast<Function>(Kernel).getFnAttributeAsParsedInteger("nvvm.maxntid");
-}
-
-static bool admits(const GlobalValue &Kernel, const Size3 &Block) {
-  uint64_t Most = getLaunchBounds(Kernel);
-  return !Most || uint64_t(Block[0]) * Block[1] * Block[2] <= Most;
+static void requestVariants(Function &Kernel, const KnownLaunch &Launch) {
+  unsigned Most = getLaunchBounds(Kernel);
+  if (!Most || Launch.Block[0] * Launch.Block[1] * Launch.Block[2] <= Most)
+    requestVariant(*Kernel.getParent(), Kernel.getName(), Launch.Block);
 }
 
 static void eraseRegistration(Function &Constructor) {
@@ -156,9 +152,8 @@ void nvcc::connectSides(Module &Host, Module &Device, unsigned Arch) {
   Variables.append(findExternVariables(Host, Device));
   for (const KnownLaunch &Launch : findKnownLaunches(Host))
     for (const Counterparts &Kernel : Kernels)
-      if (Kernel.OnHost->getName() == Launch.Stub &&
-          admits(*Kernel.OnDevice, Launch.Block))
-        requestVariant(Device, Kernel.OnDevice->getName(), Launch.Block);
+      if (Kernel.OnHost->getName() == Launch.Stub)
+        requestVariants(cast<Function>(*Kernel.OnDevice), Launch);
 
   eraseRegistration(*Constructor);
   Registration Registered(Host);
@@ -166,10 +161,10 @@ void nvcc::connectSides(Module &Host, Module &Device, unsigned Arch) {
     // Another library may have a kernel of this name, with other code.
     if (Stub->hasDefaultVisibility() && !Stub->hasLocalLinkage())
       Stub->setVisibility(GlobalValue::ProtectedVisibility);
-    Value *Variants = Host.getOrInsertGlobal(getVariantsName(Kernel->getName()),
-                                             Stub->getType());
-    Registered.add("weft_cuda_add_kernel", {Stub, Variants},
-                   {getLaunchBounds(*Kernel), Arch});
+    Value *Code = Host.getOrInsertGlobal(getExportedName(Kernel->getName()),
+                                         Stub->getType());
+    Registered.add("weft_cuda_add_kernel", {Stub, Code},
+                   {getLaunchBounds(cast<Function>(*Kernel)), Arch});
   }
   for (auto [Settings, Reference] : References)
     Registered.add(

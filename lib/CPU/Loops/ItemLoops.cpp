@@ -101,6 +101,10 @@ bool ItemLoops::isMultiple(unsigned Dim, unsigned Of) const {
   return Of == 1 ||
          all_of(ArrayRef<Value *>{Ranges[Dim].Begin, Ranges[Dim].End},
                 [&](Value *V) {
+                  if (!Dim && isMarkerCall(V, Marker::LocalSize))
+                    return Assumed.WholeSubGroups &&
+                           Assumed.has(WEFT_FACT_WHOLE_GROUPS) &&
+                           Assumed.SubGroupSize % Of == 0;
                   auto *Known = dyn_cast<ConstantInt>(V);
                   return Known && Known->getZExtValue() % Of == 0;
                 });
@@ -134,7 +138,9 @@ void ItemLoops::emitRows() {
   Value *TileEnd = B.CreateAdd(At[T.RowDim], B.getInt32(T.Rows));
   Value *RowsEnd =
       B.CreateBinaryIntrinsic(Intrinsic::umin, TileEnd, Ranges[T.RowDim].End);
-  if (Assumed.getMaxExtent(Dim) < Span)
+  // Code for whole sub-groups too would double a fallback that is large anyway.
+  if (Assumed.getMaxExtent(Dim) < Span ||
+      (Assumed.Fallback && needsLockStep(Region)))
     return emitLoop(Dim, Start, End, T.Width, [&] { emitEdge(RowsEnd); });
 
   // Each round takes as many whole tiles as fit, and then one edge vector.

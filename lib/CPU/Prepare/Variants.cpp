@@ -13,6 +13,7 @@
 #include "weft/Analysis/Waiting.h"
 #include "weft/CPU/Plan/Remarks.h"
 #include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/Debug.h"
@@ -26,6 +27,33 @@ using namespace weft;
 /// The instructions that the variants after the second may have together. Each
 /// takes about as long to compile as the first.
 static constexpr unsigned Budget = 1500;
+/// In a module with more kernels, they share the budgets of this many.
+static constexpr unsigned MaxBudgets = 8;
+/// An instruction in lock step takes so many times as long to compile.
+static constexpr unsigned LockStepWeight = 4;
+/// A smaller kernel in lock step compiles as fast as its state machine.
+static constexpr unsigned MinSizeForMachine = 100;
+static constexpr unsigned BufferFacts =
+    WEFT_FACT_DISJOINT_BUFFERS | WEFT_FACT_SMALL_BUFFERS;
+
+static constexpr StringLiteral SizesAttr = "weft-likely-sizes",
+                               AllSizesAttr = "weft-no-other-sizes";
+
+void weft::setLikelySizes(Function &Kernel, const LikelySizes &Likely) {
+  Kernel.addFnAttr(SizesAttr, join(map_range(Likely.Sizes, printShape), ","));
+  if (Likely.AreAll)
+    Kernel.addFnAttr(AllSizesAttr);
+}
+
+static LikelySizes getLikelySizes(const Function &Kernel) {
+  LikelySizes Likely;
+  for (StringRef Text :
+       split(Kernel.getFnAttribute(SizesAttr).getValueAsString(), ','))
+    if (auto Size = expectedToOptional(parseShape(Text, WEFT_MAX_GROUP_ITEMS)))
+      Likely.Sizes.push_back(*Size);
+  Likely.AreAll = !Likely.Sizes.empty() && Kernel.hasFnAttribute(AllSizesAttr);
+  return Likely;
+}
 
 Function &weft::copyForVariant(Function &Kernel) {
   Kernel.addFnAttr("weft-kernel", getSignature(Kernel).Name);
@@ -175,27 +203,91 @@ static SmallVector<Variant, 0> chooseVariants(Function &Kernel, Variant Any) {
   return Variants;
 }
 
+namespace {
+struct Choice {
+  /// The second is for any launch, and is made whatever it costs. So are all
+  /// before Needed. The rest are in the order of their worth.
+  SmallVector<Variant, 0> Variants;
+  size_t Needed = 2;
+  bool IsAnyRare = false;
+};
+} // namespace
+
+/// Whether hardly any launch has sub-groups that span rows, or ids so large
+/// that only the variant for any launch takes them.
+static bool needsNoFastFallback(Function &Kernel, const LikelySizes &Likely) {
+  // Only CUDA has no offsets and no smaller edge groups.
+  if (!getSignature(Kernel).IsCUDA || !needsLockStep(Kernel) ||
+      Kernel.getInstructionCount() < MinSizeForMachine)
+    return false;
+  return Likely.AreAll || none_of(instructions(Kernel), [](Instruction &I) {
+           std::optional<Marker> Kind = getCalledMarker(&I);
+           return Kind && isItemId(*Kind) && !I.use_empty() &&
+                  getDimension(cast<CallInst>(I)) > 0;
+         });
+}
+
+static Choice chooseForProgram(Function &Kernel, const Variant &Any) {
+  LikelySizes Likely = Any.LocalSize ? LikelySizes() : getLikelySizes(Kernel);
+  SmallVector<Variant, 0> General = chooseVariants(Kernel, Any);
+  SmallVector<Variant, 0> Needed, Optional;
+  for (const Size3 &Size : Likely.Sizes) {
+    Variant Sized = Any;
+    Sized.LocalSize = Size;
+    SmallVector<Variant, 0> OfSize = chooseVariants(Kernel, Sized);
+    Needed.push_back(OfSize[0]);
+    append_range(Optional, drop_begin(OfSize));
+  }
+  (Likely.AreAll ? Optional : Needed).push_back(General[0]);
+  if (Likely.Sizes.empty())
+    append_range(Optional, drop_begin(General, 2));
+
+  Choice Chosen = {.Needed = Needed.size() + 1,
+                   .IsAnyRare = needsNoFastFallback(Kernel, Likely)};
+  // Large and overlapping buffers are not rare enough.
+  if (Chosen.IsAnyRare) {
+    erase_if(Optional,
+             [](const Variant &V) { return !V.has(WEFT_FACT_SMALL_IDS); });
+    Optional.insert(Optional.begin(), Needed.begin(), Needed.end());
+    for (Variant &V : Needed)
+      V.Facts &= ~BufferFacts;
+  }
+  Chosen.Variants = to_vector<0>(concat<Variant>(Needed, Optional));
+  Chosen.Variants.insert(Chosen.Variants.begin() + 1, General[1]);
+  return Chosen;
+}
+
 void weft::addVariants(Module &M, const Lowering &With) {
-  for (Function *Kernel : getKernels(M)) {
-    unsigned Size = Kernel->getInstructionCount();
+  SmallVector<Function *> Kernels = getKernels(M);
+  for (Function *Kernel : Kernels) {
     Variant Any = {With.Options.Launch};
     Any.addPromises(getSignature(*Kernel));
     // Specializing reports a local size that is not the required one.
     if (!testsLaunch(*Kernel, With.Options) ||
-        Kernel->hasFnAttribute(Attribute::Cold) ||
         (With.Options.Launch.LocalSize &&
          With.Options.Launch.LocalSize != Any.LocalSize))
       continue;
-    SmallVector<Variant, 0> Variants = chooseVariants(*Kernel, Any);
+    auto [Variants, Needed, IsAnyRare] = chooseForProgram(*Kernel, Any);
+    size_t Size = size_t(Kernel->getInstructionCount()) *
+                  (needsLockStep(*Kernel) ? LockStepWeight : 1);
+    size_t Own =
+        Budget * MaxBudgets / std::max<size_t>(MaxBudgets, Kernels.size());
     // The budget goes last to tuning the variant for any launch.
-    size_t Affordable = 2 + Budget / Size;
-    Variants[1].Fallback = Affordable <= Variants.size();
+    size_t Affordable = Needed + Own / Size;
+    bool HasOtherSize = Variants[0].LocalSize != Any.LocalSize;
+    Variants[1].Fallback =
+        IsAnyRare || HasOtherSize || Affordable <= Variants.size();
     Variants.truncate(std::min(Affordable, Variants.size()));
+    // The descriptor requires the local size of the first.
+    if (HasOtherSize)
+      std::swap(Variants[0], Variants[1]);
     Kernel->addFnAttr(HasChosenVariant);
     for (const Variant &V : drop_begin(Variants)) {
       LLVM_DEBUG(dbgs() << Kernel->getName() << ": " << V.str() << "\n");
       Function &Copy = copyForVariant(*Kernel);
       setVariant(Copy, V);
+      if (IsAnyRare && V.Fallback)
+        Copy.addFnAttr(IsForRareLaunches);
       if (V.Args == Any.Args)
         continue;
       for (auto [Param, Known] : zip_equal(Copy.args(), V.Args))
@@ -205,5 +297,7 @@ void weft::addVariants(Module &M, const Lowering &With) {
         }
     }
     setVariant(*Kernel, Variants.front());
+    if (IsAnyRare && Variants.front().Fallback)
+      Kernel->addFnAttr(IsForRareLaunches);
   }
 }

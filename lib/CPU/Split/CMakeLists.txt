@@ -4,6 +4,7 @@ weft_add_library(WeftCPUSplit
   Independence.cpp
   Inductions.cpp
   ItemVariables.cpp
+  LaneCases.cpp
   Outline.cpp
   PartingTests.cpp
   PrivateMemory.cpp

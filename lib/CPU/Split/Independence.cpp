@@ -11,6 +11,8 @@
 //   A parting branch     they do not all go the same way
 //   A barrier            another has left
 //
+// A variant for rare launches is nothing but the state machine.
+//
 //===----------------------------------------------------------------------===//
 
 #include "PartingTests.h"
@@ -18,6 +20,7 @@
 #include "weft/Analysis/Partings.h"
 #include "weft/Analysis/Regions.h"
 #include "weft/Analysis/Waiting.h"
+#include "weft/CPU/Prepare/Variants.h"
 #include "weft/CPU/Split/Passes.h"
 #include "weft/IR/Members.h"
 #include "weft/Transforms/Canonicalize.h"
@@ -25,6 +28,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace weft;
@@ -50,7 +54,8 @@ public:
   Guarder(Function &Kernel, const Doubts &Found, ArrayRef<BasicBlock *> Spins);
   /// Whether there is anything to test, once the phases are known.
   bool isNeeded() const;
-  void run();
+  void addTests(bool Optimize);
+  void replaceKernel();
 
 private:
   /// Emits whether to leave, just before an entrance.
@@ -66,9 +71,10 @@ private:
   void planLoops();
   void planJointBlocks();
   void planCalls();
+  void plan();
 
   Function &Kernel;
-  const Doubts &Found;
+  Doubts Found;
   MachinePlan Plan;
   SmallVector<Test> Tests;
   EquivalenceClasses<const BasicBlock *> Classes;
@@ -235,7 +241,7 @@ void Guarder::planCalls() {
       });
 }
 
-void Guarder::run() {
+void Guarder::plan() {
   for (BasicBlock &BB : Kernel)
     if (BB.getSinglePredecessor())
       FoldSingleEntryPHINodes(&BB);
@@ -245,6 +251,27 @@ void Guarder::run() {
   planLoops();
   planBranches();
   planCalls();
+}
+
+void Guarder::replaceKernel() {
+  plan();
+  assert(Plan.Entrances.empty() && "nothing was in doubt");
+  BasicBlock &Top = Kernel.getEntryBlock();
+  BasicBlock *First = Top.splitBasicBlock(Top.begin());
+  for (Instruction &I : make_early_inc_range(*First))
+    if (isa<AllocaInst>(I))
+      I.moveBefore(Top.begin());
+  Plan.Entrances.insert(First);
+  Plan.ByLane = Plan.IsOnlyCode = true;
+  BasicBlock *Way = addStateMachine(Kernel, Plan).front();
+  Top.getTerminator()->setSuccessor(0, Way);
+  removeUnreachableBlocks(Kernel);
+}
+
+void Guarder::addTests(bool Optimize) {
+  plan();
+  // A debugger finds an item's variables only in the kernel.
+  Plan.ByLane = Plan.HasSubGroups && Optimize;
   SmallVector<BasicBlock *> Ways = addStateMachine(Kernel, Plan);
 
   IRBuilder<> B(Kernel.getContext());
@@ -259,6 +286,12 @@ void Guarder::run() {
 }
 
 static void allowIndependence(Function &Kernel, const Lowering &With) {
+  if (Kernel.hasFnAttribute(IsForRareLaunches) && needsLockStep(Kernel)) {
+    canonicalize(Kernel, With.Passes);
+    SmallVector<BasicBlock *> Spins = findSpinLoops(Kernel);
+    isolateBarriers(Kernel);
+    return Guarder(Kernel, Doubts(), Spins).replaceKernel();
+  }
   bool HasBarriers = any_of(instructions(Kernel), isBarrierWithMembers);
   bool HasCalls = any_of(instructions(Kernel), waitsForMembers);
   bool SpinsInStep = needsLockStep(Kernel) && !findSpinLoops(Kernel).empty();
@@ -280,7 +313,7 @@ static void allowIndependence(Function &Kernel, const Lowering &With) {
 
   isolateBarriers(Kernel);
   if (Guarder Guards(Kernel, Found, Spins); Guards.isNeeded())
-    Guards.run();
+    Guards.addTests(With.Options.Optimize);
 }
 
 void weft::allowIndependentItems(Module &M, const Lowering &With) {

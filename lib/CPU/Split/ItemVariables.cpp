@@ -81,7 +81,7 @@ std::optional<unsigned> DetachedCopier::getCostToRedo(Value *V,
   if (!I)
     return 0;
   std::optional<Marker> Kind = getCalledMarker(I);
-  if (!Budget || !(Kind ? *Kind < Marker::Barrier
+  if (!Budget || !(Kind ? *Kind < Marker::IsLocal
                         : isa<BinaryOperator, CastInst, MinMaxIntrinsic>(I)))
     return std::nullopt;
   unsigned Cost = 1;

@@ -13,12 +13,13 @@
 //
 // The blocks are numbered in the order of the frontiers, so this is lock step
 // until a lane has to wait. The reasons to wait are the state's high bits, and
-// so let all other lanes go first.
+// so let all other lanes go first. LaneCases makes scalar code of most cases.
 //
 //===----------------------------------------------------------------------===//
 
 #include "StateMachine.h"
 #include "ItemVariables.h"
+#include "LaneCases.h"
 #include "weft/Analysis/Frontiers.h"
 #include "weft/IR/Members.h"
 #include "weft/Transforms/Building.h"
@@ -104,7 +105,10 @@ private:
   ItemVariable Mask, Kind, TriedWith;
   SmallVector<Operation, 0> Operations;
   SwitchInst *Cases = nullptr;
+  std::optional<LaneCases> OfLanes;
   BasicBlock *Repeat = nullptr;
+  /// Where the case that is being emitted goes on.
+  BasicBlock *CaseEnd = nullptr;
 };
 } // namespace
 
@@ -151,7 +155,10 @@ unsigned MachineBuilder::getOperation(CallInst &Call) {
 
 void MachineBuilder::startCase(BasicBlock &BB, unsigned Number) {
   B.SetInsertPoint(createBlock(BB.getName() + ".apart"));
-  Cases->addCase(B.getInt32(Number), B.GetInsertBlock());
+  if (CaseEnd == Repeat)
+    Cases->addCase(B.getInt32(Number), B.GetInsertBlock());
+  else
+    OfLanes->add(B.getInt32(Number), *B.GetInsertBlock());
   Copier.startBlock(BB);
 }
 
@@ -165,7 +172,7 @@ void MachineBuilder::emitArrival(CallInst &Call) {
   Kind.store(B, B.getInt32(Index));
   TriedWith.store(B, B.getInt32(0));
   State.store(B, B.getInt32(Here | Meeting));
-  B.CreateBr(Repeat);
+  B.CreateBr(CaseEnd);
 
   startCase(*Call.getParent(), Here | Met);
   if (Op.Result)
@@ -198,6 +205,10 @@ Value *MachineBuilder::emitNextState(Instruction &Jump) {
 }
 
 void MachineBuilder::emitBlock(BasicBlock &BB) {
+  // Private memory is no longer interleaved once its address has escaped, and
+  // the kernel's own code would suffer from that.
+  bool ByLane = OfLanes && LaneCases::admits(BB, !Plan.IsOnlyCode);
+  CaseEnd = ByLane ? OfLanes->getCaseEnd() : Repeat;
   startCase(BB, getState(BB) & ~AtBarrier);
   for (Instruction &I : drop_end(BB))
     if (waitsForMembers(I))
@@ -206,7 +217,7 @@ void MachineBuilder::emitBlock(BasicBlock &BB) {
       Copier.copy(I);
   Copier.endBlock();
   State.store(B, emitNextState(*BB.getTerminator()));
-  B.CreateBr(Repeat);
+  B.CreateBr(CaseEnd);
 }
 
 void MachineBuilder::emitOperations(Value *Which) {
@@ -304,6 +315,10 @@ SmallVector<BasicBlock *> MachineBuilder::run() {
   B.CreateCondBr(has(State.load(B), Returning), Return, Step);
   Cases = SwitchInst::Create(B.getInt32(0), Repeat, Reached.size(),
                              createBlock("step.run"));
+  if (Plan.ByLane) {
+    Cases->setDefaultDest(createBlock("step.by.lane"));
+    OfLanes.emplace(*Cases->getDefaultDest(), *Repeat);
+  }
   for (BasicBlock *BB : Reached)
     emitBlock(*BB);
   Copier.finish();
@@ -338,10 +353,16 @@ SmallVector<BasicBlock *> MachineBuilder::run() {
     State.store(B, B.getInt32(getState(*Entrance)));
     B.CreateBr(Gather);
   }
+  if (OfLanes)
+    OfLanes->finish(Cases->getCondition(), Gather->front());
   return Ways;
 }
 
 SmallVector<BasicBlock *> weft::addStateMachine(Function &Kernel,
                                                 const MachinePlan &Plan) {
+  assert((!Plan.ByLane || Plan.HasSubGroups) && "there are no lanes");
+  if (Plan.ByLane)
+    for (BasicBlock *BB : to_vector(make_pointer_range(Kernel)))
+      LaneCases::isolateLockStep(*BB);
   return MachineBuilder(Kernel, Plan).run();
 }

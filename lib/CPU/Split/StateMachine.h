@@ -22,6 +22,10 @@ struct MachinePlan {
   BlockList Joint;
   /// Whether the kernel is laid out in sub-groups.
   bool HasSubGroups = false;
+  /// Whether a sub-group's lanes take turns in the blocks that allow it.
+  bool ByLane = false;
+  /// Whether the copy replaces the kernel's own code.
+  bool IsOnlyCode = false;
 };
 
 /// Adds a copy of all that \p Plan's entrances lead to. For each entrance,

@@ -11,6 +11,18 @@ namespace weft {
 /// A function attribute of the kernels that addVariants has given a Variant.
 constexpr llvm::StringLiteral HasChosenVariant = "weft-chosen";
 
+/// A function attribute of a variant that hardly any launch needs. Only its
+/// size counts, and its sub-groups do not run as vectors.
+constexpr llvm::StringLiteral IsForRareLaunches = "weft-rare";
+
+/// What the program that launches a kernel shows of its local sizes.
+struct LikelySizes {
+  llvm::SmallVector<Size3> Sizes;
+  /// No launch is expected to have another.
+  bool AreAll = false;
+};
+void setLikelySizes(llvm::Function &Kernel, const LikelySizes &Likely);
+
 /// An attribute of the integer parameters that a variant takes to be 1.
 constexpr llvm::StringLiteral IsUnitStride = "weft-unit-stride";
 
@@ -20,8 +32,8 @@ inline bool isForNarrowLaunches(const Variant &V) { return V.Hints.Items == 1; }
 constexpr unsigned FewItems = 16, FewColumns = 2;
 
 /// Unless the options say what holds at launch, copies each kernel for the
-/// launches that it is likely to meet. Leaves alone a kernel that is large or
-/// `cold`. Needs the markers as the source has them.
+/// launches that it is likely to meet. Needs the markers as the source has
+/// them.
 void addVariants(llvm::Module &M, const Lowering &With);
 
 /// Gives each other kernel a Variant, and a fallback if the options do not say
