@@ -88,7 +88,7 @@ bool GatherJob::startWindow() {
   const WindowPlan &Plan = State->Plans.get(Window);
   Window.resize(Plan.Length);
   // Unlike the plan, this may change while the addresses stay the same.
-  if (!Plan.Graph || mayReachSharedPages(Window)) {
+  if (!Plan.Graph || mayMeetInSharedPages(Plan)) {
     State->NotWorthIt = Plan.Length;
     return false;
   }

@@ -4,15 +4,14 @@
 #ifndef WEFT_RUNTIME_OVERLAP_SHAREDPAGES_H
 #define WEFT_RUNTIME_OVERLAP_SHAREDPAGES_H
 
-#include "Launch.h"
-
-#include <span>
+#include "overlap/Window.h"
 
 namespace weft::rt {
 
-/// Whether a pointer of one of \p Launches may point into a shared mapping. The
-/// runtime's own allocations never do, and cost no system call.
-bool mayReachSharedPages(std::span<const Launch *const> Launches);
+/// Whether two launches of \p Window may meet in a shared mapping. The
+/// runtime's own allocations are in none, and cost no system call. It also says
+/// yes if to find out would take over a fiftieth of the window's time.
+bool mayMeetInSharedPages(const WindowPlan &Window);
 
 } // namespace weft::rt
 

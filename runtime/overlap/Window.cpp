@@ -70,6 +70,14 @@ static std::vector<Slicer> admit(Launches Next) {
   return Stages;
 }
 
+static WindowPlan makePlan(std::span<const Slicer> Stages,
+                           Ref<weft_graph> Graph) {
+  WindowPlan Plan = {Stages.size(), std::move(Graph)};
+  for (const Slicer &Stage : Stages)
+    coalesce(Plan.Touches.emplace_back(Stage.all().begin(), Stage.all().end()));
+  return Plan;
+}
+
 namespace {
 /// The memory that some launches touch.
 class WorkingSet {
@@ -134,7 +142,7 @@ double Planner::maxLag(size_t Length) const {
 WindowPlan Planner::finish(SlabGraph &Graph, size_t Length) const {
   if (Length < 2 || !WorkingSet(Stages.first(Length)).gainsFromOverlap())
     return {std::max<size_t>(Length, 1)};
-  return {Length, Graph.finish()};
+  return makePlan(Stages.first(Length), Graph.finish());
 }
 
 WindowPlan Planner::inSlabs() {
@@ -227,9 +235,10 @@ WindowPlan weft::rt::planWindow(Launches Next, size_t &Seen) {
   if (size_t Members = Fused.groupsPerPiece().size();
       Members == Stages.size() || (Members && !Admitted.gainsFromOverlap())) {
     Seen = std::min(Members + 1, Next.size());
-    if (!WorkingSet(std::span(Stages).first(Members)).isUsedAgain())
+    std::span Taken(Stages.data(), Members);
+    if (!WorkingSet(Taken).isUsedAgain())
       return {Members};
-    return {Members, fusedGraph(*Next[0], std::move(Fused))};
+    return makePlan(Taken, fusedGraph(*Next[0], std::move(Fused)));
   }
   if (!Admitted.gainsFromOverlap())
     return {Stages.size()};

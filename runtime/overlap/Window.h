@@ -5,6 +5,7 @@
 #define WEFT_RUNTIME_OVERLAP_WINDOW_H
 
 #include "Graph.h"
+#include "overlap/Footprint.h"
 
 namespace weft::rt {
 
@@ -26,6 +27,8 @@ struct WindowPlan {
   /// Its worksets refer to them, and it has no `Grids`. Null if they are better
   /// run one by one.
   Ref<weft_graph> Graph;
+  /// Those of each launch, if there is a graph.
+  std::vector<std::vector<Touch>> Touches;
 };
 
 /// None of \p Next may be one that runsAlone(). Sets \p Seen to how many of

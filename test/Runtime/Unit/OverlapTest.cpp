@@ -2,7 +2,7 @@
 // touch memory, so their arrays can exceed any cache.
 
 #include "HostKernel.h"
-#include "overlap/Footprint.h"
+#include "overlap/Window.h"
 
 #include <malloc.h>
 #include <mutex>
@@ -166,6 +166,38 @@ TEST_F(OverlapTest, TwoMappingsMayBeOneArray) {
   for (const void *View : Views)
     munmap(const_cast<void *>(View), Size);
   close(File);
+}
+
+TEST_F(OverlapTest, AnArrayMayRunOnIntoSharedPages) {
+  constexpr size_t Size = (Groups + Halo) * GroupBytes;
+  auto *Both = static_cast<char *>(
+      mmap(nullptr, 2 * Size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  ASSERT_NE(Both, MAP_FAILED);
+  ASSERT_NE(mmap(Both + Size / 2 / GroupBytes * GroupBytes, GroupBytes,
+                 PROT_NONE, MAP_SHARED | MAP_ANONYMOUS | MAP_FIXED, -1, 0),
+            MAP_FAILED);
+  const char *Arrays[] = {Both, Both + Size};
+  Queue Q;
+  EXPECT_FALSE(overlaps(Q, [&](uint64_t Step) {
+    Q.launch(
+        Kernel.over({Groups, 1}, Arrays[Step % 2], Arrays[1 - Step % 2], Step));
+  }));
+  munmap(Both, 2 * Size);
+}
+
+TEST_F(OverlapTest, WideReadsAreFollowedOnlyIfSomethingWritesThere) {
+  Bytes.Accesses[1].bytes = GroupBytes * (Groups / 5);
+  auto LengthIfWriting = [&](uint64_t Array) {
+    auto Address = [](uint64_t N) { return reinterpret_cast<void *>(N << 40); };
+    Launch First = Kernel.over({Groups, 1}, Address(1), Address(2), Steps);
+    Launch Second = Kernel.over({Groups, 1}, Address(Array), Address(3), Steps);
+    rt::Launch Bound[] = {{*weft_cpu_device(), First.get()},
+                          {*weft_cpu_device(), Second.get()}};
+    size_t Seen;
+    return rt::planWindow({{&Bound[0], &Bound[1]}}, Seen).Length;
+  };
+  EXPECT_EQ(LengthIfWriting(1), 2U);
+  EXPECT_EQ(LengthIfWriting(2), 1U);
 }
 
 TEST_F(OverlapTest, HostTasksEndAWindow) {
