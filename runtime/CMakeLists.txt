@@ -53,8 +53,21 @@ target_include_directories(weftrt_objects
 set_source_files_properties(Device.cpp PROPERTIES
   COMPILE_DEFINITIONS WEFT_VERSION="${PROJECT_VERSION}")
 set_target_properties(weftrt_objects PROPERTIES CXX_VISIBILITY_PRESET hidden)
-# Launch overhead matters even where the rest is built without a build type.
-target_compile_options(weftrt_objects PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>)
+# Programs carry the runtime, so it is optimized for size, whatever the build
+# type. The exceptions are what every launch, slab or checked access runs.
+target_compile_options(weftrt_objects PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Os>
+                       -ffunction-sections -fdata-sections)
+set_source_files_properties(
+  Event.cpp Geometry.cpp Launch.cpp Queue.cpp Sync.cpp check/Checker.cpp
+  check/Races.cpp cpu/BoxJob.cpp cpu/Cores.cpp cpu/CpuDevice.cpp
+  cpu/Execution.cpp cpu/GraphJob.cpp cpu/Memory.cpp cpu/Pool.cpp
+  overlap/Footprint.cpp overlap/Fusion.cpp overlap/Interval.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O2>)
+# These run once for a process, a kernel or a report.
+set_source_files_properties(
+  check/Faults.cpp cpu/ControlGroups.cpp cpu/Features.cpp cuda/Driver.cpp
+  cuda/Module.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Oz>)
 
 add_subdirectory(cuda)
 
@@ -79,4 +92,4 @@ set_target_properties(weftrt PROPERTIES EXPORT_NAME runtime_shared
   VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS ${symbols})
 # Its threads never end, so it must never be unloaded.
 target_link_options(weftrt PRIVATE LINKER:--version-script=${symbols}
-                    LINKER:-z,nodelete)
+                    LINKER:-z,nodelete LINKER:--gc-sections)
