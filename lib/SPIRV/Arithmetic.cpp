@@ -221,6 +221,13 @@ template <bool IsAnd> static Value *readLogical(Reader &R) {
 
 template <Instruction::BinaryOps Op> static Value *readAnyOrAll(Reader &R) {
   Value *Truths = R.value(0);
+  // Clang passes the integers of OpenCL C's `any` and `all` as they are.
+  if (Type *Ty = Truths->getType();
+      Ty->isIntOrIntVectorTy() && !Ty->isIntOrIntVectorTy(1)) {
+    Truths = R.CreateIsNeg(Truths);
+    if (!Ty->isVectorTy())
+      return Truths;
+  }
   if (!Truths->getType()->isVectorTy() ||
       !Truths->getType()->isIntOrIntVectorTy(1))
     return R.fail("its operand is not a vector of booleans");

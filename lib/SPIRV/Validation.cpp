@@ -59,6 +59,10 @@ void PlainCopy::add(const Inst &I) {
     if (WordTypes.contains(I.Type) && I.Operands.empty())
       return append(spv::OpConstant, {I.Type, I.Result, 0});
     break;
+  case spv::OpAll:
+  case spv::OpAny:
+    // Of integers.
+    return append(spv::OpUndef, {I.Type, I.Result});
   case spv::OpExtInstImport:
     // Debug information.
     if (readString(I.Operands) == "OpenCL.std")

@@ -27,6 +27,8 @@ kernel void builtins(global const int *in, global int *out) {
   PUT(upsample((short)s, (ushort)t));
   PUT(clz(u) + 32 * ctz(u) + 1024 * popcount(u) + rotate(u, v));
 
+  PUT(any(s) + 2 * any((int2)(s, t)) + 4 * all((short4)(s, t, -1, s >> 16)));
+
   PUT(sin(x) + exp(y));
   PUT(pown(x, t % 5) + ldexp(y, s % 9));
   PUT(clamp(x, -1.0f, 2.0f) + max(x, y) + fmin(x, y));
