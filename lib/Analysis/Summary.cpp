@@ -2,6 +2,7 @@
 
 #include "weft/Analysis/Summary.h"
 #include "weft/Analysis/Waiting.h"
+#include "weft/IR/Images.h"
 #include "weft/IR/Variant.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"
@@ -30,9 +31,11 @@ static uint64_t estimateCost(const Function &Kernel) {
     return 0;
   uint64_t Cost = 1;
   for (const Instruction &I : instructions(Kernel)) {
-    if (isa<CallBase>(I) && !isa<IntrinsicInst>(I) && !getCalledMarker(&I))
+    bool IsImageAccess = getImageAccess(I).has_value();
+    if (isa<CallBase>(I) && !isa<IntrinsicInst>(I) && !getCalledMarker(&I) &&
+        !IsImageAccess)
       return 0;
-    if (I.isAtomic())
+    if (I.isAtomic() || IsImageAccess)
       Cost += 128;
     else if (isa<LoadInst, StoreInst>(I))
       Cost += 4;

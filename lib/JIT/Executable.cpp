@@ -99,8 +99,12 @@ Executable::Kernel::findVariant(const weft_code_request &Request) {
   LaunchKnowledge Seen;
   if (Compiler->Options.Optimize)
     Seen = Observer.observe(Descriptor, Request);
-  return (Task ? Tasks : Entries)
-      .get(Seen, countItems(*Request.geometry), Compile);
+  uint64_t Items = countItems(*Request.geometry);
+  // One item takes about as long as a vector of them.
+  uint64_t ScalarCycles = Device == DeviceKind::CPU
+                              ? SaturatingMultiply(Items, Descriptor.cost)
+                              : 0;
+  return (Task ? Tasks : Entries).get(Seen, Items, ScalarCycles, Compile);
 }
 
 /// On failure, errno tells the runtime whether memory was lacking.

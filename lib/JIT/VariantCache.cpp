@@ -19,6 +19,11 @@ struct Policy {
 
 static constexpr unsigned MaxSpecialVariants = 32;
 static constexpr uint64_t ItemsPerCompilation = uint64_t(1) << 26;
+static constexpr uint64_t CyclesPerCompilation = 100'000'000;
+/// A launch of no more cycles is tiny. The first few variants are made even for
+/// those, since most kernels never need more.
+static constexpr uint64_t TinyCycles = 200'000;
+static constexpr unsigned VariantsBeforeScalarCode = 2;
 
 static Policy getPolicy(DeviceKind Device) {
   // A GPU's widest access has 16 bytes, and must be aligned.
@@ -95,6 +100,25 @@ LaunchKnowledge VariantCache::generalize(const LaunchKnowledge &Seen) const {
   return {.Facts = Seen.Facts, .Hints = Seen.Hints};
 }
 
+/// What the code for tiny launches assumes. With the formats of its images it
+/// is short, and so quick to compile.
+LaunchKnowledge
+VariantCache::keepOnlySelectors(const LaunchKnowledge &Seen) const {
+  LaunchKnowledge Result = {.Args = Seen.Args, .Hints = {.Items = 1}};
+  for (auto [Known, Param] : zip(Result.Args, Params))
+    if (!(Param.Flags & WEFT_PARAM_SELECTOR))
+      Known = {};
+  return Result;
+}
+
+/// Whether a launch should run that code, which it does until such launches
+/// have taken as long as a compilation.
+bool VariantCache::chargeToScalarCode(uint64_t Cycles) {
+  return Cycles && Cycles <= TinyCycles && size() >= VariantsBeforeScalarCode &&
+         size() < getPolicy(Device).Eager &&
+         (CyclesInScalarCode += Cycles) < CyclesPerCompilation;
+}
+
 const VariantCache::Entry *
 VariantCache::findStandIn(const LaunchKnowledge &Seen) const {
   // Code for a larger range wastes little on a small one.
@@ -112,16 +136,22 @@ VariantCache::findStandIn(const LaunchKnowledge &Seen) const {
 
 Expected<CompiledVariant *> VariantCache::get(const LaunchKnowledge &Seen,
                                               uint64_t Items,
+                                              uint64_t ScalarCycles,
                                               Compiler Compile) {
   auto IsOwn = [&](const LaunchKnowledge &Assumed) {
     return hasShape(Assumed, Seen) && Assumed.admits(Seen);
   };
   if (const Entry *Own = findOldest(IsOwn))
     return Own->Code.get();
+  std::optional<LaunchKnowledge> Scalar;
+  if (chargeToScalarCode(ScalarCycles))
+    Scalar = keepOnlySelectors(Seen);
   // The launch that passes the mark is most likely of the busiest shape.
   bool Deserves = size() < getPolicy(Device).Eager ||
                   (ItemsWithoutOwnCode += Items) >= ItemsPerCompilation;
   auto FindCode = [&] {
+    if (Scalar)
+      return findOldest([&](auto &Assumed) { return Assumed == Scalar; });
     Deserves &= size() < MaxSpecialVariants;
     return Deserves ? findOldest(IsOwn) : findStandIn(Seen);
   };
@@ -131,12 +161,16 @@ Expected<CompiledVariant *> VariantCache::get(const LaunchKnowledge &Seen,
   std::lock_guard Lock(Mutex);
   if (const Entry *Found = FindCode())
     return Found->Code.get();
-  LaunchKnowledge Assumed = Deserves ? widen(Seen) : generalize(Seen);
+  LaunchKnowledge Assumed = Scalar     ? *Scalar
+                            : Deserves ? widen(Seen)
+                                       : generalize(Seen);
   assert(Assumed.admits(Seen) && "the code would be wrong for this launch");
   Expected<std::shared_ptr<CompiledVariant>> Code = Compile(Assumed);
   if (!Code)
     return Code.takeError();
   Newest = new Entry{std::move(Assumed), *Code, Newest, size() + 1};
   ItemsWithoutOwnCode = 0;
+  if (!Scalar)
+    CyclesInScalarCode = 0;
   return Code->get();
 }

@@ -4,7 +4,8 @@
 // arguments. A value that a later one changes is from then on known only by its
 // alignment, and then not at all. Some programs launch thousands of shapes, so
 // after the first few a new one runs more general code, until enough work has
-// done so to repay another compilation.
+// done so to repay another compilation. Launches that are over long before a
+// compilation would be share scalar code in the same way, and sooner.
 //
 //===----------------------------------------------------------------------===//
 
@@ -39,9 +40,11 @@ public:
   ~VariantCache();
 
   /// Code that is right for a launch of \p Items items, of which \p Seen is
-  /// known. Takes no lock if there is some already.
+  /// known. Takes no lock if there is some already. \p ScalarCycles is roughly
+  /// what the launch takes one item at a time, or 0 if that is not known.
   llvm::Expected<CompiledVariant *> get(const LaunchKnowledge &Seen,
-                                        uint64_t Items, Compiler Compile);
+                                        uint64_t Items, uint64_t ScalarCycles,
+                                        Compiler Compile);
   /// Null if there is none.
   CompiledVariant *getNewest() const;
 
@@ -60,6 +63,8 @@ private:
   const Entry *findStandIn(const LaunchKnowledge &Seen) const;
   LaunchKnowledge widen(LaunchKnowledge Seen) const;
   LaunchKnowledge generalize(const LaunchKnowledge &Seen) const;
+  LaunchKnowledge keepOnlySelectors(const LaunchKnowledge &Seen) const;
+  bool chargeToScalarCode(uint64_t Cycles);
 
   const DeviceKind Device;
   const llvm::ArrayRef<Parameter> Params;
@@ -67,7 +72,7 @@ private:
   std::atomic<const Entry *> Newest = nullptr;
   ForkSafeMutex Mutex;
   /// What has run on stand-ins since the last compilation.
-  std::atomic<uint64_t> ItemsWithoutOwnCode = 0;
+  std::atomic<uint64_t> ItemsWithoutOwnCode = 0, CyclesInScalarCode = 0;
 };
 
 } // namespace weft

@@ -135,6 +135,23 @@ TEST_F(Launches, AFewVariantsServeAnyRangesAndArguments) {
     EXPECT_TRUE(run(Items, Items % 50)) << Items;
 }
 
+TEST_F(Launches, TinyOnesShareCodeUntilTheyHaveTakenLong) {
+  constexpr std::string_view Straight =
+      "kernel void k(global uint *out) { out[get_global_id(0)] = 11; }";
+  weft_source Source = {nullptr, Straight.data(), Straight.size()};
+  Program = weft_program_build(&Source, nullptr, 0);
+  Kernel = weft_program_kernel(Program, 0);
+  std::set<const weft_kernel *> Forms;
+  for (uint32_t Items = 1; Items <= 600; ++Items)
+    Forms.insert(getForm(Items, 0));
+  EXPECT_LE(Forms.size(), 3u);
+  const weft_kernel *Shared = getForm(4096, 0);
+  EXPECT_TRUE(Forms.contains(Shared));
+  for (unsigned Launch = 0; Launch != 10'000; ++Launch)
+    getForm(4096, 0);
+  EXPECT_GT(getForm(4096, 0)->step[0], Shared->step[0]);
+}
+
 TEST_F(Launches, TuningKeepsResultsRightAndEnds) {
   build(9);
   ASSERT_TRUE(isTuning());
