@@ -97,7 +97,7 @@ def main() -> int:
     chains = dict.fromkeys(SPECIAL["chains"], "chains")
     cases = [
         name
-        for name, suite in (chains if args.experiment == "pipeline" else SUITE_OF).items()
+        for name, suite in (chains if args.experiment.startswith("pipeline") else SUITE_OF).items()
         if args.only.search(name) and args.suite in (None, suite)
     ]
     if not cases:

@@ -85,6 +85,12 @@ class Chain(Case):
 
     commands: Sequence[Command] = ()
 
+    @property
+    def arrays(self) -> list[np.ndarray]:
+        """Each distinct one, from the output on."""
+        given = [self.output, *(arg for command in self.commands for arg in command.args)]
+        return list({id(a): a for a in given if isinstance(a, np.ndarray)}.values())
+
 
 _random = np.random.default_rng(1)
 

@@ -18,8 +18,7 @@ class ChainDevice(OpenCLDevice):
 
     def upload(self, case: Case) -> None:
         assert isinstance(case, Chain)
-        given = [case.output, *(arg for command in case.commands for arg in command.args)]
-        self.arrays = list({id(a): a for a in given if isinstance(a, np.ndarray)}.values())
+        self.arrays = case.arrays
         super().upload(replace(case, args=self.arrays))
 
     def buffer_of(self, index: int, array: object) -> c_void_p:

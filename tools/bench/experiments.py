@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Callable, Sequence
 
 from cases import SUITE_OF, port_of
+from cases.chains import SOLVERS
 from contender import Contender
 from device import run
 from platforms import find_vendors
@@ -224,14 +225,27 @@ def thrust(settings: Settings) -> Table:
     return table
 
 
-def pipeline(settings: Settings) -> Table:
-    """chains of launches as a plain queue runs them, against WEFT_PIPELINE=0"""
+def race_overlap(settings: Settings, what: str, args: list[str]) -> Table:
     weft = {"OCL_ICD_VENDORS": f"{find_vendors('weft', settings.build)}/"}
     contenders = [
-        settings.contender(name, ["--chains"], weft | {"WEFT_PIPELINE": value}, None)
+        settings.contender(name, ["--chains", *args], weft | {"WEFT_PIPELINE": value}, None)
         for name, value in (("overlapped", "1"), ("one by one", "0"))
     ]
-    return race(settings, "Speed of overlapping launches over running them one by one", contenders)
+    return race(settings, f"Speed of overlapping {what} over running them one by one", contenders)
+
+
+def pipeline(settings: Settings) -> Table:
+    """chains of launches as a plain queue runs them, against WEFT_PIPELINE=0"""
+    return race_overlap(settings, "launches", [])
+
+
+def pipeline_cuda(settings: Settings) -> Table:
+    """the same for the solvers among them, on a CUDA stream"""
+    cases = [name for name in settings.cases if name in SOLVERS]
+    if not cases:
+        raise SystemExit("none of these cases is written in CUDA")
+    args = [f"--build={settings.build}", "--suffix=cu"]
+    return race_overlap(replace(settings, cases=cases), "CUDA's launches", args)
 
 
 def time_new_processes(settings: Settings, name: str) -> Times:
@@ -268,6 +282,6 @@ EXPERIMENTS: dict[str, Callable[[Settings], Table]] = {
     experiment.__name__.replace("_", "-"): experiment
     for experiment in (
         *(peers, width, threads, aot, aot_generic, avx2, regret),
-        *(cuda, thrust, mlir, spirv, spirv_o2, pipeline, cache, compile_time),
+        *(cuda, thrust, mlir, spirv, spirv_o2, pipeline, pipeline_cuda, cache, compile_time),
     )
 }

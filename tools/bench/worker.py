@@ -23,6 +23,7 @@ from chain_device import ChainDevice
 from device import Device, DeviceError
 from mlir import MLIRDevice
 from opencl import OpenCLDevice
+from stream_device import StreamDevice
 from spirv import SPIRVDevice
 
 SAMPLES, SAMPLE_SECONDS, LATENCY_SAMPLES = 4, 0.008, 3000
@@ -81,6 +82,8 @@ def main() -> None:
     device: Device
     if args.suffix == "mlir":
         device = MLIRDevice(args.build)
+    elif args.build and args.chains:
+        device = StreamDevice(args.build)
     elif args.build:
         device = ObjectDevice(args.build, args.suffix, args.options.split(), args.fix_local)
     elif args.spirv:

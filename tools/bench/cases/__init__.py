@@ -33,5 +33,7 @@ def make_case(name: str, scale: int, suffix: str) -> tuple[Case, str]:
     reseed()
     folder, cases = next(each for each in (SUITES | SPECIAL).items() if name in each[1])
     case = cases[name](scale)
-    file = port_of(name, suffix) if suffix in PORTS else KERNELS / folder / f"{case.file}.cl"
+    file = KERNELS / folder / f"{case.file}.{suffix}"
+    if suffix in PORTS and folder != "chains":
+        file = port_of(name, suffix)
     return case, case.prefix + file.read_text()

@@ -10,6 +10,11 @@ from numpy import float32, int32
 from numpy.lib.stride_tricks import sliding_window_view as windows
 
 CASES: dict[str, Callable[[int], Chain]] = {}
+# Their kernels are also written in CUDA.
+SOLVERS = (
+    *("jacobi_steps", "jacobi_and_copy", "maxwell_steps"),
+    *("wave_3d", "tiled_diffusion", "periodic_advection"),
+)
 
 
 def listed(make: Callable[[int], Chain]) -> Callable[[int], Chain]:
