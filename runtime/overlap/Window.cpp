@@ -23,13 +23,23 @@ bool weft::rt::runsAlone(const Launch &L) {
          L.Kernel->flags & (WEFT_KERNEL_CHECKED | WEFT_KERNEL_ORDERED_GROUPS);
 }
 
+/// A bound on the cache that \p L needs, from the number of its items.
+static uint64_t mostBytes(const Launch &L) {
+  constexpr uint64_t LineBytes = 64;
+  bool HasLoops = !L.Kernel->cost;
+  uint64_t OfItem = 0;
+  for (const weft_access &Access : accessesOf(*footprintOf(L)))
+    OfItem = HasLoops ? UINT64_MAX : OfItem + roundUp(Access.bytes, LineBytes);
+  return saturatingMultiply(OfItem, volume(L.Geometry.global_size));
+}
+
 uint64_t weft::rt::bytesIfLarge(const Launch &L) {
   const OverlapSettings &Settings = overlapSettings();
   uint64_t Reachable = 0, Least = Settings.LargeLaunchBytes;
   for (const Extent &E : L.Extents)
     Reachable = saturatingAdd(Reachable, E.End - E.Begin);
   if (Reachable < Least || L.groupCount() < SlabsPerThread ||
-      !Settings.Enabled || runsAlone(L))
+      !Settings.Enabled || runsAlone(L) || mostBytes(L) < Least)
     return 0;
   Footprint Bytes(L);
   std::span All = Bytes.of(itemsOf(L.Geometry, L.allGroups()));
@@ -184,11 +194,20 @@ uint64_t Planner::chooseBands(size_t Length) const {
 bool Planner::shiftBands(const SlabGraph &Graph, Slicer &Stage, uint64_t Layers,
                          Bands &By) const {
   uint64_t Group = Stage.launch().Geometry.local_size[acrossOf(Stage)];
-  for (; By.Shift < By.Width; By.Shift += Group)
+  for (uint64_t Before = By.Shift; By.Shift < By.Width;
+       By.Shift += std::max(By.Shift - Before, Group))
     if (std::optional<Slab> Tile = sampleBands(Stage, Layers, By);
         Tile && Graph.staysInFirstBand(*Tile))
       return true;
   return false;
+}
+
+/// Bands are followed layer by layer, and a flat range has one for each item.
+static bool hasLayersOf(const Slicer &Stage, const Slicer &First) {
+  unsigned Axis = First.axis();
+  return Stage.axis() == Axis &&
+         Stage.launch().Geometry.global_size[Axis] / 2 <=
+             First.launch().Geometry.global_size[Axis];
 }
 
 WindowPlan Planner::inBands(uint64_t BandCount) {
@@ -200,7 +219,7 @@ WindowPlan Planner::inBands(uint64_t BandCount) {
   size_t Length = 0;
   for (; Length != Stages.size(); ++Length) {
     Slicer &Stage = Stages[Length];
-    if (!shiftBands(Graph, Stage, Layers, By))
+    if (!hasLayersOf(Stage, First) || !shiftBands(Graph, Stage, Layers, By))
       break;
     std::optional<Cut> Tiles = cutIntoBands(Stage, Layers, By);
     if (!Tiles || !Graph.add(std::move(*Tiles), {}, maxLag(Length + 1)))
