@@ -13,7 +13,7 @@ using namespace weft::rt;
 /// A thread gets through this many bytes in fifty times what a line takes.
 constexpr uint64_t BytesPerLine = 256 << 10;
 /// Most processes have fewer.
-constexpr uint64_t FreeLines = 256;
+constexpr uint64_t FreeLines = 512;
 
 static bool isForeign(const Touch &T) {
   auto [Begin, End] = reachableFrom(reinterpret_cast<void *>(T.Begin));

@@ -46,6 +46,9 @@ static std::atomic<uint32_t> LatestStep, OutOfOrder, InBands;
 /// The same kernel, which also counts the calls that follow a later launch's.
 template <const weft_kernel &Kernel> static weft_kernel watched() {
   weft_kernel Copy = Kernel;
+  // Unoptimized kernels cost too much to be fused.
+  if (getenv("ALL_ARE_CHEAP"))
+    Copy.cost = 1;
   Copy.entry = [](const void *Args, const weft_geometry *Geometry,
                   const weft_group_range *Part, void *Arena) {
     uint32_t Step;
