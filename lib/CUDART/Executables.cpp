@@ -20,7 +20,7 @@ namespace {
 struct Step {
   cudaGraphNode_t Handle;
   Operation Work;
-  /// The positions of its dependencies among the steps, in ascending order.
+  /// The positions of its dependencies among the steps, in the edges' order.
   std::vector<size_t> After;
   /// Those of a child graph.
   std::vector<Step> Inner;
@@ -45,7 +45,7 @@ struct CUgraphExec_st {
 
 /// Gives nothing if there is a cycle.
 static std::optional<Steps> sortNodes(const Graph &G) {
-  std::unordered_map<const Node *, std::vector<size_t>> Met;
+  std::unordered_map<const Node *, size_t> Met, Positions;
   std::map<cudaGraphNode_t, const Node *> Ready;
   for (const auto &[Handle, Own] : G.Nodes)
     if (Own.Dependencies.empty())
@@ -53,12 +53,13 @@ static std::optional<Steps> sortNodes(const Graph &G) {
   Steps Order;
   while (!Ready.empty()) {
     const Node &Next = *Ready.extract(Ready.begin()).mapped();
-    for (const Node *Later : Next.Dependents) {
-      Met[Later].push_back(Order.size());
-      if (Met[Later].size() == Later->Dependencies.size())
+    for (const Node *Later : Next.Dependents)
+      if (++Met[Later] == Later->Dependencies.size())
         Ready[Later->Handle] = Later;
-    }
-    Order.push_back({Next.Handle, Next.Work, std::move(Met[&Next])});
+    Positions[&Next] = Order.size();
+    Order.push_back({Next.Handle, Next.Work});
+    for (const Node *Earlier : Next.Dependencies)
+      Order.back().After.push_back(Positions.at(Earlier));
     if (const Graph *Child = getChild(Next.Work)) {
       std::optional<Steps> Inner = sortNodes(*Child);
       if (!Inner)
@@ -212,36 +213,70 @@ static cudaGraphExecUpdateResult compare(const Operation &Old,
   return cudaGraphExecUpdateSuccess;
 }
 
-static UpdateInfo compare(const Steps &Old, const Steps &New) {
+/// The positions of the steps that none depends on, in the order of addition.
+static std::vector<size_t> findExits(const Steps &Order) {
+  std::vector<bool> IsNeeded(Order.size());
+  for (const Step &Each : Order)
+    for (size_t Earlier : Each.After)
+      IsNeeded[Earlier] = true;
+  std::vector<size_t> Exits;
+  for (size_t I = 0; I != Order.size(); ++I)
+    if (!IsNeeded[I])
+      Exits.push_back(I);
+  std::ranges::sort(Exits, {}, [&](size_t I) { return Order[I].Handle; });
+  return Exits;
+}
+
+using StepPairs = std::vector<std::pair<Step *, Step *>>;
+
+/// As CUDA does, pairs the exit nodes in their order, and then the dependencies
+/// of each pair in the order of their edges.
+static UpdateInfo pairSteps(Steps &Old, Steps &New, StepPairs &Pairs) {
+  constexpr auto Changed = cudaGraphExecUpdateErrorTopologyChanged;
   if (Old.size() != New.size())
-    return {cudaGraphExecUpdateErrorTopologyChanged};
-  for (size_t I = 0; I != Old.size(); ++I) {
-    if (Old[I].After != New[I].After)
-      return {cudaGraphExecUpdateErrorTopologyChanged, New[I].Handle};
-    if (cudaGraphExecUpdateResult Result = compare(Old[I].Work, New[I].Work))
-      return {Result, New[I].Handle};
-    if (UpdateInfo Info = compare(Old[I].Inner, New[I].Inner); Info.result)
+    return {Changed};
+  std::vector<size_t> OldExits = findExits(Old), NewExits = findExits(New);
+  if (OldExits.size() != NewExits.size())
+    return {Changed, New[NewExits.back()].Handle};
+  std::vector<Step *> OfOld(Old.size()), OfNew(New.size());
+  auto Pair = [&](size_t Was, size_t Is) {
+    if (!OfOld[Was] && !OfNew[Is]) {
+      OfOld[Was] = &New[Is];
+      OfNew[Is] = &Old[Was];
+    }
+    return OfOld[Was] == &New[Is];
+  };
+  for (size_t I = 0; I != OldExits.size(); ++I)
+    Pair(OldExits[I], NewExits[I]);
+
+  // Each step that is no exit has been paired through a later one.
+  for (size_t I = Old.size(); I--;) {
+    Step &Was = Old[I], &Is = *OfOld[I];
+    if (Was.After.size() != Is.After.size())
+      return {Changed, Is.Handle};
+    for (size_t Edge = 0; Edge != Was.After.size(); ++Edge)
+      if (!Pair(Was.After[Edge], Is.After[Edge]))
+        return {Changed, Is.Handle, New[Is.After[Edge]].Handle};
+    if (cudaGraphExecUpdateResult Result = compare(Was.Work, Is.Work))
+      return {Result, Is.Handle};
+    if (UpdateInfo Info = pairSteps(Was.Inner, Is.Inner, Pairs); Info.result)
       return Info;
+    Pairs.emplace_back(&Was, &Is);
   }
   return {};
 }
 
-/// The steps keep the handles that they were instantiated with.
-static void takeWork(Steps &Old, Steps &New) {
-  for (size_t I = 0; I != Old.size(); ++I) {
-    Old[I].Work = std::move(New[I].Work);
-    takeWork(Old[I].Inner, New[I].Inner);
-  }
-}
-
-/// Changes all of \p Old or nothing.
+/// Changes all of \p Old or nothing. The steps keep the handles that they were
+/// instantiated with.
 static UpdateInfo update(Steps &Old, const Graph &Source) {
   std::optional<Steps> New = sortNodes(Source);
   if (!New)
     return {cudaGraphExecUpdateErrorTopologyChanged};
-  UpdateInfo Info = compare(Old, *New);
+  StepPairs Pairs;
+  UpdateInfo Info = pairSteps(Old, *New, Pairs);
   if (!Info.result)
-    takeWork(Old, *New);
+    for (auto [Was, Is] : Pairs)
+      Was->Work = std::move(Is->Work);
   return Info;
 }
 

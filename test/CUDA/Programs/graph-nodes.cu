@@ -170,6 +170,20 @@ void kinds() {
   cudaGetLastError();
 }
 
+// Nodes pair by their edges, whichever was added first.
+void pairs() {
+  cudaGraph_t first = create(), second = create();
+  cudaGraphNode_t left = add(first, 1), right = add(first, 2);
+  add(first, 3, {left, right});
+  cudaGraphExec_t exec = instantiate(first);
+  cudaGraphNode_t newRight = add(second, 5), newLeft = add(second, 4);
+  add(second, 6, {newLeft, newRight});
+  cudaGraphExecUpdateResultInfo info;
+  MUST(cudaGraphExecUpdate(exec, second, &info));
+  MUST(cudaGraphNodeSetEnabled(exec, right, 0));
+  run("paired by edges", exec);
+}
+
 void captures() {
   auto digits = [](Nodes::size_type count, int digit) {
     return capture([=] {
@@ -240,6 +254,7 @@ int main() {
   number = zeros<int>(1);
   structure();
   kinds();
+  pairs();
   captures();
   pools();
 }
@@ -263,6 +278,7 @@ int main() {
 // CHECK-NEXT: all kinds: 1020103
 // CHECK-NEXT: types: 10 2 1 11 5 1 3 7
 // CHECK-NEXT: the wrong kind: InvalidValue
+// CHECK-NEXT: paired by edges: 46
 // CHECK-NEXT: updated: 44
 // CHECK-NEXT: longer: GraphExecUpdateFailure
 // CHECK-NEXT: topology: 1
