@@ -101,7 +101,7 @@ void errors() {
        cublasSgemm(h, N, N, -1, n, n, &one, x, n, x, n, &one, x, n));
   show("empty", cublasSgemm(h, N, N, 0, n, n, &one, nullptr, 1, x, n, &one,
                             nullptr, 1));
-  show("no step", cublasSgemv(h, N, n, n, &one, x, n, x, 0, &one, x, 1));
+  show("short columns", cublasSgemv(h, N, n, n, &one, x, n - 1, x, 1, &one, x, 1));
   show("transposed in place",
        cublasSgeam(h, T, N, n, n, &one, x, n, &one, x, n, x, n));
   cublasSaxpy(h, n, &one, nullptr, 1, x, 1);
@@ -141,6 +141,6 @@ int main() {
 // CHECK-NEXT: short columns: INVALID_VALUE
 // CHECK-NEXT: negative size: INVALID_VALUE
 // CHECK-NEXT: empty: SUCCESS
-// CHECK-NEXT: no step: INVALID_VALUE
+// CHECK-NEXT: short columns: INVALID_VALUE
 // CHECK-NEXT: transposed in place: INVALID_VALUE
 // CHECK-NEXT: null vector: IllegalAddress
