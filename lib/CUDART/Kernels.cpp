@@ -60,13 +60,18 @@ unsigned Kernel::getMaxThreads() const {
   return MaxThreads ? std::min(MaxThreads, Most) : Most;
 }
 
+/// The blocks of \p Threads that can be resident at once on a large GPU, or
+/// here.
+static uint64_t getResidentGrid(unsigned Threads) {
+  return getResidentBlocks(Threads) *
+         std::max(getProperties().multiProcessorCount, GPUMultiprocessors);
+}
+
 /// CUDA's limit is what the occupancy functions say. A program that never asks
 /// has sized its grid for a GPU, which works too, if slowly.
 uint64_t Kernel::getMaxCooperativeBlocks(unsigned Threads) const {
-  int Cores = getProperties().multiProcessorCount;
-  return HasToldOccupancy
-             ? Cores
-             : getResidentBlocks(Threads) * std::max(Cores, GPUMultiprocessors);
+  return HasToldOccupancy ? getProperties().multiProcessorCount
+                          : getResidentGrid(Threads);
 }
 
 static unsigned getDeviceArch() {
@@ -111,13 +116,13 @@ cudaError_t Launch::prepare(const cudaKernelNodeParams &Params,
       Block[0] * Block[1] * Block[2] > unsigned(Limits.maxThreadsPerBlock))
     return cudaErrorInvalidConfiguration;
   const weft_kernel &Code = *Found->Code;
-  if (Block[0] * Block[1] * Block[2] > Found->getMaxThreads() ||
+  unsigned Threads = Block[0] * Block[1] * Block[2];
+  if (Threads > Found->getMaxThreads() ||
       Params.sharedMemBytes > Found->getDynamicSharedLimit() || Params.extra ||
       (Code.param_count && !Params.kernelParams))
     return cudaErrorInvalidValue;
-  if (Cooperative &&
-      uint64_t(Grid[0]) * Grid[1] * Grid[2] >
-          Found->getMaxCooperativeBlocks(Block[0] * Block[1] * Block[2]))
+  uint64_t Blocks = uint64_t(Grid[0]) * Grid[1] * Grid[2];
+  if (Cooperative && Blocks > Found->getMaxCooperativeBlocks(Threads))
     return cudaErrorCooperativeLaunchTooLarge;
 
   Values.resize(Code.args_size);
@@ -136,7 +141,11 @@ cudaError_t Launch::prepare(const cudaKernelNodeParams &Params,
   }
   Given = Params;
   Given.kernelParams = Addresses.data();
-  IsCooperative = Cooperative;
+  // CUDA asks for a cooperative launch, but a GPU synchronizes any grid that
+  // happens to be resident.
+  IsCooperative =
+      Cooperative || (!std::strcmp(Code.attributes, "cooperative") &&
+                      Blocks <= getResidentGrid(Threads));
   Prepared = {&Code, Args.data(), Args.size(), {3}, Params.sharedMemBytes};
   for (unsigned D = 0; D != 3; ++D) {
     Prepared.range.global[D] = uint64_t(Grid[D]) * Block[D];

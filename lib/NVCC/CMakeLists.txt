@@ -1,7 +1,7 @@
 weft_add_library(WeftNVCC
   BlockSizes.cpp Build.cpp Commands.cpp DeviceCode.cpp HostCode.cpp Objects.cpp
   AccessTypes.cpp ForeignObjects.cpp Overwrites.cpp Registration.cpp
-  Supervision.cpp
+  Emission.cpp Supervision.cpp TextureReads.cpp
   LINK WeftDriver)
 
 # OpenMP in the host code of a .cu file is optional.

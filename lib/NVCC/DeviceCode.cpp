@@ -2,13 +2,17 @@
 
 #include "DeviceCode.h"
 #include "AccessTypes.h"
+#include "Emission.h"
 #include "Registration.h"
 #include "Supervision.h"
+#include "TextureReads.h"
+#include "weft/Analysis/CallTree.h"
 #include "weft/CPU/Prepare/Variants.h"
 #include "weft/Codegen/Backend.h"
 #include "weft/IR/Descriptor.h"
 #include "weft/Normalize/Stages.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -88,6 +92,16 @@ static LikelySizes findLikelySizes(Function &Kernel) {
   return Likely;
 }
 
+/// The names of the functions that use weft_cuda/grid_barrier.h.
+static StringSet<> findCooperating(Module &Device) {
+  FunctionSet Found;
+  if (Function *F = Device.getFunction("_ZN6__weft17__get_cooperationEv"))
+    Found.insert(F);
+  addCallers(Found);
+  return {from_range,
+          map_range(Found, [](Function *F) { return F->getName(); })};
+}
+
 /// Without kernels, Normalize does nothing, and the host needs only variables.
 static void keepOnlyVariables(Module &M) {
   removeFromUsedLists(M, [](Constant *C) { return isa<Function>(C); });
@@ -118,12 +132,18 @@ Error nvcc::lowerDeviceCode(Module &Device, const Job &J) {
     Fail->setOnlyAccessesInaccessibleMemory();
     Fail->setDoesNotThrow();
   }
+  StringSet<> Cooperating = findCooperating(Device);
   if (Error Err = prepareKernels(Device, J.Kernels, /*ForGPU=*/false))
     return Err;
 
   // The names of each descriptor in the pipeline, and for the host.
   std::vector<std::pair<std::string, std::string>> Names;
   for (Function *Kernel : getKernels(Device)) {
+    // The runtime reads this in the descriptor.
+    if (Cooperating.contains(Kernel->getName()))
+      Kernel->addFnAttr("weft-attributes", "cooperative");
+    if (J.Kernels.Optimize && !J.Kernels.Check)
+      inlineTextureReads(*Kernel);
     LikelySizes Likely = findLikelySizes(*Kernel);
     setLikelySizes(*Kernel, Likely);
     if (J.Verbose && !Likely.Sizes.empty())
@@ -150,5 +170,6 @@ Error nvcc::lowerDeviceCode(Module &Device, const Job &J) {
     if (GV.isExternallyInitialized())
       GV.setConstant(false);
   registerStorage(Device);
+  markDeviceFunctions(Device);
   return Error::success();
 }

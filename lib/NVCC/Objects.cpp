@@ -3,6 +3,7 @@
 #include "Objects.h"
 #include "Commands.h"
 #include "DeviceCode.h"
+#include "Emission.h"
 #include "HostCode.h"
 #include "weft/Codegen/Backend.h"
 #include "weft/Frontend/Diagnostics.h"
@@ -11,7 +12,6 @@
 #include "llvm/Linker/Linker.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ObjectFile.h"
-#include "llvm/Support/TargetSelect.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -23,20 +23,6 @@ using namespace weft::nvcc;
 static constexpr StringLiteral BitcodeSection = ".weft.cuda.v1";
 /// A section that marks the result of linkDeviceCode.
 static constexpr StringLiteral LinkedSection = ".weft.cuda.linked";
-
-static Error writeObject(Module &M, const Job &J, StringRef Path) {
-  // Host code may have inline assembly.
-  InitializeNativeTargetAsmParser();
-  CPUOptions Options;
-  Options.CPU = J.CPU;
-  Expected<std::string> Code = emitCPUCode(M, Options, CodeKind::Object);
-  if (!Code)
-    return Code.takeError();
-  return writeToOutput(Path, [&](raw_ostream &OS) {
-    OS << *Code;
-    return Error::success();
-  });
-}
 
 /// Moves lowered device code into \p Host, where no other object sees it.
 static Error merge(Module &Host, std::unique_ptr<Module> Device) {
@@ -104,7 +90,7 @@ Error nvcc::compileCUDAFile(const Job &J, const Input &In, StringRef Object) {
     if (Error Err = merge(Host, std::move(Read->Device)))
       return Err;
   }
-  return writeObject(Host, J, Object);
+  return emitObject(Host, J, Object);
 }
 
 namespace {
@@ -210,7 +196,7 @@ Expected<bool> nvcc::linkDeviceCode(const Job &J, const Arguments &Files,
   } else {
     M = std::make_unique<Module>("empty", Context);
   }
-  if (Error Err = writeObject(*M, J, Object))
+  if (Error Err = emitObject(*M, J, Object))
     return Err;
   return HasCode;
 }

@@ -65,10 +65,12 @@ int main() {
 
   MUST(cudaLaunchCooperativeKernel(ask, 1, 1, args));
   expect("valid", valid, 1, [](int) { return 1; });
-  ask<<<1, 1>>>(valid);
-  expect("not valid", valid, 1, [](int) { return 0; });
-  rotate<<<2, threads>>>(zeros<int>(2 * threads));
-  show("plain launch", cudaDeviceSynchronize());
+  // A GPU forgives a plain launch if all its blocks are resident.
+  check("plain launch", 3, 1, [](void **args) {
+    return cudaLaunchKernel(rotate, 3, threads, args);
+  });
+  rotate<<<1 << 13, threads>>>(zeros<int>(threads << 13));
+  show("huge plain launch", cudaDeviceSynchronize());
 }
 
 // CHECK: sized for a GPU: ok
@@ -77,5 +79,5 @@ int main() {
 // CHECK-NEXT: beyond the occupancy: CooperativeLaunchTooLarge
 // CHECK-NEXT: sized by the occupancy: ok
 // CHECK-NEXT: valid: ok
-// CHECK-NEXT: not valid: ok
-// CHECK-NEXT: plain launch: LaunchFailure
+// CHECK-NEXT: plain launch: ok
+// CHECK-NEXT: huge plain launch: LaunchFailure

@@ -112,9 +112,21 @@ __device__ inline void __add_border(__ints &__sum, __floats __color,
   __sum = __weight != 0 ? (__ints)__color : __sum;
 }
 
+/* These are long, so weft-nvcc inlines them only into a kernel that has few
+ * reads. It knows them by their name. */
+#define WEFT_CUDA_ANY_FORMAT __device__ inline __attribute__((noinline, pure))
+
+template <class _Words>
+WEFT_CUDA_ANY_FORMAT _Words __any_format(const __texture &__t, int __x) {
+  _Words __words;
+  __read(__shape_1d(), __t, __t.__format, __sampler_border, __x, 0, 0, __words);
+  return __words;
+}
+
 template <class _Shape, class _Words>
-__device__ inline _Words __sample_any(const __texture &__t, unsigned __sampler,
-                                      float __x, float __y, float __z) {
+WEFT_CUDA_ANY_FORMAT _Words __any_format(const __texture &__t,
+                                         unsigned __sampler, float __x,
+                                         float __y, float __z) {
   _Words __sum;
   __read(_Shape(), __t, __t.__format, __sampler | __sampler_8_bit_weights, __x,
          __y, __z, __sum);
@@ -131,6 +143,7 @@ __device__ inline _Words __sample_any(const __texture &__t, unsigned __sampler,
   }
   return __sum;
 }
+#undef WEFT_CUDA_ANY_FORMAT
 
 /* Most textures are plain arrays of the type that is read from them, which
  * takes a few instructions where the general case takes dozens. */
@@ -139,11 +152,17 @@ __device__ inline _Tp __sample(const __texture &__t, float __x, float __y,
                                float __z) {
   typedef __texel<_Tp> _Texel;
   typename _Texel::__words __words;
-  if (__t.__format == _Texel::__format && __t.__sampler == __sampler_edge)
+  const unsigned __linear = __sampler_edge | __sampler_linear;
+  bool __is_plain = __t.__format == _Texel::__format;
+  if (__is_plain && __t.__sampler == __sampler_edge)
     __read(_Shape(), __t, _Texel::__format, __sampler_edge, __x, __y, __z,
            __words);
+  else if (_Texel::__format >> 16 == __channel_float && __is_plain &&
+           __t.__sampler == __linear)
+    __read(_Shape(), __t, _Texel::__format, __linear | __sampler_8_bit_weights,
+           __x, __y, __z, __words);
   else
-    __words = __sample_any<_Shape, typename _Texel::__words>(__t, __t.__sampler,
+    __words = __any_format<_Shape, typename _Texel::__words>(__t, __t.__sampler,
                                                              __x, __y, __z);
   return _Texel::__from(__words);
 }
@@ -157,8 +176,7 @@ __device__ inline _Tp __fetch(const __texture &__t, int __x) {
     __read(__shape_1d(), __t, _Texel::__format, __sampler_border, __x, 0, 0,
            __words);
   else
-    __read(__shape_1d(), __t, __t.__format, __sampler_border, __x, 0, 0,
-           __words);
+    __words = __any_format<typename _Texel::__words>(__t, __x);
   return _Texel::__from(__words);
 }
 
@@ -181,7 +199,7 @@ __device__ inline _Tp __sample_level(const __texture &__t, float __x, float __y,
   _Words __sum = 0;
 #pragma nounroll
   for (unsigned __i = 0; __i != 1 + (__weight != 0); ++__i) {
-    _Words __words = __sample_any<_Shape, _Words>((&__t)[__first + __i],
+    _Words __words = __any_format<_Shape, _Words>((&__t)[__first + __i],
                                                   __t.__sampler, __x, __y, __z);
     if (__i)
       __blend(__sum, __words, __weight);
@@ -205,7 +223,7 @@ __device__ inline _Tp __gather(const __texture &__t, float __x, float __y,
   _Words __four = 0;
 #pragma nounroll
   for (int __i = 0; __i != 4; ++__i) {
-    _Words __words = __sample_any<__shape_2d, _Words>(
+    _Words __words = __any_format<__shape_2d, _Words>(
         __t, __t.__sampler & ~__sampler_linear,
         (__x + (__i == 1 || __i == 2)) / __width, (__y + (__i < 2)) / __height,
         0);
