@@ -130,7 +130,9 @@ typedef enum weft_kernel_flag {
   WEFT_KERNEL_CHECKED = 16,
   /* Neighbouring groups go through memory together, so long ranges of them
    * matter more than an even load. */
-  WEFT_KERNEL_LONG_RANGES = 32
+  WEFT_KERNEL_LONG_RANGES = 32,
+  /* Each call of the entry has microseconds of work, whatever its range. */
+  WEFT_KERNEL_COSTLY_CALLS = 64
 } weft_kernel_flag;
 
 typedef struct weft_kernel weft_kernel;

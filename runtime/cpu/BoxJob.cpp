@@ -60,7 +60,8 @@ Chunking weft::rt::chooseChunking(const weft_group_range &Box,
 /// little, and small ones leave work for others where it turns out to be heavy.
 class BoxJob::ClaimSizer {
 public:
-  explicit ClaimSizer(bool Alone) : Alone(Alone), Since(weft_time_ns()) {}
+  ClaimSizer(bool Alone, uint64_t ShortestClaimNs)
+      : Alone(Alone), ShortestClaimNs(ShortestClaimNs), Since(weft_time_ns()) {}
 
   uint32_t claimFrom(uint32_t Left) const {
     if (Alone)
@@ -82,8 +83,9 @@ public:
   }
 
 private:
-  static constexpr uint64_t ShortestClaimNs = 3'000, LongestClaimNs = 500'000;
+  static constexpr uint64_t LongestClaimNs = 500'000;
   const bool Alone;
+  const uint64_t ShortestClaimNs;
   uint64_t Since, LastTime = 1, LastChunks = 0;
 };
 
@@ -137,7 +139,7 @@ bool BoxJob::workInOrder(unsigned Slot, const RunFlag &While, uint64_t &Done) {
 }
 
 bool BoxJob::workOnShares(unsigned Slot, const RunFlag &While, uint64_t &Done) {
-  ClaimSizer Claims(/*Alone=*/width() == 1);
+  ClaimSizer Claims(/*Alone=*/width() == 1, Chunks.ShortestClaimNs);
   for (unsigned Step = 0; Step != width(); ++Step) {
     std::atomic<ChunkRange> &Left = Shares[(Slot + Step) % width()].Left;
     for (ChunkRange Seen = Left; Seen.Begin != Seen.End; Seen = Left) {

@@ -28,6 +28,8 @@ struct Chunking {
   /// Hand out single groups, in increasing order.
   bool Ordered = false;
   Step Together = {1, 1, 1};
+  /// A claim should take so long, unless less is left.
+  uint64_t ShortestClaimNs = 3'000;
 };
 
 /// Chunks that let compiled code merge neighbouring groups (whole rows, several

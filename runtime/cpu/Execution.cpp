@@ -88,6 +88,10 @@ Chunking Execution::chunking(const weft_group_range &Groups,
   Step Wanted = step();
   if (Wanted == Unshared)
     return {groupCount(Groups)};
-  return chooseChunking(Groups, L.Geometry.local_size, Wanted, Slots,
-                        L.Kernel->flags & WEFT_KERNEL_LONG_RANGES);
+  Chunking Chunks = chooseChunking(Groups, L.Geometry.local_size, Wanted, Slots,
+                                   L.Kernel->flags & WEFT_KERNEL_LONG_RANGES);
+  constexpr uint64_t CostlyClaimNs = 300'000;
+  if (L.Kernel->flags & WEFT_KERNEL_COSTLY_CALLS)
+    Chunks.ShortestClaimNs = CostlyClaimNs;
+  return Chunks;
 }

@@ -8,12 +8,12 @@
 // CHECK-LABEL: define {{.*}} @histogram(
 // CHECK: atomicrmw add {{.*}} syncscope("weft-privatized")
 // CHECK: atomicrmw sub {{.*}} syncscope("weft-privatized")
-// CHECK: atomicrmw max {{.*}} syncscope("weft-privatized")
+// CHECK: atomicrmw or {{.*}} syncscope("weft-privatized")
 KERNEL(histogram) {
   atomic_inc(BIN);
   atomic_dec(bins);
-  atomic_fetch_max_explicit((global atomic_int *)other, in[0],
-                            memory_order_relaxed);
+  atomic_fetch_or_explicit((global atomic_int *)other, in[0],
+                           memory_order_relaxed);
 }
 
 // CHECK-LABEL: define {{.*}} @reads_the_bins(
@@ -21,6 +21,8 @@ KERNEL(reads_the_bins) {
   atomic_inc(BIN);
   other[0] = bins[1];
 }
+
+KERNEL(finds_extremes) { atomic_max(BIN, in[0]); }
 
 KERNEL(mixes_operations) {
   atomic_inc(BIN);

@@ -6,6 +6,7 @@ weft_add_library(WeftCPUPrepare
   Footprints.cpp
   Interchange.cpp
   Recurrences.cpp
+  ReductionTable.cpp
   Reductions.cpp
   Results.cpp
   Rounding.cpp

@@ -1,6 +1,7 @@
 //===- Replicate.cpp - One instruction, lane by lane ----------------------===//
 
 #include "Widen.h"
+#include "weft/IR/Atomics.h"
 #include "weft/IR/Remarks.h"
 
 using namespace llvm;
@@ -53,7 +54,9 @@ void weft::replicate(StepBuilder &B, Instruction &I, unsigned Part) {
                       ? nullptr
                       : Constant::getNullValue(B.getWideType(I.getType()));
   Value *Mask = B.getMask(&I, Part);
-  if (Mask || isa<CallInst>(I))
+  // A privatized update becomes too much code to have it for each lane.
+  auto *Update = dyn_cast<AtomicRMWInst>(&I);
+  if (Mask || isa<CallInst>(I) || (Update && isPrivatized(*Update)))
     Result = emitLaneLoop(B, Mask, Result, RunLane);
   else
     for (unsigned Lane : seq(B.T.Width))

@@ -13,7 +13,7 @@ from .expressions import bits, members
 from .helpers import CallStatements
 from .images import PARAMETERS, ImageStatements
 from .launches import Shape, choose_shape
-from .rewritten import RewrittenStatements, choose_tally
+from .rewritten import RewrittenStatements, choose_reduction
 from .scope import Jump, Place, Scope
 from .syntax import INTEGERS, STATEMENT, WORD, Function, Level, Node, needed, node
 from .unspecified import UnspecifiedStatements
@@ -43,7 +43,7 @@ FEATURES = {
     "waits": 0.06,
     "unspecified": 0.1,
     "windows": 0.1,
-    "tallies": 0.08,
+    "reductions": 0.08,
     "components": 0.08,
     "images": 0.08,
     "halves": 0.04,
@@ -170,8 +170,8 @@ def generate(seed: int, cuda: bool) -> Kernel:
     variables = declare_variables(scope)
     names = ("a", "same") if "aliases" in features else ("a",)
     outputs = [storage.declare_output(scope, shape, names)]
-    if "tallies" in features:
-        scope.tally = choose_tally(scope)
+    if "reductions" in features:
+        scope.reduction = choose_reduction(scope)
     else:
         outputs.append(storage.declare_output(scope, shape, ("b",)))
     statements = (CUDAStatements if cuda else OpenCLStatements)(scope, inputs, outputs)
@@ -188,7 +188,7 @@ def generate(seed: int, cuda: bool) -> Kernel:
         body.append(statements.read_phase(closed=False))
     body += digest(scope, variables + scope.shared, "".join(map(str, body)))
 
-    types = outputs[0].type, (scope.tally or outputs[1]).type, inputs[0].type
+    types = outputs[0].type, (scope.reduction or outputs[1]).type, inputs[0].type
     signature = header(scope, shape, deserts, *types)
     function = Function(signature, scope.declarations, Node(STATEMENT, body))
     return Kernel(scope.kernel, cuda, scope.definitions, function, shape.launches)

@@ -7,7 +7,7 @@ short vectors that stay in memory's order (lib/CPU/Vectorize/MemoryOrder.cpp).
 from . import indices
 from .expressions import INPUT_BYTES, condition, integer
 from .idioms import IdiomaticStatements
-from .scope import Index, Scope, Tally
+from .scope import Index, Scope, Reduction
 from .statements import Rule
 from .storage import BUNDLES, OUTPUT_BYTES, subscript
 from .syntax import FENCED, OPAQUE, STATEMENT, VECTORS, Level, Node, is_float, node, size_of
@@ -15,10 +15,10 @@ from .syntax import FENCED, OPAQUE, STATEMENT, VECTORS, Level, Node, is_float, n
 ELEMENTS = ["uchar", "char", "ushort", "short", "uint", "uint"]
 
 
-def choose_tally(scope: Scope) -> Tally:
+def choose_reduction(scope: Scope) -> Reduction:
     wide = [] if scope.cuda else ["ulong", "long"]
     operations = scope.pick(*[("add", "sub")] * 3, ("min",), ("max",), ("and",), ("or",), ("xor",))
-    return Tally(scope.pick("uint", "uint", "int", *wide), operations)
+    return Reduction(scope.pick("uint", "uint", "int", *wide), operations)
 
 
 class RewrittenStatements(IdiomaticStatements):
@@ -29,7 +29,7 @@ class RewrittenStatements(IdiomaticStatements):
         return super().simple_rules() + [
             (16 * ("windows" in features), self.window),
             (8 * ("windows" in features), self.look_up),
-            (22 * ("tallies" in features), self.count),
+            (22 * ("reductions" in features), self.count),
             (22 * ("components" in features), self.components),
         ]
 
@@ -83,20 +83,20 @@ class RewrittenStatements(IdiomaticStatements):
         return node(STATEMENT, pattern, subscript(scope, Level.ITEM, rows, indirect=0.7))
 
     def count(self) -> Node:
-        """Cells 1,024 apart take each other's place in the table that collects updates."""
-        scope, tally = self.scope, self.scope.tally
-        assert tally
-        prefix = "atom" if size_of(tally.type) == 8 else "atomic"
-        half = OUTPUT_BYTES // size_of(tally.type) // 2
-        operand = integer(scope, tally.type, scope.pick(Level.GROUP, Level.ITEM, Level.ITEM), 1)
+        """Cells 4,096 apart take each other's place in the table that collects updates."""
+        scope, reduction = self.scope, self.scope.reduction
+        assert reduction
+        prefix = "atom" if size_of(reduction.type) == 8 else "atomic"
+        half = OUTPUT_BYTES // size_of(reduction.type) // 2
+        operand = integer(scope, reduction.type, scope.pick(Level.GROUP, Level.ITEM, Level.ITEM), 1)
         if scope.chance(0.12):
             # Each item has a cell in the second half, where order matters.
-            call = f"{prefix}_{scope.pick(*tally.operations, 'xor', 'max')}(&b[{half} + g], $)"
+            call = f"{prefix}_{scope.pick(*reduction.operations, 'xor', 'max')}(&b[{half} + g], $)"
             use = scope.pick("", f"{self.accumulator()} += ")
             return node(STATEMENT, f"{use}{call};\n", operand)
-        cells, step = scope.pick((1, 1), (4, 1), (256, 1), (half, 1), (4, 1024), (8, 512))
+        cells, step = scope.pick((1, 1), (4, 1), (256, 1), (half, 1), (2, half // 2), (8, 512))
         cell = subscript(scope, scope.pick(Level.GROUP, *[Level.ITEM] * 4), cells, indirect=0.6)
-        call = f"{prefix}_{scope.pick(*tally.operations)}(&b[($) * {step}], $)"
+        call = f"{prefix}_{scope.pick(*reduction.operations)}(&b[($) * {step}], $)"
         return node(STATEMENT, f"{call};\n", cell, operand)
 
     def component_step(self, type_name: str) -> Node:

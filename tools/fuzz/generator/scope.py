@@ -48,7 +48,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Tally:
+class Reduction:
     """The buffer `b`, if items only update it atomically."""
 
     type: str
@@ -81,7 +81,7 @@ class Scope:
     atoms: list[Index] = field(default_factory=list)
     places: list[Place] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)
-    tally: Tally | None = None
+    reduction: Reduction | None = None
     # Readable places in memory that items share, which depend on the phase.
     shared: list[Place] = field(default_factory=list)
     jumps: list[Jump] = field(default_factory=list)

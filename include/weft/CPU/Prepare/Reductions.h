@@ -1,10 +1,9 @@
 //===- Reductions.h - Atomic updates that a thread may collect --*- C++ -*-===//
 //
 // A privatized reduction is a buffer that a kernel only adds to, such as a
-// histogram, or updates with one other integer operation whose order does not
-// matter. If the kernel signals to no one and waits for no one, each thread may
-// collect its updates and make them together, unless their scope includes the
-// host.
+// histogram, or updates with one bitwise operation. If the kernel signals to no
+// one and waits for no one, each thread may collect its updates and make them
+// together, unless their scope includes the host.
 //
 // Programs also watch counters of a narrower scope, to show their progress. So
 // a thread collects only once its updates come in quick succession, which is
