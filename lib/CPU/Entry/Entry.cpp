@@ -17,10 +17,10 @@ using namespace llvm;
 using namespace weft;
 
 namespace {
-/// Emits one variant's loops over the groups, into the entry.
-class GroupLoops {
+/// Emits one variant's loop over the groups, into the entry.
+class GroupLoop {
 public:
-  GroupLoops(IRBuilderBase &B, Function &Kernel)
+  GroupLoop(IRBuilderBase &B, Function &Kernel)
       : B(B), Kernel(Kernel), V(getVariant(Kernel)),
         Entry(*B.GetInsertBlock()->getParent()),
         Args(getEntryParam(Entry, EntryParam::Args)),
@@ -33,7 +33,7 @@ private:
   void loadArguments();
   void placeVariables();
   Value *getGroupsPerBox(unsigned Dim);
-  void emitDimension(unsigned Dim);
+  Value *emitExtent(unsigned Dim, Value *Group, Value *Step, Value *End);
   void emitBox();
 
   IRBuilderBase &B;
@@ -44,11 +44,12 @@ private:
   SmallVector<Value *> Values;
   bool HasPerItemStorage = hasPerItemStorage(Kernel);
   Value *LocalBegin = nullptr, *LocalEnd = nullptr;
-  std::array<Value *, 3> FirstGroup, Extents;
+  std::array<PHINode *, 3> FirstGroup;
+  std::array<Value *, 3> Extents;
 };
 } // namespace
 
-void GroupLoops::loadArguments() {
+void GroupLoop::loadArguments() {
   Signature Sig = getSignature(Kernel);
   for (auto [Arg, Param] : zip(Kernel.args(), Sig.Params)) {
     if (Arg.hasByValAttr() && Sig.ArgsSize > MaxStackBytes) {
@@ -73,7 +74,7 @@ void GroupLoops::loadArguments() {
   }
 }
 
-void GroupLoops::placeVariables() {
+void GroupLoop::placeVariables() {
   ArenaLayout Layout = emitArenaLayout(B, Kernel);
   Value *Dynamic = loadField(B, B.getInt64Ty(), Geometry,
                              offsetof(weft_geometry, dynamic_local_offset));
@@ -95,7 +96,7 @@ void GroupLoops::placeVariables() {
   }
 }
 
-Value *GroupLoops::getGroupsPerBox(unsigned Dim) {
+Value *GroupLoop::getGroupsPerBox(unsigned Dim) {
   if (!V.Merged[Dim] || (HasPerItemStorage && Dim > 0))
     return B.getInt64(1);
   Value *Items = createEnqueuedSize(B, V, Dim);
@@ -106,7 +107,7 @@ Value *GroupLoops::getGroupsPerBox(unsigned Dim) {
   return B.CreateUDiv(B.getInt64(WEFT_MAX_GROUP_ITEMS), Items);
 }
 
-void GroupLoops::emitBox() {
+void GroupLoop::emitBox() {
   auto IsInArena = [&](IRBuilderBase &Here, Value *Ptr, Value *Begin,
                        Value *End) {
     Value *Offset = Here.CreatePtrDiff(Here.getInt8Ty(), Ptr, Arena);
@@ -139,40 +140,64 @@ void GroupLoops::emitBox() {
   moveBody(B, Kernel, Values);
 }
 
-void GroupLoops::emitDimension(unsigned Dim) {
-  auto Load = [&](uint64_t Offset) {
-    return loadField(B, B.getInt64Ty(), Groups, Offset + 8 * Dim);
-  };
-  Value *Begin = Load(offsetof(weft_group_range, begin));
-  Value *End = Load(offsetof(weft_group_range, end));
-  Value *Step = getGroupsPerBox(Dim);
-  emitLoop(B, Begin, End, Step, "group." + Twine("xyz"[Dim]),
-           [&](Value *Group) {
-             Value *Size = createEnqueuedSize(B, V, Dim), *Extent = Size;
-             if (V.Merged[Dim])
-               Extent = B.CreateNUWMul(
-                   Size, B.CreateBinaryIntrinsic(Intrinsic::umin, Step,
-                                                 B.CreateSub(End, Group)));
-             if (!V.has(WEFT_FACT_WHOLE_GROUPS))
-               Extent = B.CreateBinaryIntrinsic(
-                   Intrinsic::umin, Extent,
-                   B.CreateSub(createMarker(B, Marker::GlobalSize, Dim),
-                               B.CreateMul(Group, Size)));
-             FirstGroup[Dim] = Group;
-             Extents[Dim] = B.CreateTrunc(Extent, B.getInt32Ty());
-             if (Dim > 0)
-               return emitDimension(Dim - 1);
-             if (V.Linear)
-               Extents[0] =
-                   B.CreateMul(Extents[0], B.CreateMul(Extents[1], Extents[2]));
-             emitBox();
-           });
+/// The items that the box at \p Group has in \p Dim, as i32.
+Value *GroupLoop::emitExtent(unsigned Dim, Value *Group, Value *Step,
+                             Value *End) {
+  Value *Size = createEnqueuedSize(B, V, Dim), *Extent = Size;
+  if (V.Merged[Dim])
+    Extent =
+        B.CreateNUWMul(Size, B.CreateBinaryIntrinsic(Intrinsic::umin, Step,
+                                                     B.CreateSub(End, Group)));
+  if (!V.has(WEFT_FACT_WHOLE_GROUPS))
+    Extent = B.CreateBinaryIntrinsic(
+        Intrinsic::umin, Extent,
+        B.CreateSub(createMarker(B, Marker::GlobalSize, Dim),
+                    B.CreateMul(Group, Size)));
+  return B.CreateTrunc(Extent, B.getInt32Ty());
 }
 
-void GroupLoops::emit() {
+/// One loop counts through the boxes as an odometer does. In a nest of three,
+/// each index of the kernel would be a recurrence of all three, and LLVM would
+/// spend a large part of its time on those.
+void GroupLoop::emit() {
   loadArguments();
   placeVariables();
-  emitDimension(2);
+  std::array<Value *, 3> Begins, Ends, Steps;
+  for (unsigned Dim : seq(3)) {
+    auto Load = [&](uint64_t Offset) {
+      return loadField(B, B.getInt64Ty(), Groups, Offset + 8 * Dim);
+    };
+    Begins[Dim] = Load(offsetof(weft_group_range, begin));
+    Ends[Dim] = Load(offsetof(weft_group_range, end));
+    Steps[Dim] = getGroupsPerBox(Dim);
+  }
+
+  BasicBlock *Before = B.GetInsertBlock();
+  auto *Header = BasicBlock::Create(B.getContext(), "box", &Entry);
+  B.CreateBr(Header);
+  B.SetInsertPoint(Header);
+  for (unsigned Dim : seq(3)) {
+    FirstGroup[Dim] =
+        B.CreatePHI(B.getInt64Ty(), 2, "group." + Twine("xyz"[Dim]));
+    FirstGroup[Dim]->addIncoming(Begins[Dim], Before);
+  }
+  for (unsigned Dim : seq(3))
+    Extents[Dim] = emitExtent(Dim, FirstGroup[Dim], Steps[Dim], Ends[Dim]);
+  if (V.Linear)
+    Extents[0] = B.CreateMul(Extents[0], B.CreateMul(Extents[1], Extents[2]));
+  emitBox();
+
+  Value *Carries = B.getTrue();
+  for (unsigned Dim : seq(3)) {
+    Value *Next = B.CreateNUWAdd(
+        FirstGroup[Dim], B.CreateSelect(Carries, Steps[Dim], B.getInt64(0)));
+    Carries = B.CreateICmpUGE(Next, Ends[Dim]);
+    FirstGroup[Dim]->addIncoming(B.CreateSelect(Carries, Begins[Dim], Next),
+                                 B.GetInsertBlock());
+  }
+  auto *Done = BasicBlock::Create(B.getContext(), "box.done", &Entry);
+  B.CreateCondBr(Carries, Done, Header);
+  B.SetInsertPoint(Done);
 }
 
 static Function *createFunction(Function &Kernel, Type *Result,
@@ -226,7 +251,7 @@ static void fillEntry(Function &Entry, Function &Kernel, const Lowering &With) {
   if (With.getForcedWidth() == 1)
     Entry.addFnAttr(Attribute::NoImplicitFloat);
   IRBuilder<> B(&Entry.getEntryBlock());
-  GroupLoops(B, Kernel).emit();
+  GroupLoop(B, Kernel).emit();
   B.CreateRetVoid();
   loadMarkers(Entry, getEntryParam(Entry, EntryParam::Geometry));
   lowerOwnAtomics(Entry);
@@ -243,7 +268,8 @@ static void emitEntry(ArrayRef<Function *> Variants, const Lowering &With) {
   Code.CPUFeatures = getRequiredFeatures(With.Machine);
   // The runtime shares out the groups without knowing which variant will run.
   for (Function *Each : Variants) {
-    Summary.Flags |= getRecordedSummary(*Each).Flags & WEFT_KERNEL_LONG_RANGES;
+    Summary.Flags |= getRecordedSummary(*Each).Flags &
+                     (WEFT_KERNEL_LONG_RANGES | WEFT_KERNEL_COSTLY_CALLS);
     for (unsigned Dim : seq(3))
       if (getVariant(*Each).Merged[Dim])
         Code.Step[Dim] = std::max(Code.Step[Dim], getStepItems(*Each)[Dim]);
