@@ -11,8 +11,8 @@
 #include "weft/Analysis/Regions.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/ScalarEvolution.h"
-#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/UnrollLoop.h"
 
@@ -27,36 +27,71 @@ static constexpr unsigned MaxTinyTrips = 4;
 /// An array larger than this would not stay in registers.
 static constexpr unsigned MaxPromotedBytes = 640;
 
-static bool indexesPrivateArray(const Loop &L, ScalarEvolution &SE) {
-  for (BasicBlock *BB : L.blocks())
-    for (Instruction &I : *BB) {
-      Value *Ptr = getLoadStorePointerOperand(&I);
-      auto *Array =
-          dyn_cast_or_null<AllocaInst>(Ptr ? getObject(Ptr) : nullptr);
-      if (!Array || Array->getAllocationSize(I.getDataLayout())
-                            .value_or(TypeSize::getZero()) > MaxPromotedBytes)
-        continue;
-      // Unrolling is no use unless the index depends on counters alone.
-      const SCEV *Index = SE.removePointerBase(SE.getSCEV(Ptr));
-      if (!SE.isLoopInvariant(Index, &L) &&
-          !SCEVExprContains(Index,
-                            [&](const SCEV *Part) {
-                              const auto *Unknown = dyn_cast<SCEVUnknown>(Part);
-                              return Unknown &&
-                                     isa<LoadInst, Argument, CallInst>(
-                                         Unknown->getValue());
-                            }) &&
-          SCEVExprContains(Index, [&](const SCEV *Part) {
-            const auto *Counter = dyn_cast<SCEVAddRecExpr>(Part);
-            return Counter ? Counter->getLoop() == &L : isa<SCEVUnknown>(Part);
-          }))
-        return true;
+/// Whether \p Index would be a constant if all loops were unrolled. If so,
+/// \p Counters are the loops that would have to be.
+static bool isFixedByCounters(Value *Index, const LoopInfo &LI,
+                              SmallPtrSetImpl<const Loop *> &Counters) {
+  constexpr unsigned MaxSources = 256;
+  SmallSetVector<Value *, 16> Sources;
+  Sources.insert(Index);
+  for (size_t Next = 0; Next != Sources.size(); ++Next) {
+    if (isa<Constant, AllocaInst>(Sources[Next]))
+      continue;
+    auto *I = dyn_cast<Instruction>(Sources[Next]);
+    if (!I || Next > MaxSources)
+      return false;
+    if (auto *Load = dyn_cast<LoadInst>(I)) {
+      auto *Table = dyn_cast_or_null<GlobalVariable>(
+          getObject(Load->getPointerOperand()));
+      if (!Table || !Table->isConstant() || !Table->hasDefinitiveInitializer())
+        return false;
+    } else if (I->mayReadFromMemory() || getCalledMarker(I)) {
+      return false;
     }
-  return false;
+    Sources.insert_range(I->operand_values());
+    if (!isa<PHINode>(I) || !LI.isLoopHeader(I->getParent()))
+      continue;
+    const Loop *L = LI.getLoopFor(I->getParent());
+    Counters.insert(L);
+    // The latch alone bounds the count, whatever else may end the loop early.
+    auto *Latch = L->getLoopLatch()
+                      ? dyn_cast<BranchInst>(L->getLoopLatch()->getTerminator())
+                      : nullptr;
+    if (!Latch || !Latch->isConditional())
+      return false;
+    Sources.insert(Latch->getCondition());
+  }
+  return true;
+}
+
+/// The loops that keep private arrays in memory. An array with one index that
+/// depends on the data stays there anyway.
+static SmallPtrSet<const Loop *, 8> findArrayCounters(Function &F,
+                                                      const LoopInfo &LI) {
+  struct Uses {
+    SmallPtrSet<const Loop *, 4> Counters;
+    bool AreFixed = true;
+  };
+  DenseMap<AllocaInst *, Uses> Arrays;
+  for (Instruction &I : instructions(F)) {
+    Value *Ptr = getLoadStorePointerOperand(&I);
+    auto *Array = dyn_cast_or_null<AllocaInst>(Ptr ? getObject(Ptr) : nullptr);
+    if (!Array || Array->getAllocationSize(F.getDataLayout())
+                          .value_or(TypeSize::getZero()) > MaxPromotedBytes)
+      continue;
+    Uses &Of = Arrays[Array];
+    Of.AreFixed = Of.AreFixed && isFixedByCounters(Ptr, LI, Of.Counters);
+  }
+  SmallPtrSet<const Loop *, 8> Counters;
+  for (const Uses &Of : make_second_range(Arrays))
+    if (Of.AreFixed)
+      Counters.insert_range(Of.Counters);
+  return Counters;
 }
 
 /// The number of iterations to unroll \p L by, or 0.
-static unsigned chooseCount(const Loop &L, ScalarEvolution &SE) {
+static unsigned chooseCount(const Loop &L, ScalarEvolution &SE,
+                            bool IndexesArray) {
   unsigned Trips = SE.getSmallConstantTripCount(&L);
   uint64_t Size = 0;
   for (BasicBlock *BB : L.blocks()) {
@@ -70,7 +105,7 @@ static unsigned chooseCount(const Loop &L, ScalarEvolution &SE) {
   bool Wanted =
       (L.isInnermost() && Trips <= MaxTinyTrips && Size <= TinySize) ||
       (hasUnrollTransformation(&L) & TM_Force && Size <= RequestedSize) ||
-      indexesPrivateArray(L, SE);
+      IndexesArray;
   return Wanted ? Trips : 0;
 }
 
@@ -96,10 +131,10 @@ static bool unrollOnce(Function &F, FunctionAnalysisManager &AM) {
   auto &SE = AM.getResult<ScalarEvolutionAnalysis>(F);
   bool Changed = false;
   SmallVector<Loop *, 4> Loops = LI.getLoopsInPreorder();
-  for (Loop *L : reverse(Loops)) {
-    if (unsigned Count = chooseCount(*L, SE))
+  SmallPtrSet<const Loop *, 8> Counters = findArrayCounters(F, LI);
+  for (Loop *L : reverse(Loops))
+    if (unsigned Count = chooseCount(*L, SE, Counters.contains(L)))
       Changed |= unroll(*L, Count, AM);
-  }
   return Changed;
 }
 
