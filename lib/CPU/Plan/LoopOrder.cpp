@@ -5,6 +5,7 @@
 #include "weft/Analysis/Regions.h"
 #include "weft/Analysis/Waiting.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -54,6 +55,7 @@ static bool matchTest(StridedLoop &Found) {
     return false;
   match(Index, m_ZExtOrSExt(m_Value(Index)));
   Found.Index = dyn_cast<PHINode>(Index);
+  Found.IsLimitExcluded = CmpInst::isStrictPredicate(Stays);
   Found.IsLimitSigned = CmpInst::isSigned(Stays);
   return Found.Index && Found.Index->getParent() == Header &&
          Found.Limit->getType()->isIntegerTy() &&
@@ -75,6 +77,29 @@ static bool matchInduction(StridedLoop &Found, const Shapes &S) {
   return Found.Spacing[0] &&
          match(Index.getIncomingValueForBlock(L.getLoopLatch()),
                m_c_Add(m_Specific(&Index), m_Value(Found.Step)));
+}
+
+/// Bounds the number of iterations, if the limit and the step are constants.
+static void countTrips(StridedLoop &Found) {
+  auto *Limit = dyn_cast<ConstantInt>(Found.Limit);
+  auto *Step = dyn_cast<ConstantInt>(Found.Step);
+  Value *Start =
+      Found.Index->getIncomingValueForBlock(Found.L->getLoopPreheader());
+  ConstantRange Starts = computeConstantRangeIncludingKnownBits(
+      Start, /*ForSigned=*/false, Found.Index->getDataLayout());
+  // Then no index wraps, and signed and unsigned readings of it agree.
+  uint64_t Half = maxIntN(Starts.getBitWidth()) / 2;
+  if (!Limit || !Step || !Found.IsLimitExcluded || !Starts.isAllNonNegative() ||
+      Starts.isEmptySet() || Limit->isNegative() || Step->isZero() ||
+      Limit->getZExtValue() > Half || Step->getZExtValue() > Half)
+    return;
+  auto TripsFrom = [&](const APInt &First) {
+    uint64_t End = Limit->getZExtValue();
+    return divideCeil(End - std::min(First.getZExtValue(), End),
+                      Step->getZExtValue());
+  };
+  Found.MinTrips = TripsFrom(Starts.getUnsignedMax());
+  Found.MaxTrips = TripsFrom(Starts.getUnsignedMin());
 }
 
 /// Whether the loop is an outermost one whose rows start alike and jump far.
@@ -110,6 +135,10 @@ static std::optional<StridedLoop> matchLoop(Loop &L, const Shapes &S,
     if (!S.isUniform(V) || !isHoistable(V, L))
       return std::nullopt;
 
+  countTrips(Found);
+  if (Found.MaxTrips <= 1)
+    return Found;
+
   size_t Size = 0;
   for (BasicBlock *BB : L.blocks())
     Size += BB->size();
@@ -126,7 +155,8 @@ SmallVector<StridedLoop, 1> weft::findStridedLoops(const Shapes &S) {
   bool MayInterchange = !needsLockStep(Kernel);
   SmallVector<StridedLoop, 1> Loops;
   for (Loop *L : S.getLoops().getLoopsInPreorder())
-    if (Loops.empty() || !Loops.back().L->contains(L))
+    if (Loops.empty() || Loops.back().MaxTrips <= 1 ||
+        !Loops.back().L->contains(L))
       if (std::optional<StridedLoop> Found = matchLoop(*L, S, MayInterchange))
         Loops.push_back(std::move(*Found));
   return Loops;
@@ -135,7 +165,9 @@ SmallVector<StridedLoop, 1> weft::findStridedLoops(const Shapes &S) {
 void StridedLoop::print(raw_ostream &OS) const {
   Index->printAsOperand(OS, /*PrintType=*/false);
   OS << ": items " << Spacing[0] << " apart, ";
-  if (GoesOutside)
+  if (MaxTrips <= 1)
+    OS << "runs once at most\n";
+  else if (GoesOutside)
     OS << Streams.size() << " streams\n";
   else
     OS << "stays inside\n";

@@ -9,6 +9,9 @@
 //   for (; i < limit; i += step)
 //     body;
 //
+// Where constants show that the second loop runs at most once, it is an `if`.
+// That is often true of the whole loop, and then there is no copy.
+//
 //===----------------------------------------------------------------------===//
 
 #include "weft/Analysis/Waiting.h"
@@ -98,6 +101,23 @@ static void prefetchStreams(const StridedLoop &Found, ValueToValueMapTy &Copies,
   }
 }
 
+/// Lets \p L go round at most \p Trips times, which is 0 or 1. Once it is
+/// rotated, no loop is left.
+static void limitTrips(Loop &L, uint64_t Trips) {
+  assert(Trips <= 1);
+  BasicBlock *Header = L.getHeader();
+  IRBuilder<> B(Header, Header->begin());
+  PHINode *MayRun = B.CreatePHI(B.getInt1Ty(), 2, "may.run");
+  for (BasicBlock *From : predecessors(Header))
+    MayRun->addIncoming(B.getInt1(Trips && !L.contains(From)), From);
+  auto *Test = cast<BranchInst>(Header->getTerminator());
+  B.SetInsertPoint(Test);
+  Test->setCondition(
+      L.contains(Test->getSuccessor(0))
+          ? B.CreateLogicalAnd(MayRun, Test->getCondition())
+          : B.CreateLogicalOr(B.CreateNot(MayRun), Test->getCondition()));
+}
+
 static void split(const StridedLoop &Found, const Variant &V) {
   Loop &L = *Found.L;
   assert(L.getExitingBlock() == L.getHeader() && "only the header may leave");
@@ -106,15 +126,21 @@ static void split(const StridedLoop &Found, const Variant &V) {
     L.makeLoopInvariant(Invariant, Changed);
   BasicBlock *Before = L.getLoopPreheader();
   IRBuilder<> B(Before->getTerminator());
-  Value *AtFirst = emitRoom(B, Found, V);
   // A negative step is a large one here, and so ends the copy.
   Value *Step = B.CreateZExt(B.CreateFreeze(Found.Step), B.getInt64Ty());
+  uint64_t Uneven = Found.MaxTrips - Found.MinTrips;
+  Value *AtFirst = Uneven <= 1
+                       ? B.CreateMul(B.getInt64(Found.MinTrips),
+                                     B.CreateZExt(Found.Step, B.getInt64Ty()))
+                       : emitRoom(B, Found, V);
   Value *Prefetches = B.CreateAnd(
       B.CreateICmpULE(createExtent(B, V, 0), B.getInt32(MaxPrefetchingExtent)),
       B.CreateICmpUGE(Step, B.getInt64(MinPrefetchingStep)));
 
   ValueToValueMapTy Copies;
   copyLoop(L, Copies);
+  if (Uneven <= 1)
+    limitTrips(L, Uneven);
   auto *Header = cast<BasicBlock>(Copies[L.getHeader()]);
   auto *Latch = cast<BasicBlock>(Copies[L.getLoopLatch()]);
   B.SetInsertPoint(Header->begin());
@@ -154,6 +180,10 @@ void weft::interchangeLoops(Function &Kernel, Optimizer &Passes) {
   bool HasMoved = false;
   for (const StridedLoop &Found : findStridedLoops(S)) {
     LLVM_DEBUG(Found.print(dbgs() << Kernel.getName() << ": "));
+    if (Found.MaxTrips <= 1) {
+      limitTrips(*Found.L, Found.MaxTrips);
+      continue;
+    }
     ++NumCopied;
     split(Found, V);
     HasMoved |= Found.GoesOutside;

@@ -25,6 +25,9 @@ struct StridedLoop {
   llvm::PHINode *Index = nullptr;
   llvm::Value *Limit = nullptr, *Step = nullptr;
   bool IsLimitSigned = false;
+  bool IsLimitExcluded = false;
+  /// Bounds on the iterations of any item.
+  uint64_t MinTrips = 0, MaxTrips = UINT64_MAX;
   /// How much later each item starts than its neighbour, in each dimension.
   std::array<uint64_t, 3> Spacing = {};
   /// Its iterations are better run for the whole box, one after another. Then
@@ -37,8 +40,8 @@ struct StridedLoop {
   void print(llvm::raw_ostream &OS) const;
 };
 
-/// The strided loops of a kernel that have no barrier, and lie in no other.
-/// \p S describes the box. Rotated loops are not recognized.
+/// The strided loops of a kernel that have no barrier, and lie in no other that
+/// repeats. \p S describes the box. Rotated loops are not recognized.
 llvm::SmallVector<StridedLoop, 1> findStridedLoops(const Shapes &S);
 
 } // namespace weft
