@@ -15,8 +15,8 @@
 using namespace llvm;
 using namespace weft;
 
-static constexpr uint64_t MaxBytes = 128;
-static constexpr size_t MaxPieces = 32;
+static constexpr uint64_t MaxBytes = 256;
+static constexpr size_t MaxPieces = 64;
 
 namespace {
 
