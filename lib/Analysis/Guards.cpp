@@ -18,18 +18,35 @@ static constexpr unsigned MaxDepth = 12;
 /// group of 128 and 32 in one of 256. The mean of those, in whole vectors of 8:
 static constexpr unsigned MeanTreeLevel = (127 / 7 + 255 / 8) / 2 / 8 * 8;
 
+static bool hasEffects(const Instruction &I) {
+  return I.mayHaveSideEffects() && !isCommit(I);
+}
+
 /// Whether an item that enters \p BB returns soon, and leaves no trace that any
 /// other item would not leave too.
 static bool isIdle(BasicBlock &BB, unsigned Depth = 0) {
-  return Depth < 6 &&
-         none_of(
-             BB,
-             [](Instruction &I) {
-               return I.mayHaveSideEffects() && !isCommit(I);
-             }) &&
+  return Depth < 6 && none_of(BB, hasEffects) &&
          all_of(
              successors(&BB),
              [&](BasicBlock *Next) { return isIdle(*Next, Depth + 1); });
+}
+
+bool weft::canHoist(Value *V, unsigned Depth) {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I)
+    return true;
+  if (Depth > MaxDepth || isa<PHINode>(I) || isPerItemOperation(*I))
+    return false;
+  if (std::optional<Marker> Kind = getCalledMarker(I))
+    return !isItemId(*Kind) && *Kind != Marker::Slot && *Kind < Marker::Barrier;
+  // Every item runs the start of the first block, which writes nothing.
+  BasicBlock &BB = *I->getParent();
+  return ((!I->mayReadFromMemory() && isSafeToSpeculativelyExecute(I)) ||
+          (BB.isEntryBlock() &&
+           none_of(make_range(BB.begin(), std::next(I->getIterator())),
+                   hasEffects))) &&
+         all_of(I->operands(),
+                [&](Value *Op) { return canHoist(Op, Depth + 1); });
 }
 
 namespace {
@@ -39,7 +56,7 @@ public:
   Guards run();
 
 private:
-  bool isLimit(Value *V, unsigned Depth = 0) const;
+  bool isLimit(Value *V) const { return S.isUniform(V) && canHoist(V); }
   bool solve(Value *V, bool IsSigned, Bound &Result) const;
   void addBounds(CmpInst::Predicate Predicate, Bound Solved);
   bool addInterval(CmpInst::Predicate Predicate, Value *V, Value *Limit);
@@ -52,22 +69,6 @@ private:
   Guards Found;
 };
 } // namespace
-
-bool GuardFinder::isLimit(Value *V, unsigned Depth) const {
-  auto *I = dyn_cast<Instruction>(V);
-  if (!I)
-    return true;
-  if (Depth > MaxDepth || !S.isUniform(I) || isa<PHINode>(I))
-    return false;
-  if (std::optional<Marker> Kind = getCalledMarker(I))
-    return !isItemId(*Kind) && *Kind != Marker::Slot && *Kind < Marker::Barrier;
-  // Every item runs the first block, and it writes nothing.
-  bool AlwaysRuns = I->getParent()->isEntryBlock();
-  return (AlwaysRuns ||
-          (!I->mayReadFromMemory() && isSafeToSpeculativelyExecute(I))) &&
-         all_of(I->operands(),
-                [&](Value *Op) { return isLimit(Op, Depth + 1); });
-}
 
 static CallInst *getNarrowId(Value *V) {
   std::optional<Marker> Kind = getCalledMarker(V);
@@ -228,9 +229,7 @@ bool GuardFinder::addCondition(Value *Condition, bool Holds) {
 Guards GuardFinder::run() {
   for (BasicBlock *BB = &F.getEntryBlock();;) {
     auto *Branch = dyn_cast<BranchInst>(BB->getTerminator());
-    if (!Branch || any_of(*BB, [](Instruction &I) {
-          return I.mayHaveSideEffects() && !isCommit(I);
-        }))
+    if (!Branch || any_of(*BB, hasEffects))
       break;
     unsigned Busy = 0;
     if (Branch->isConditional()) {

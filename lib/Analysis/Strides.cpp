@@ -305,7 +305,7 @@ Stride StrideRules::deriveInteger() const {
     if (Stride Both = meet(operand(1u), operand(2u));
         Both.isLinear() && operand(0u).isUniform())
       return Both;
-    // A dividend is negated like this in the rare case that its divisor is -1.
+    // A quotient is negated like this in the rare case that its divisor is -1.
     if (match(I.getOperand(1), m_Neg(m_Specific(I.getOperand(2)))))
       return blend(operand(2u), operand(2u));
     return blend(operand(1u), operand(2u));

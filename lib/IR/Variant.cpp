@@ -173,6 +173,18 @@ Value *weft::createOrigin(IRBuilderBase &B, const Variant &V, unsigned Dim) {
   return B.CreateAdd(Origin, createMarker(B, Marker::GlobalOffset, Dim));
 }
 
+Value *weft::createItemId(IRBuilderBase &B, const Variant &V,
+                          const CallInst &Id, Value *Index) {
+  Type *Ty = Id.getType();
+  Index = B.CreateZExt(Index, Ty);
+  if (isMarkerCall(&Id, Marker::LocalId))
+    return Index;
+  bool IsSmall = Ty->isIntegerTy(32);
+  Value *Origin = B.CreateTrunc(createOrigin(B, V, getDimension(Id)), Ty, "",
+                                IsSmall, IsSmall);
+  return B.CreateAdd(Origin, Index, "global_id", IsSmall, IsSmall);
+}
+
 GlobalVariable *weft::createStorage(Module &M, Storage Kind, Type *Ty,
                                     Align Alignment, const Twine &Name) {
   // The true length of a per-item array is known only at run time. To the

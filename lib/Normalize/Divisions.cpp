@@ -44,17 +44,19 @@ static void guard(Instruction &I) {
 
   Value *IsZeroOrMinusOne = B.CreateICmpULE(B.CreateAdd(Divisor, One), One);
   I.setOperand(1, B.CreateSelect(IsZeroOrMinusOne, One, Divisor));
-  // x % -1 is x % 1, but x / -1 is -x / 1.
+  // x % -1 is x % 1, but x / -1 is -(x / 1).
   if (I.getOpcode() == Instruction::SDiv) {
+    Instruction *Quotient = B.Insert(I.clone());
     Value *Negates = B.CreateICmpEQ(Divisor, Constant::getAllOnesValue(Ty));
-    Value *Dividend = I.getOperand(0);
-    I.setOperand(0, B.CreateSelect(Negates, B.CreateNeg(Dividend), Dividend));
+    I.replaceAllUsesWith(
+        B.CreateSelect(Negates, B.CreateNeg(Quotient), Quotient));
+    I.eraseFromParent();
   }
 }
 
 void weft::guardDivisions(Module &M) {
   for (Function &F : M)
-    for (Instruction &I : instructions(F))
+    for (Instruction &I : make_early_inc_range(instructions(F)))
       if (I.isIntDivRem() && !cannotTrap(I))
         guard(I);
 }

@@ -48,8 +48,11 @@ struct Guards {
   void print(llvm::raw_ostream &OS) const;
 };
 
-/// Finds the guards at the start of \p F, a region. Each term can be computed
-/// before any item has run, by copying the instructions that it depends on.
+/// Whether \p V, a value of a region, is the same for all items, and can be
+/// computed before any has run by copying the instructions that it depends on.
+bool canHoist(llvm::Value *V, unsigned Depth = 0);
+
+/// Finds the guards at the start of \p F, a region. Each term canHoist.
 Guards findGuards(llvm::Function &F, const Shapes &S);
 
 } // namespace weft

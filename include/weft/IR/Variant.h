@@ -74,6 +74,9 @@ llvm::Value *createLinearIndex(llvm::IRBuilderBase &B, const Variant &V);
 /// The global id, as i64, of the running box's first item.
 llvm::Value *createOrigin(llvm::IRBuilderBase &B, const Variant &V,
                           unsigned Dim);
+/// What \p Id, a LocalId or GlobalId marker, is for the item at \p Index.
+llvm::Value *createItemId(llvm::IRBuilderBase &B, const Variant &V,
+                          const llvm::CallInst &Id, llvm::Value *Index);
 
 /// Memory that the CPU pipeline adds to a kernel. It is a local variable until
 /// the arena is laid out.

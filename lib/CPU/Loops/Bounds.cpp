@@ -1,37 +1,25 @@
 //===- Bounds.cpp - The items of a box that have work ---------------------===//
 
-#include "Bounds.h"
+#include "weft/CPU/Loops/Bounds.h"
+#include "Hoister.h"
 #include "weft/Transforms/Building.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace weft;
 
-/// Computes a uniform value of the region outside it.
-static Value *hoist(IRBuilderBase &B, Value *V, ArrayRef<Value *> Args,
-                    DenseMap<Value *, Value *> &Hoisted) {
-  if (auto *Arg = dyn_cast<Argument>(V))
-    return Args[Arg->getArgNo()];
-  auto *I = dyn_cast<Instruction>(V);
-  if (!I)
-    return V;
-  if (Value *Known = Hoisted.lookup(I))
-    return Known;
-  Instruction *Copy = I->clone();
-  for (Use &U : Copy->operands())
-    U = hoist(B, U, Args, Hoisted);
-  Copy->dropUBImplyingAttrsAndMetadata();
-  return Hoisted[I] = B.Insert(Copy, I->getName());
-}
-
-std::array<ItemRange, 3> weft::emitRanges(IRBuilderBase &B, const Variant &V,
-                                          const Guards &Found,
-                                          ArrayRef<Value *> Args) {
-  std::array<ItemRange, 3> Ranges;
-  for (unsigned Dim : seq(3))
+ItemRanges weft::emitRanges(IRBuilderBase &B, const Variant &V,
+                            const Guards &Found, ArrayRef<Value *> Args) {
+  ItemRanges Ranges;
+  for (unsigned Dim : seq(3)) {
     Ranges[Dim] = {B.getInt32(0), createExtent(B, V, Dim)};
+    // This changes nothing, but shows the item loops that they need no edge.
+    if (V.Merged[Dim] && V.LocalSize && V.has(WEFT_FACT_WHOLE_GROUPS))
+      Ranges[Dim].End = B.CreateAnd(
+          Ranges[Dim].End, B.getInt32(~0u << countr_zero((*V.LocalSize)[Dim])));
+  }
 
-  DenseMap<Value *, Value *> Hoisted;
+  Hoister Outside(B, Args);
   for (const Bound &Limit : Found.Bounds) {
     bool IsNarrow = all_of(Limit.Terms, [](const GuardTerm &Term) {
       return Term.V->getType()->getIntegerBitWidth() <= 32;
@@ -39,10 +27,8 @@ std::array<ItemRange, 3> weft::emitRanges(IRBuilderBase &B, const Variant &V,
     Type *Exact = B.getIntNTy(IsNarrow ? 64 : 128);
     Value *Sum = ConstantInt::getSigned(Exact, Limit.Constant);
     for (const GuardTerm &Term : Limit.Terms) {
-      Value *Part = hoist(B, Term.V, Args, Hoisted);
-      if (!isa<ConstantInt>(Part))
-        Part = B.CreateFreeze(Part);
-      Part = B.CreateIntCast(Part, Exact, Term.IsSigned);
+      Value *Part =
+          B.CreateIntCast(Outside.hoistAndFreeze(Term.V), Exact, Term.IsSigned);
       Sum = Term.IsNegated ? B.CreateSub(Sum, Part) : B.CreateAdd(Sum, Part);
     }
     unsigned Dim = getDimension(*Limit.Id);

@@ -1,6 +1,8 @@
 weft_add_library(WeftCPULoops
   Bounds.cpp
   CutIds.cpp
+  CutIndex.cpp
+  Hoister.cpp
   ItemForm.cpp
   ItemLoops.cpp
   OwnLoops.cpp

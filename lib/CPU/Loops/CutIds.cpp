@@ -102,14 +102,7 @@ void weft::cutIds(Function &Region, const IdCut &Cut, Optimizer &Passes) {
                                      B.getInt32(Cut.Columns));
       New = B.CreateNUWAdd(Before, createItemIndex(B, V, 0));
     }
-    New = B.CreateZExt(New, Id->getType());
-    if (isMarkerCall(Id, Marker::GlobalId)) {
-      bool IsSmall = Id->getType()->isIntegerTy(32);
-      New =
-          B.CreateAdd(B.CreateTrunc(createOrigin(B, Flat, Dim), Id->getType()),
-                      New, "global_id", IsSmall, IsSmall);
-    }
-    Id->replaceAllUsesWith(New);
+    Id->replaceAllUsesWith(createItemId(B, Flat, *Id, New));
     Id->eraseFromParent();
   }
   Passes.run(Region, "early-cse,instcombine<no-verify-fixpoint>");

@@ -10,6 +10,8 @@
 #include "weft/Analysis/Waiting.h"
 #include "weft/CPU/Vectorize/Vectorize.h"
 #include "weft/Transforms/Building.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
 using namespace weft;
@@ -18,7 +20,7 @@ namespace {
 class ItemLoops {
 public:
   ItemLoops(IRBuilderBase &B, Function &Region, const RegionPlan &Plan,
-            ArrayRef<Value *> Args, std::array<ItemRange, 3> Ranges,
+            ArrayRef<Value *> Args, ItemRanges Ranges,
             const YieldingSteps *Rounds)
       : B(B), Region(Region), Plan(Plan), T(Plan.Step), Loops(Plan.Loops),
         Args(Args), Ranges(Ranges), Rounds(Rounds),
@@ -42,7 +44,7 @@ private:
   const Tile &T;
   std::array<bool, 3> Loops;
   ArrayRef<Value *> Args;
-  std::array<ItemRange, 3> Ranges;
+  ItemRanges Ranges;
   const YieldingSteps *Rounds;
   Variant Assumed;
   /// The first item of the step being emitted.
@@ -59,15 +61,7 @@ void weft::insertStep(IRBuilderBase &B, Function &Step, ArrayRef<Value *> Args,
           return Here.getInt32(0);
         if (!isItemId(Kind))
           return nullptr;
-        unsigned Dim = getDimension(Call);
-        if (Kind == Marker::LocalId)
-          return At[Dim];
-        Type *Ty = Call.getType();
-        bool IsSmall = Ty->isIntegerTy(32);
-        return Here.CreateAdd(Here.CreateTrunc(createOrigin(Here, Assumed, Dim),
-                                               Ty, "", IsSmall, IsSmall),
-                              Here.CreateZExt(At[Dim], Ty), "global_id",
-                              IsSmall, IsSmall);
+        return createItemId(Here, Assumed, Call, At[getDimension(Call)]);
       });
   moveBody(B, Step, Args);
 }
@@ -105,8 +99,8 @@ bool ItemLoops::isMultiple(unsigned Dim, unsigned Of) const {
                     return Assumed.WholeSubGroups &&
                            Assumed.has(WEFT_FACT_WHOLE_GROUPS) &&
                            Assumed.SubGroupSize % Of == 0;
-                  auto *Known = dyn_cast<ConstantInt>(V);
-                  return Known && Known->getZExtValue() % Of == 0;
+                  return computeKnownBits(V, Region.getDataLayout())
+                             .countMinTrailingZeros() >= Log2_32(Of);
                 });
 }
 
@@ -183,8 +177,7 @@ void ItemLoops::emit() {
 
 void weft::emitItemLoops(IRBuilderBase &B, Function &Region,
                          const RegionPlan &Plan, ArrayRef<Value *> Args,
-                         const std::array<ItemRange, 3> &Ranges,
-                         bool TakeTurns) {
+                         const ItemRanges &Ranges, bool TakeTurns) {
   if (!TakeTurns)
     return ItemLoops(B, Region, Plan, Args, Ranges, nullptr).emit();
   YieldingSteps Rounds;

@@ -3,7 +3,7 @@
 #ifndef WEFT_LIB_CPU_LOOPS_ITEMLOOPS_H
 #define WEFT_LIB_CPU_LOOPS_ITEMLOOPS_H
 
-#include "Bounds.h"
+#include "weft/CPU/Loops/Bounds.h"
 #include "weft/CPU/Plan/RegionPlan.h"
 
 namespace weft {
@@ -16,7 +16,7 @@ using ItemIndex = std::array<llvm::Value *, 3>;
 /// spins gives way to the others.
 void emitItemLoops(llvm::IRBuilderBase &B, llvm::Function &Region,
                    const RegionPlan &Plan, llvm::ArrayRef<llvm::Value *> Args,
-                   const std::array<ItemRange, 3> &Ranges, bool TakeTurns);
+                   const ItemRanges &Ranges, bool TakeTurns);
 
 /// Moves in the body of \p Step, a function for the items from \p At on.
 void insertStep(llvm::IRBuilderBase &B, llvm::Function &Step,

@@ -54,25 +54,64 @@ static double getActiveShare(const Variant &V, const ExpectedItems &Items) {
   return Share;
 }
 
-/// Adds the plans of a box that is cut, before the others if they are better.
-static void addCutPlans(Function &Region, const IdCut &Cut, PlanRequest Request,
-                        const Lowering &With, Candidates &Plans) {
-  bool IsForced = Request.Forced && Request.Forced->CutAt == Cut.Columns;
-  bool IsForbidden = Request.Forced && !IsForced;
-  if (!IsForced)
-    Request.Forced.reset();
-  Function *Copy = copyFunction(Region);
-  cutIds(*Copy, Cut, With.Passes);
-  tidyRegion(*Copy, With);
-  Candidates Others = findCandidates(*Copy, Request);
-  Copy->eraseFromParent();
+namespace {
+/// A copy of a region for a box of rows and columns.
+struct CutRegion {
+  Function *Body = nullptr;
+  unsigned CutAt = 0;
+  std::optional<IndexCut> Segments;
+};
+} // namespace
+
+static CutRegion cutRegion(Function &Region, std::array<bool, 3> HasBounds,
+                           const Lowering &With) {
+  Variant V = getVariant(Region);
+  if (V.Fallback || !With.Options.Optimize || needsLockStep(Region) ||
+      mayWaitForOtherItems(Region))
+    return {};
+  if (std::optional<IdCut> Cut = findIdCut(Region);
+      Cut && !HasBounds[0] && !HasBounds[Cut->RowDim]) {
+    Function *Copy = copyFunction(Region);
+    cutIds(*Copy, *Cut, With.Passes);
+    return {Copy, Cut->Columns};
+  }
+  std::optional<IndexCut> Cut = findIndexCut(Region);
+  if (!Cut)
+    return {};
+  return {copyForSegments(Region, With.Passes),
+          Cut->getColumns() ? Cut->getColumns() : RegionPlan::CutAtVariable,
+          Cut};
+}
+
+/// The plans of the box as it is and of \p Cut, the best first.
+static Candidates findAllCandidates(Function &Region, const CutRegion &Cut,
+                                    const PlanRequest &Request,
+                                    const Lowering &With) {
+  PlanRequest OfWhole = Request, OfCut = Request;
+  if (Request.Forced && Request.Forced->CutAt)
+    OfWhole.Forced.reset();
+  if (Request.Forced && Request.Forced->CutAt != Cut.CutAt)
+    OfCut.Forced.reset();
+  if (Cut.Segments) {
+    OfWhole.RunLength = getVariant(*Cut.Body).Hints.Share[0];
+    OfCut.Items.AtMost[0] = ~0u;
+    OfCut.Items.LooseEnds[0] = !Cut.Segments->getColumns();
+  }
+  Candidates Plans = findCandidates(Region, OfWhole);
+  if (!Cut.Body || !Plans.front().Cycles)
+    return Plans;
+
+  tidyRegion(*Cut.Body, With);
+  Candidates Others = findCandidates(*Cut.Body, OfCut);
   for (RegionPlan &Plan : Others)
-    Plan.CutAt = Cut.Columns;
-  bool IsBetter =
-      IsForced || (!IsForbidden && Others.front().Step.getItems() > 1 &&
-                   Others.front().Score < Plans.front().Score);
+    Plan.CutAt = Cut.CutAt;
+  bool IsBetter = Request.Forced
+                      ? OfCut.Forced.has_value()
+                      : Others.front().Step.getItems() > 1 &&
+                            Others.front().Score < Plans.front().Score;
   Plans.insert(IsBetter ? Plans.begin() : Plans.end(), Others.begin(),
                Others.end());
+  return Plans;
 }
 
 ReadyRegion weft::planRegion(Function &Region, const Lowering &With,
@@ -91,10 +130,9 @@ ReadyRegion weft::planRegion(Function &Region, const Lowering &With,
   unsigned Index = getRegionIndex(Region).value_or(0);
   PlanRequest Request = {getVectorUnit(With.Machine), With.getForcedWidth(),
                          Found.estimateItems(), Forced.getFor(Index)};
-  bool IsCuttable = none_of(Found.Bounds, [&](const Bound &Limit) {
-    unsigned Dim = getDimension(*Limit.Id);
-    return !Dim || getVariant(Region).getMaxExtent(Dim) == 1;
-  });
+  std::array<bool, 3> HasBounds = {};
+  for (const Bound &Limit : Found.Bounds)
+    HasBounds[getDimension(*Limit.Id)] = true;
   for (auto [Condition, Holds] : Found.Decided)
     Condition->replaceAllUsesWith(
         ConstantInt::getBool(Region.getContext(), Holds));
@@ -103,25 +141,20 @@ ReadyRegion weft::planRegion(Function &Region, const Lowering &With,
 
   Request.HasOwnVectors =
       getItemForm(Region).HasOwnVectors && usesVectors(Region);
-  PlanRequest Uncut = Request;
-  if (Uncut.Forced && Uncut.Forced->CutAt)
-    Uncut.Forced.reset();
-  Candidates Plans = findCandidates(Region, Uncut);
-  std::optional<IdCut> Cut;
-  if (Plans.front().Cycles && IsCuttable && !getVariant(Region).Fallback)
-    Cut = findIdCut(Region);
-  if (Cut)
-    addCutPlans(Region, *Cut, Request, With, Plans);
+  CutRegion Cut = cutRegion(Region, HasBounds, With);
+  Candidates Plans = findAllCandidates(Region, Cut, Request, With);
   Forced.pickAtRandom(Region, Plans);
-  double Share = getActiveShare(getVariant(Region), Request.Items);
-  if (Plans.front().CutAt) {
-    cutIds(Region, *Cut, With.Passes);
-    tidyRegion(Region, With);
+  if (!Plans.front().CutAt) {
+    if (Cut.Body)
+      Cut.Body->eraseFromParent();
+    Cut = {&Region};
   }
   LLVM_DEBUG(
-      printCandidates(dbgs() << Region.getName() << ": ", Region, Plans));
-  return {{Index, Share, std::move(Plans)},
-          Cut ? Cut->RowDim : 0,
+      printCandidates(dbgs() << Region.getName() << ": ", *Cut.Body, Plans));
+  return {{Index, getActiveShare(getVariant(Region), Request.Items),
+           std::move(Plans)},
+          Cut.Body,
+          Cut.Segments,
           TakeTurns,
           Private};
 }
@@ -130,7 +163,9 @@ void weft::planCopy(Function &Region, const Lowering &With,
                     function_ref<void(Function &, const Candidates &)> Use) {
   Function *Copy = copyFunction(Region);
   ReadyRegion Ready = planRegion(*Copy, With, [](const Guards &) {});
-  Use(*Copy, Ready.Planned.Plans);
+  Use(*Ready.Body, Ready.Planned.Plans);
+  if (Ready.Body != Copy)
+    Ready.Body->eraseFromParent();
   Copy->eraseFromParent();
   for (GlobalVariable *Copies : Ready.Private)
     Copies->eraseFromParent();

@@ -25,7 +25,7 @@ static constexpr double AssumedTrips = 16;
 namespace {
 /// The items that have work in a region.
 struct ActiveItems {
-  std::array<ItemRange, 3> Ranges;
+  ItemRanges Ranges;
   Value *HasAny;
   /// What to run instead if there are none, or null.
   Function *Idle = nullptr;
@@ -68,25 +68,35 @@ static PlannedRegion wrap(IRBuilderBase &B, CallInst &Call,
   const RegionPlan &Plan = Ready.Planned.Plans.front();
   ++NumRegions;
   NumScalarRegions += Plan.Step.Width == 1;
-  if (Plan.CutAt)
-    for (unsigned Dim : {0u, Ready.CutRowDim})
-      Active.Ranges[Dim].End = B.getInt32(getVariant(Region).getMaxExtent(Dim));
+  Function &Body = *Ready.Body;
+  if (Plan.CutAt && !Ready.Segments)
+    for (unsigned Dim : seq(3))
+      if (unsigned Extent = getVariant(Body).getMaxExtent(Dim);
+          Extent != getVariant(Region).getMaxExtent(Dim))
+        Active.Ranges[Dim].End = B.getInt32(Extent);
 
   if (Plan.VectorizeInside)
-    offerLoopsToVectorizer(Region);
-  explainPlan(Region, Call.getDebugLoc(), Plan);
-  if (With.Options.Optimize && !getVariant(Region).Fallback &&
-      (Plan.VectorizeInside ? unrollSerialLoops(Region, With.Passes)
-                            : unrollRowWalks(Region, Plan.Step, With.Passes)))
-    tidyRegion(Region, With);
+    offerLoopsToVectorizer(Body);
+  explainPlan(Body, Call.getDebugLoc(), Plan);
+  if (With.Options.Optimize && !getVariant(Body).Fallback &&
+      (Plan.VectorizeInside ? unrollSerialLoops(Body, With.Passes)
+                            : unrollRowWalks(Body, Plan.Step, With.Passes)))
+    tidyRegion(Body, With);
   for (GlobalVariable *Copies : Ready.Private)
     setSlotCount(*Copies, Plan.Step.getItems());
-  setSlots(Region, Plan.Step.getItems());
+  setSlots(Body, Plan.Step.getItems());
 
+  auto EmitLoops = [&](ArrayRef<Value *> BodyArgs, const ItemRanges &Ranges) {
+    emitItemLoops(B, Body, Plan, BodyArgs, Ranges, Ready.TakeTurns);
+  };
   emitIf(
       B, Active.HasAny,
       [&] {
-        emitItemLoops(B, Region, Plan, Args, Active.Ranges, Ready.TakeTurns);
+        if (Ready.Segments)
+          emitSegments(B, getVariant(Region), *Ready.Segments, Args,
+                       Active.Ranges, EmitLoops);
+        else
+          EmitLoops(Args, Active.Ranges);
       },
       [&] {
         if (!Active.Idle)
@@ -95,6 +105,8 @@ static PlannedRegion wrap(IRBuilderBase &B, CallInst &Call,
         insertStep(B, *Active.Idle, Args,
                    {B.getInt32(0), B.getInt32(0), B.getInt32(0)});
       });
+  if (&Body != &Region)
+    Body.eraseFromParent();
   return std::move(Ready.Planned);
 }
 
@@ -111,6 +123,21 @@ findRegionCalls(Function &Kernel) {
   return Calls;
 }
 
+/// The items that a thread should not have fewer of, as powers of two.
+static Size3 getStep(const RegionPlan &Plan) {
+  constexpr unsigned MaxCutStep = 1024;
+  const Tile &T = Plan.Step;
+  Size3 Step = {1, 1, 1};
+  Step[T.LaneDim] = T.Width * T.Vectors;
+  Step[T.RowDim] = T.Rows;
+  // A range that starts within a row needs more for one whole tile.
+  if (Plan.CutAt)
+    Step[0] =
+        std::min(MaxCutStep, bit_ceil(2 * std::min(Plan.CutAt, MaxCutStep) *
+                                      Step[1] * Step[2]));
+  return Step;
+}
+
 void weft::wrapInItemLoops(Module &M, const Lowering &With) {
   for (Function *Kernel : getKernels(M)) {
     SmallVector<PlannedRegion> Regions;
@@ -122,9 +149,9 @@ void weft::wrapInItemLoops(Module &M, const Lowering &With) {
       if (hasErrors(M))
         return;
       Regions.back().Runs *= std::pow(AssumedTrips, Depth);
-      const Tile &T = Regions.back().Plans.front().Step;
-      Step[T.LaneDim] = std::max(Step[T.LaneDim], T.Width * T.Vectors);
-      Step[T.RowDim] = std::max(Step[T.RowDim], T.Rows);
+      for (auto [Most, Items] :
+           zip(Step, getStep(Regions.back().Plans.front())))
+        Most = std::max(Most, Items);
       Function *Region = Call->getCalledFunction();
       Call->eraseFromParent();
       Region->eraseFromParent();

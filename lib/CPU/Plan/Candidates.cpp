@@ -208,6 +208,9 @@ void Search::add(RegionPlan Plan, bool IsForced) {
   const CostModel &Costs = getModel(T), &OfOneRow = getModel(T.getSingle());
   Plan.Unit = Unit;
   Plan.Loops = Loops;
+  if (Request.RunLength && T.LaneDim == 0)
+    Plan.WrongGuesses =
+        std::min(1.0, double(T.Width * T.Vectors) / Request.RunLength);
   Plan.Reason = IsForced ? "the plan was forced"
                 : Request.ForcedWidth
                     ? "the width was forced"

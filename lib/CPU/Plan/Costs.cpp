@@ -70,9 +70,10 @@ double CostModel::getUpdateCycles(const AtomicRMWInst &RMW,
                                     : Costs.LockedUpdate;
   if (Width == 1)
     return Once;
-  return S.isUniform(RMW.getPointerOperand())
-             ? Once + Costs.CombineLanes
-             : Width * (Once + Costs.ExtractLane);
+  if (S.isUniform(RMW.getPointerOperand()))
+    return Once + Costs.CombineLanes;
+  bool IsMasked = !S.getFrontiers().hasAllItems(*RMW.getParent());
+  return Width * (Once + Costs.ExtractLane) + IsMasked * Costs.LaneLoop;
 }
 
 double CostModel::getArithmeticCycles(const Operation &Op,
@@ -149,8 +150,8 @@ double CostModel::getSpillCycles(const Body &Of, const Tile &T) const {
     return Costs.ScalarSpill * (CountLacking(Of.LiveValues[0], 1) +
                                 CountLacking(Of.LiveValues[1], 1));
   return Costs.Spill *
-         CountLacking(Of.LiveBits,
-                      double(std::max(T.Width, Unit.getWords())) / Unit.Bits);
+         std::max(CountLacking(Of.LiveBits, double(T.Width) / Unit.Bits),
+                  CountLacking(Of.LiveVectors, 1));
 }
 
 bool CostModel::spillsInLoop(const Tile &T) const {

@@ -82,6 +82,8 @@ private:
     /// The most registers live at once, by PerVector + 2 * PerRow, in bits per
     /// lane.
     std::array<unsigned, NumSharings> LiveBits = {};
+    /// The same in values, each of which takes a register however short.
+    std::array<unsigned, NumSharings> LiveVectors = {};
     /// Where items run without lanes: in integer registers, and in the others.
     std::array<std::array<unsigned, NumSharings>, 2> LiveValues = {};
     bool HasOwnVectors = false;

@@ -338,6 +338,7 @@ void CostModel::measurePressure(Body &Of) const {
   };
   Of.LiveBits =
       FindPeaks([](const Operation &Op) { return Op.IsVector * Op.Bits; });
+  Of.LiveVectors = FindPeaks([](const Operation &Op) { return Op.IsVector; });
   for (bool IsInteger : {true, false})
     Of.LiveValues[!IsInteger] = FindPeaks([&](const Operation &Op) {
       return Op.I->getType()->isIntOrPtrTy() == IsInteger

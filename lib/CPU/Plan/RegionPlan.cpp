@@ -35,7 +35,7 @@ std::string RegionPlan::getText() const {
   if (Step.Rows > 1)
     Text += ".r" + (Dimensions[Step.RowDim] + utostr(Step.Rows));
   if (CutAt)
-    Text += ".c" + utostr(CutAt);
+    Text += CutAt == CutAtVariable ? ".cn" : ".c" + utostr(CutAt);
   for (auto [Which, Row] : enumerate(Strategies))
     if (Banned >> Which & 1)
       Text += ".no-" + Row.Text.str();
@@ -58,6 +58,10 @@ static bool parseField(StringRef Field, RegionPlan &Plan) {
   Tile &T = Plan.Step;
   if (Field.consume_front("v"))
     return parseCount(Field, T.Vectors);
+  if (Field == "cn") {
+    Plan.CutAt = RegionPlan::CutAtVariable;
+    return true;
+  }
   if (Field.consume_front("c"))
     return to_integer(Field, Plan.CutAt, /*Base=*/10);
   if (Field.consume_front("r"))

@@ -297,7 +297,11 @@ AccessPlan RegionPlan::planAccess(const AccessSite &Site,
 }
 
 double AccessPlan::getCycles() const {
-  return ask(Chosen, *this, [](const auto &S) { return S.getCycles(); });
+  auto Price = [](const auto &S) { return S.getCycles(); };
+  double Cycles = ask(Chosen, *this, Price);
+  if (Needs == StrideTest && Region.WrongGuesses)
+    Cycles += Region.WrongGuesses * ask(Fallback, *this, Price);
+  return Cycles;
 }
 
 double AccessPlan::getSize() const {

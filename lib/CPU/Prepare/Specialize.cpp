@@ -11,6 +11,9 @@
 using namespace llvm;
 using namespace weft;
 
+/// Smaller groups would not fill a vector.
+static constexpr unsigned MinSeparateGroup = 8;
+
 std::array<bool, 3> weft::findMergeableDimensions(Function &Kernel,
                                                   const Variant &V) {
   std::array<bool, 3> Wanted = {}, Tied = {};
@@ -24,12 +27,15 @@ std::array<bool, 3> weft::findMergeableDimensions(Function &Kernel,
     if (!Kind || !hasDimension(*Kind) || I.use_empty())
       continue;
     unsigned Dim = getDimension(cast<CallInst>(I));
-    // In groups of one item, the group id is as good as the global id.
+    // In such groups, the other ids are worked out from the global one.
     bool IsSingle = V.getMaxExtent(Dim) == 1;
-    if (Kind == Marker::GlobalId || (Kind == Marker::GroupId && IsSingle))
+    bool IsTiny = V.LocalSize && getVolume(*V.LocalSize) < MinSeparateGroup;
+    if (Kind == Marker::GlobalId ||
+        (Kind == Marker::GroupId && (IsSingle || IsTiny)))
       Wanted[Dim] = true;
-    else if (Kind == Marker::LocalId || Kind == Marker::GroupId ||
-             (Kind == Marker::LocalSize && !V.has(WEFT_FACT_WHOLE_GROUPS)))
+    else if (Kind == Marker::LocalId || Kind == Marker::GroupId)
+      Tied[Dim] |= !IsSingle && !IsTiny;
+    else if (Kind == Marker::LocalSize && !V.has(WEFT_FACT_WHOLE_GROUPS))
       Tied[Dim] |= !IsSingle;
   }
   for (unsigned Dim : seq(3))
@@ -60,9 +66,13 @@ struct IdLowering {
                ? B.getInt64(0)
                : bounded(Marker::GlobalOffset, Dim, SmallIdLimit);
   }
+  /// The global id without its offset.
+  Value *place(unsigned Dim) { return B.CreateSub(globalId(Dim), offset(Dim)); }
   Value *localId(unsigned Dim) {
     if (V.LocalSize && (*V.LocalSize)[Dim] == 1)
       return B.getInt64(0);
+    if (V.Merged[Dim])
+      return B.CreateURem(place(Dim), createEnqueuedSize(B, V, Dim));
     if (!V.Linear)
       return widen(createItemIndex(B, V, Dim));
     Value *Id = createItemIndex(B, V, 0);
@@ -98,7 +108,7 @@ Value *IdLowering::lower(Marker Kind, CallInst &Call) {
     return globalId(Dim);
   case Marker::GroupId:
     if (V.Merged[Dim])
-      return B.CreateSub(globalId(Dim), offset(Dim));
+      return B.CreateUDiv(place(Dim), createEnqueuedSize(B, V, Dim));
     return bounded(Kind, Dim, MaxGroups);
   case Marker::LocalSize:
     return createGroupSize(B, V, Dim);

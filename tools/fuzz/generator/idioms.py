@@ -13,6 +13,7 @@ class IdiomaticStatements(Statements):
         weight = 4 * ("idioms" in self.scope.features)
         rules = [self.stencil, self.inner_product, self.fill_cells, self.iterate, self.walk]
         rules += [self.recurrence, self.wide_product, self.flat_group, self.block_of_sums]
+        rules += [self.flat_index, self.flat_index, self.shared_range]
         aliased = (6 * ("aliases" in self.scope.features), self.fill_cells)
         dispatch = (0.6 * ("switches" in self.scope.features), self.dispatch)
         return [*super().simple_rules(), aliased, dispatch, *((weight, rule) for rule in rules)]
@@ -170,6 +171,36 @@ class IdiomaticStatements(Statements):
         scaled = indices.combine(column, "*", indices.constant(scope.pick(1, 1, 4)))
         reads = [self.read(scope.pick(*self.inputs), index) for index in (row, scaled)]
         return node(STATEMENT, f"{self.accumulator()} += $ * 3 + $;\n", *reads)
+
+    def flat_index(self) -> Node:
+        """An id that is taken apart, which may be negative or wrap, by any divisor."""
+        scope, flat = self.scope, self.scope.fresh("x")
+        type_name = scope.pick("int", "int", "uint", "long", "ulong")
+        offsets = ["", "", "", " + n", " - 45", " + m * 7"]
+        if type_name.startswith("u"):
+            offsets += [" - n * 9", f" + (~({type_name})0 / 2 - 50)"]
+        index = f"({type_name}){scope.pick('gx', 'gx', 'g', 'lx')}{scope.pick(*offsets)}"
+        width = scope.pick(*map(str, (3, 5, 7, 9, 12, 17, 30, 100, -6)), "n", "m", "(n + m)")
+        divisor = f"({type_name})({width} == 0 ? 1 : {width})"
+        plane = f"({divisor} * {scope.pick(2, 3, 5)})"
+        forms = [f"{flat} / {divisor}", f"{flat} % {divisor}", f"{flat} / {divisor} % 3"]
+        forms += [f"{flat} / {plane}", f"{flat} % {plane}", f"{flat} % {plane} / {divisor}"]
+        forms += [f"{flat} % {plane} % {divisor}", f"(uint){flat} % 10u"]
+        total = "0u"
+        for form in scope.random.sample(forms, scope.pick(1, 2, 3, 4)):
+            total = f"{total} * 3 + " + scope.pick(f"(uint)({form})", f"words[{form} & 1023]")
+        start = f"const {type_name} {flat} = {index};\n"
+        return node(STATEMENT, f"{{\n{start}{self.accumulator()} += {total};\n}}\n")
+
+    def shared_range(self) -> Node:
+        """Items take turns through a range, for a number of steps that constants decide."""
+        scope, i = self.scope, self.scope.fresh("i")
+        start, step = scope.pick(("lx", "sx"), ("l", "mates"), ("gx", "nx"), ("lx * 2", "64"))
+        limit = scope.pick("n", "sx", "nx", "(sx * 3)", "(sx + 1)", "0", "16", "64", "100", "256")
+        header = f"{scope.pick('int', 'uint', 'size_t')} {i} = {start}; "
+        header += f"{i} {scope.pick('<', '<', '<=')} {limit}; {i} += {step}"
+        target = self.accumulator()
+        return node(STATEMENT, f"for ({header}) {target} = {target} * 3 + words[{i}];\n")
 
     def block_of_sums(self) -> Node:
         """Sums of neighbouring elements, which may be joined into a vector of the item's own."""

@@ -3,6 +3,7 @@
 #ifndef WEFT_CPU_LOOPS_PLANNING_H
 #define WEFT_CPU_LOOPS_PLANNING_H
 
+#include "weft/CPU/Loops/CutIndex.h"
 #include "weft/CPU/Plan/KernelPlan.h"
 #include "weft/Target/Lowering.h"
 
@@ -10,8 +11,11 @@ namespace weft {
 
 struct ReadyRegion {
   PlannedRegion Planned;
-  /// The dimension that the rows have, if the first plan cuts the box.
-  unsigned CutRowDim;
+  /// What the first plan is for: the region, or a copy for a box that is cut,
+  /// which the caller must erase.
+  llvm::Function *Body;
+  /// Set if that box is a segment.
+  std::optional<IndexCut> Segments;
   /// It may spin, and its steps then give way to each other.
   bool TakeTurns;
   /// The private memory that needs a slot for each item of a step.
@@ -19,8 +23,7 @@ struct ReadyRegion {
 };
 
 /// Moves the private memory of \p Region into the arena, takes out its guards,
-/// and lists its plans. The region is left in the box that the first one has.
-/// \p KeepBounds sees the guards while they are still
+/// and lists its plans. \p KeepBounds sees the guards while they are still
 /// there. Reports an error if the options' plan cannot be read.
 ReadyRegion planRegion(llvm::Function &Region, const Lowering &With,
                        llvm::function_ref<void(const Guards &)> KeepBounds);

@@ -17,6 +17,8 @@ struct PlanRequest {
   std::optional<RegionPlan> Forced;
   /// The item's own vectors take the place of lanes.
   bool HasOwnVectors = false;
+  /// If not 0, the strides that are guessed along x hold for so many items.
+  unsigned RunLength = 0;
 };
 
 using Candidates = llvm::SmallVector<RegionPlan, 0>;

@@ -67,7 +67,7 @@ struct AccessPlan {
   Test Needs = NoTest;
   Strategy Fallback = Strategy::Gather;
 
-  /// For one vector, if the test passes.
+  /// For one vector.
   double getCycles() const;
   /// In instructions, with the fallback.
   double getSize() const;
@@ -81,6 +81,9 @@ struct RegionPlan {
   /// If not 0, the box's x has been cut into rows of so many items, and the
   /// tile is of that box.
   unsigned CutAt = 0;
+  static constexpr unsigned CutAtVariable = ~0u;
+  /// The share of steps in which a guessed stride is known to fail.
+  double WrongGuesses = 0;
   /// A bit for each optional Strategy that no access may use.
   unsigned Banned = 0;
 
@@ -107,7 +110,8 @@ struct RegionPlan {
   }
 
   /// Such as `x8.v2.ry4.no-window`: 8 lanes along x, 2 vectors, and 4 rows
-  /// along y, with one strategy banned. `c32` would cut x at 32.
+  /// along y, with one strategy banned. `c32` would cut x at 32, and `cn` at
+  /// a number that is no constant.
   std::string getText() const;
   /// Sets only what the text says.
   static llvm::Expected<RegionPlan> parse(llvm::StringRef Text);
