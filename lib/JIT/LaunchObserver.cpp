@@ -71,6 +71,7 @@ static LaunchHints getCPUHints(const weft_kernel &Kernel,
     return Hints;
 
   // No tile is longer than this, and none has more rows than a usual share.
+  // Lanes may still lie along rows that are ample.
   constexpr unsigned Ample = 256;
   bool IsBrief = Kernel.cost && Items / 16 < BriefCycles / Kernel.cost;
   bool IsNarrow = true;
@@ -83,7 +84,7 @@ static LaunchHints getCPUHints(const weft_kernel &Kernel,
     bool IsShort = Share == Whole && Whole <= 16;
     if (Share < (IsNarrow ? Ample : Hint))
       Hint = IsShort ? Share : bit_floor(Share);
-    else if (IsNarrow)
+    else if (Share >= Ample)
       Hint = std::max(Hint, Ample);
     IsNarrow &= Hint <= 8;
   }

@@ -71,9 +71,10 @@ struct CoreCosts {
   // what other threads see.
   double OwnUpdate = 1.2, PrivatizedUpdate = 3, LockedUpdate = 10;
   /// To combine the lanes' operands, and to take one lane's out.
-  double CombineLanes = 4, ExtractLane = 1.6;
-  /// The misprediction that ends a loop over the active lanes.
-  double LaneLoop = 18;
+  double CombineLanes = 4, ExtractLane = 0.8;
+  /// A loop over the active lanes takes longer for each, and mispredicts its
+  /// end.
+  double LoopedLane = 2.5, LaneLoop = 18;
 
   // Latencies.
   double ScalarLatency = 1, VectorLatency = 2, MaskLatency = 3;

@@ -124,17 +124,21 @@ findRegionCalls(Function &Kernel) {
 }
 
 /// The items that a thread should not have fewer of, as powers of two.
-static Size3 getStep(const RegionPlan &Plan) {
-  constexpr unsigned MaxCutStep = 1024;
+static Size3 getStep(const RegionPlan &Plan, const Variant &V) {
+  constexpr unsigned LongRun = 1024, ManyColumns = 16;
   const Tile &T = Plan.Step;
   Size3 Step = {1, 1, 1};
   Step[T.LaneDim] = T.Width * T.Vectors;
   Step[T.RowDim] = T.Rows;
   // A range that starts within a row needs more for one whole tile.
   if (Plan.CutAt)
-    Step[0] =
-        std::min(MaxCutStep, bit_ceil(2 * std::min(Plan.CutAt, MaxCutStep) *
-                                      Step[1] * Step[2]));
+    Step[0] = std::min(LongRun, bit_ceil(2 * std::min(Plan.CutAt, LongRun) *
+                                         Step[1] * Step[2]));
+  // The runtime's boxes are long in their first dimension that has many items.
+  else if (T.Width > 1 && any_of(seq(T.LaneDim), [&](unsigned Dim) {
+             return Plan.Loops[Dim] && V.getExpectedExtent(Dim) >= ManyColumns;
+           }))
+    Step[T.LaneDim] = LongRun;
   return Step;
 }
 
@@ -149,8 +153,8 @@ void weft::wrapInItemLoops(Module &M, const Lowering &With) {
       if (hasErrors(M))
         return;
       Regions.back().Runs *= std::pow(AssumedTrips, Depth);
-      for (auto [Most, Items] :
-           zip(Step, getStep(Regions.back().Plans.front())))
+      for (auto [Most, Items] : zip(Step, getStep(Regions.back().Plans.front(),
+                                                  getVariant(*Kernel))))
         Most = std::max(Most, Items);
       Function *Region = Call->getCalledFunction();
       Call->eraseFromParent();

@@ -73,7 +73,9 @@ double CostModel::getUpdateCycles(const AtomicRMWInst &RMW,
   if (S.isUniform(RMW.getPointerOperand()))
     return Once + Costs.CombineLanes;
   bool IsMasked = !S.getFrontiers().hasAllItems(*RMW.getParent());
-  return Width * (Once + Costs.ExtractLane) + IsMasked * Costs.LaneLoop;
+  double Lane =
+      IsMasked || isPrivatized(RMW) ? Costs.LoopedLane : Costs.ExtractLane;
+  return Width * (Once + Lane) + IsMasked * Costs.LaneLoop;
 }
 
 double CostModel::getArithmeticCycles(const Operation &Op,
