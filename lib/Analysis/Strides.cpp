@@ -175,7 +175,7 @@ Stride StrideRules::deriveAddress() const {
 /// or leaves it off.
 static Stride guessMasked(Stride S, Value *Mask) {
   auto High = m_CombineOr(m_Neg(m_Value()), m_Shl(m_AllOnes(), m_Value()));
-  if (match(Mask, m_CombineOr(m_Add(m_Value(), m_AllOnes()), m_Not(High))))
+  if (match(Mask, m_CombineOr(m_Add(m_Value(), m_LowBitMask()), m_Not(High))))
     return Stride::guess(S.Step);
   return match(Mask, High) ? Stride::guess(0) : Stride::varying();
 }

@@ -37,7 +37,7 @@ static Step fitStep(const weft_group_range &Box, Step Together,
 Chunking weft::rt::chooseChunking(const weft_group_range &Box,
                                   const uint64_t LocalSize[3], Step Wanted,
                                   unsigned Slots, bool LongRanges) {
-  constexpr uint64_t ItemRows = 8;
+  constexpr uint64_t ItemRows = 8, ShortestLongRange = 256;
   uint64_t ChunksPerSlot = LongRanges ? 1 : 16,
            RowItems = LongRanges ? 2048 : 1024;
   Step Together = fitStep(Box, Wanted, Slots);
@@ -47,6 +47,9 @@ Chunking weft::rt::chooseChunking(const weft_group_range &Box,
   };
   uint64_t Largest =
       std::max<uint64_t>(groupCount(Grid) / (ChunksPerSlot * Slots), 1);
+  // Each core would otherwise prefetch the lines that its neighbour writes.
+  if (LongRanges && extent(Grid, 0) > 1)
+    Largest = std::max(Largest, StepsFor(ShortestLongRange, 0));
   uint64_t Row = extent(Grid, 0);
   uint64_t Grain =
       Row <= Largest

@@ -70,11 +70,11 @@ static bool matchInduction(StridedLoop &Found, const Shapes &S) {
   for (auto [Dim, Along] : enumerate(Start)) {
     if (!Along.isLinear() ||
         Along.Bits < Index.getType()->getIntegerBitWidth() ||
-        uint64_t(Along.Step) > (Dim ? MaxRowSpacing : MaxSpacing))
+        uint64_t(Along.Step) > (Dim == Found.Dim ? MaxSpacing : MaxRowSpacing))
       return false;
     Found.Spacing[Dim] = Along.Step;
   }
-  return Found.Spacing[0] &&
+  return Found.Spacing[Found.Dim] &&
          match(Index.getIncomingValueForBlock(L.getLoopLatch()),
                m_c_Add(m_Specific(&Index), m_Value(Found.Step)));
 }
@@ -108,11 +108,12 @@ static bool isGridStride(const StridedLoop &Found, const Shapes &S) {
   const Variant &V = S.getVariant();
   auto *Fixed = dyn_cast<ConstantInt>(Found.Step);
   bool HasSums = hasNItemsOrMore(L.getHeader()->phis(), 2);
-  return L.isOutermost() && !Found.Spacing[1] && !Found.Spacing[2] &&
+  return L.isOutermost() && count(Found.Spacing, 0u) == 2 &&
          (!Fixed || Fixed->getValue().sge(MinStep)) &&
          S.getFrontiers().hasAllItems(*L.getLoopPreheader()) &&
-         V.getMaxExtent(0) >= (HasSums ? MinExtentWithSums : MinExtent) &&
-         (!HasSums || V.Merged[0] || V.LocalSize);
+         V.getMaxExtent(Found.Dim) >=
+             (HasSums ? MinExtentWithSums : MinExtent) &&
+         (!HasSums || V.Merged[Found.Dim] || V.LocalSize);
 }
 
 static void findStreams(StridedLoop &Found, const Shapes &S) {
@@ -120,14 +121,16 @@ static void findStreams(StridedLoop &Found, const Shapes &S) {
     for (Instruction &I : *BB)
       if (Value *Ptr = getLoadStorePointerOperand(&I);
           Ptr && !pointsIntoGroup(Ptr) && !Found.L->isLoopInvariant(Ptr) &&
-          S[Ptr][0].isLinear() && S[Ptr][0].Step)
-        Found.Streams.emplace_back(&I,
-                                   S[Ptr][0].Step / int64_t(Found.Spacing[0]));
+          S[Ptr][Found.Dim].isLinear() && S[Ptr][Found.Dim].Step)
+        Found.Streams.emplace_back(&I, S[Ptr][Found.Dim].Step /
+                                           int64_t(Found.Spacing[Found.Dim]));
 }
 
 static std::optional<StridedLoop> matchLoop(Loop &L, const Shapes &S,
                                             bool MayInterchange) {
   StridedLoop Found = {&L};
+  while (Found.Dim != 2 && S.getVariant().getMaxExtent(Found.Dim) == 1)
+    ++Found.Dim;
   if (!matchTest(Found) || !matchInduction(Found, S) ||
       any_of(L.blocks(), hasBarrier))
     return std::nullopt;
@@ -164,7 +167,7 @@ SmallVector<StridedLoop, 1> weft::findStridedLoops(const Shapes &S) {
 
 void StridedLoop::print(raw_ostream &OS) const {
   Index->printAsOperand(OS, /*PrintType=*/false);
-  OS << ": items " << Spacing[0] << " apart, ";
+  OS << ": items " << Spacing[Dim] << " apart, ";
   if (MaxTrips <= 1)
     OS << "runs once at most\n";
   else if (GoesOutside)

@@ -133,9 +133,10 @@ static void split(const StridedLoop &Found, const Variant &V) {
                        ? B.CreateMul(B.getInt64(Found.MinTrips),
                                      B.CreateZExt(Found.Step, B.getInt64Ty()))
                        : emitRoom(B, Found, V);
-  Value *Prefetches = B.CreateAnd(
-      B.CreateICmpULE(createExtent(B, V, 0), B.getInt32(MaxPrefetchingExtent)),
-      B.CreateICmpUGE(Step, B.getInt64(MinPrefetchingStep)));
+  Value *Prefetches =
+      B.CreateAnd(B.CreateICmpULE(createExtent(B, V, Found.Dim),
+                                  B.getInt32(MaxPrefetchingExtent)),
+                  B.CreateICmpUGE(Step, B.getInt64(MinPrefetchingStep)));
 
   ValueToValueMapTy Copies;
   copyLoop(L, Copies);
@@ -186,9 +187,9 @@ void weft::interchangeLoops(Function &Kernel, Optimizer &Passes) {
     }
     ++NumCopied;
     split(Found, V);
-    HasMoved |= Found.GoesOutside;
+    HasMoved |= Found.GoesOutside && V.Merged[Found.Dim];
   }
-  if (HasMoved && V.Merged[0]) {
+  if (HasMoved) {
     KernelSummary Summary = getRecordedSummary(Kernel);
     Summary.Flags |= WEFT_KERNEL_LONG_RANGES;
     recordSummary(Kernel, Summary);

@@ -28,6 +28,8 @@ struct StridedLoop {
   bool IsLimitExcluded = false;
   /// Bounds on the iterations of any item.
   uint64_t MinTrips = 0, MaxTrips = UINT64_MAX;
+  /// The first dimension in which the box has several items.
+  unsigned Dim = 0;
   /// How much later each item starts than its neighbour, in each dimension.
   std::array<uint64_t, 3> Spacing = {};
   /// Its iterations are better run for the whole box, one after another. Then
