@@ -129,8 +129,9 @@ static Variant getSegmentVariant(Variant V, const IndexCut &Cut) {
     V.Hints.Share[Dim] = std::max(Extent, 1u);
   };
   Expect(0, std::min(Columns, Box));
+  // The pieces at both ends make one row that no tile shares.
   if (Cut.RowDim)
-    Expect(*Cut.RowDim, Box / Columns);
+    Expect(*Cut.RowDim, (std::max(Box / Columns, 1u) - 1) | 1);
   return V;
 }
 
