@@ -53,7 +53,7 @@ static bool isIntegerReduction(const PHINode &Phi, const Loop &L) {
 }
 
 bool weft::walksContiguously(const Loop &L, const Variant &Assumed,
-                             bool MayBranch) {
+                             bool MayBranch, bool MayCarry) {
   if (!L.isInnermost() || L.getExitingBlock() != L.getLoopLatch() ||
       !L.getLatchCmpInst() || (L.getNumBlocks() > 1 && !MayBranch) ||
       getConstantTrips(L).value_or(8) < 8)
@@ -69,7 +69,7 @@ bool weft::walksContiguously(const Loop &L, const Variant &Assumed,
   for (PHINode &Phi : L.getHeader()->phis())
     if (std::optional<int64_t> Step = getStep(Phi, L))
       Strides[&Phi] = {Stride::Linear, Stride::AllBits, 0, *Step};
-    else if (!isIntegerReduction(Phi, L))
+    else if (!MayCarry && !isIntegerReduction(Phi, L))
       return false;
 
   for (const BasicBlock *BB : L.blocks())

@@ -11,9 +11,10 @@ namespace weft {
 std::optional<unsigned> getConstantTrips(const llvm::Loop &L);
 
 /// Whether \p L is a long innermost loop whose iterations take neighbouring
-/// elements and carry only integer sums, as LLVM's loop vectorizer wants.
+/// elements and carry only integer sums, as LLVM's loop vectorizer wants. With
+/// \p MayCarry, they may carry anything.
 bool walksContiguously(const llvm::Loop &L, const Variant &Assumed,
-                       bool MayBranch);
+                       bool MayBranch, bool MayCarry = false);
 
 } // namespace weft
 

@@ -7,6 +7,7 @@ weft_add_library(WeftCPULoops
   ItemLoops.cpp
   OwnLoops.cpp
   Planning.cpp
+  RareUpdates.cpp
   Yielding.cpp
   Wrap.cpp
   LINK WeftCPUVectorize)

@@ -2,6 +2,7 @@
 
 #include "weft/CPU/Loops/Wrap.h"
 #include "ItemLoops.h"
+#include "RareUpdates.h"
 #include "weft/CPU/Loops/OwnLoops.h"
 #include "weft/CPU/Loops/Planning.h"
 #include "weft/CPU/Plan/Remarks.h"
@@ -56,6 +57,20 @@ static void setSlots(Function &F, unsigned Slots) {
   }
 }
 
+static void rewriteOwnLoops(Function &Region, const RegionPlan &Plan,
+                            const Lowering &With) {
+  bool MayGrow = With.Options.Optimize && !getVariant(Region).Fallback;
+  if (Plan.VectorizeInside) {
+    if (MayGrow && skipBlocksWithoutUpdates(Region, With.Passes))
+      tidyRegion(Region, With);
+    offerLoopsToVectorizer(Region);
+  }
+  if (MayGrow &&
+      (Plan.VectorizeInside ? unrollSerialLoops(Region, With.Passes)
+                            : unrollRowWalks(Region, Plan.Step, With.Passes)))
+    tidyRegion(Region, With);
+}
+
 static PlannedRegion wrap(IRBuilderBase &B, CallInst &Call,
                           const Lowering &With) {
   Function &Region = *Call.getCalledFunction();
@@ -75,13 +90,8 @@ static PlannedRegion wrap(IRBuilderBase &B, CallInst &Call,
           Extent != getVariant(Region).getMaxExtent(Dim))
         Active.Ranges[Dim].End = B.getInt32(Extent);
 
-  if (Plan.VectorizeInside)
-    offerLoopsToVectorizer(Body);
   explainPlan(Body, Call.getDebugLoc(), Plan);
-  if (With.Options.Optimize && !getVariant(Body).Fallback &&
-      (Plan.VectorizeInside ? unrollSerialLoops(Body, With.Passes)
-                            : unrollRowWalks(Body, Plan.Step, With.Passes)))
-    tidyRegion(Body, With);
+  rewriteOwnLoops(Body, Plan, With);
   for (GlobalVariable *Copies : Ready.Private)
     setSlotCount(*Copies, Plan.Step.getItems());
   setSlots(Body, Plan.Step.getItems());

@@ -13,7 +13,7 @@ class IdiomaticStatements(Statements):
         weight = 4 * ("idioms" in self.scope.features)
         rules = [self.stencil, self.inner_product, self.fill_cells, self.iterate, self.walk]
         rules += [self.recurrence, self.wide_product, self.flat_group, self.block_of_sums]
-        rules += [self.flat_index, self.flat_index, self.shared_range]
+        rules += [self.flat_index, self.flat_index, self.shared_range, self.search]
         aliased = (6 * ("aliases" in self.scope.features), self.fill_cells)
         dispatch = (0.6 * ("switches" in self.scope.features), self.dispatch)
         return [*super().simple_rules(), aliased, dispatch, *((weight, rule) for rule in rules)]
@@ -201,6 +201,25 @@ class IdiomaticStatements(Statements):
         header += f"{i} {scope.pick('<', '<', '<=')} {limit}; {i} += {step}"
         target = self.accumulator()
         return node(STATEMENT, f"for ({header}) {target} = {target} * 3 + words[{i}];\n")
+
+    def search(self) -> Node:
+        """A long search for an extreme and its place, in which updates are rare or are not."""
+        scope = self.scope
+        best, at, i, v = (scope.fresh("x") for _ in range(4))
+        type_name = scope.pick("int", "uint", "float", "short", "ulong")
+        element = scope.pick("$ >> 9", "$ >> 9", "$ % 50", f"$ % 64 + {i}")
+        element = element.replace("$", f"words[g * {scope.pick(1, 700)} % 9000 + {i}]")
+        test = f"{best} {scope.pick('<', '>', '<=', '>=')} {v}"
+        update = scope.pick(f"{best} = {v}, {at} = {i}", f"{best} = {v}", f"{at} = {i}")
+        also = scope.pick("", "", "", f"if ({v} == 7) {at} = 1;\n", f"{at} += 2;\n")
+        header = f"{scope.pick('int', 'uint', 'size_t')} {i} = {scope.pick('0', 'g % 5')}; "
+        header += f"{i} < {scope.pick('576', '577', '640', '1000', 'n * 30')}; {i}++"
+        pattern = (
+            f"{{\n{type_name} {best} = 30;\nuint {at} = 0;\nfor ({header}) {{\n"
+            f"{type_name} {v} = {element};\nif ({test}) {update};\n{also}}}\n"
+            f"{self.accumulator()} += (uint){best} * 3 + {at};\n}}\n"
+        )
+        return node(STATEMENT, pattern)
 
     def block_of_sums(self) -> Node:
         """Sums of neighbouring elements, which may be joined into a vector of the item's own."""
