@@ -45,6 +45,25 @@ static void add_by_swapping(global uint *sum, uint x) {
   } while (seen != expected);
 }
 
+// Its terms are 0 or 1, so their order does not matter.
+static void count_by_swapping(global uint *sum, uint x) {
+  uint expected, seen = 0;
+  do {
+    expected = seen;
+    seen = atomic_cmpxchg(sum, expected,
+                          as_uint(as_float(expected) + (float)(x % 2)));
+  } while (seen != expected);
+}
+
+// Runs of bytes that start anywhere.
+static uint sum_bytes(global const uint *words, uint at) {
+  global const uchar *p = (global const uchar *)words + at % 61;
+  uint sum = 0;
+  for (int i = 0; i < 8; i++)
+    sum += p[i] * (signed char)p[i + 8] + abs_diff(p[i], p[i + 12]) + p[i + 4];
+  return sum;
+}
+
 static void fence(void) {
   atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel,
                          memory_scope_device);

@@ -6,7 +6,18 @@ from .launches import MAX_GROUP_ITEMS
 from .idioms import IdiomaticStatements
 from .scope import Jump, Place, Scope
 from .statements import Rule
-from .storage import BY_GROUP, BY_ITEM, COUNTER, FLAGS, LOCK, MAILBOXES, SWAPPED, TICKETS, TILES
+from .storage import (
+    BY_GROUP,
+    BY_ITEM,
+    COUNTER,
+    FLAGS,
+    FLOAT_SUM,
+    LOCK,
+    MAILBOXES,
+    SWAPPED,
+    TICKETS,
+    TILES,
+)
 from .storage import Input, Output, any_type, fixed_place
 from .syntax import FENCED, INTEGERS, STATEMENT, Level, Node, node
 
@@ -176,6 +187,8 @@ class CooperativeStatements(IdiomaticStatements):
             # Who gets which ticket is open, but not how often each is given.
             ticket = f"atomic_inc(&sums[{COUNTER}]) % 61"
             return node(STATEMENT, f"atomic_inc(&sums[{TICKETS} + {ticket}]);\n")
+        if form == "swap" and which % 2:
+            return node(STATEMENT, f"count_by_swapping(&sums[{FLOAT_SUM}], $);\n", operand)
         if form == "swap":
             return node(STATEMENT, f"add_by_swapping(&sums[{SWAPPED}], $);\n", operand)
         if form == "lock":

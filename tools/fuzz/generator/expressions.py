@@ -57,8 +57,10 @@ def cast(type_name: str, operand: Node) -> Node:
 
 def guarded_load(scope: Scope, level: Level) -> Node:
     """A load whose address is wild in the items that skip it."""
-    index = indices.unbounded(scope, level, scope.pick("uint", "uint", "ulong", "uchar", "ushort"))
-    return node("uint", f"({index} < {scope.pick('n', 9, 100, 200)} ? words[{index}] : 3u)")
+    type_name = scope.pick("uint", "uint", "ulong", "uchar", "ushort")
+    index = indices.unbounded(scope, level, type_name)
+    other = f"sum_bytes(words, {index})" if type_name == "ushort" else "3u"
+    return node("uint", f"({index} < {scope.pick('n', 9, 100, 200)} ? words[{index}] : {other})")
 
 
 def leaf(scope: Scope, level: Level) -> Node:

@@ -21,7 +21,9 @@ DIGESTS = 4 * MAX_ITEMS
 # Twice 16 bytes for each item, in the order of the items.
 BUNDLES = [5 * MAX_ITEMS, 9 * MAX_ITEMS]
 # A word for each group, which starts as 0.
-MAILBOXES = range(16 * MAX_ITEMS, 32 * MAX_ITEMS, MAX_ITEMS)
+MAILBOXES = range(16 * MAX_ITEMS, 31 * MAX_ITEMS, MAX_ITEMS)
+# A float that starts at 0, as the mailboxes do.
+FLOAT_SUM = MAILBOXES.stop
 
 SUB_GROUP_IDS = "get_sub_group_local_id()", "get_sub_group_size()", "get_sub_group_id()"
 WARP_IDS = "l % 32", "min(32, (int)mates - (int)warp * 32)", "l / 32"
