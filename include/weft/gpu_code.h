@@ -56,13 +56,52 @@ typedef enum weft_gpu_flag {
    *   .func entry(args, geometry, groups), three addresses in global memory. */
   WEFT_GPU_TASK = 2,
   /* The code has the field `at_release`. Without this flag it ends before. */
-  WEFT_GPU_RELEASABLE = 4
+  WEFT_GPU_RELEASABLE = 4,
+  /* The entry touches no memory until the kernel before it in its stream has
+   * ended, so it may be launched with programmatic stream serialization. */
+  WEFT_GPU_STARTS_EARLY = 8,
+  /* The code has the field `tuner`. Without this flag it ends before. */
+  WEFT_GPU_TUNED = 16
 } weft_gpu_flag;
 
 typedef struct weft_gpu_code weft_gpu_code;
 
 typedef void (*weft_gpu_release_callback)(const weft_gpu_code *code,
                                           void *data);
+
+/* Lets a compiler's own thread do the slow part of loading some code. It is
+ * never destroyed. */
+typedef struct weft_gpu_assembler weft_gpu_assembler;
+struct weft_gpu_assembler {
+  void (*assemble)(weft_gpu_assembler *assembler, const weft_gpu_code *code);
+};
+
+/* In place of a trial's time: its code was not loaded yet. */
+#define WEFT_GPU_NOT_YET UINT64_MAX
+
+/* A compiler that looks for faster code while its kernel runs. Any thread may
+ * call it, no call waits, and a launcher may ignore it. All the code that it
+ * gives lives as long as it does, and computes the same bits. */
+typedef struct weft_gpu_tuner weft_gpu_tuner;
+struct weft_gpu_tuner {
+  uint64_t id; /* No other tuner of the process has had it. */
+  /* The code for a launch of the whole range that is about to start. Unless
+   * `*trial` is then 0, `report` must follow. */
+  const weft_gpu_code *(*choose)(weft_gpu_tuner *tuner,
+                                 weft_gpu_assembler *assembler,
+                                 uint64_t *trial);
+  /* The launch's time on the GPU, or 0 if the code could not run. */
+  void (*report)(weft_gpu_tuner *tuner, uint64_t trial, uint64_t nanoseconds,
+                 uint64_t items);
+  /* Code in which each item does its part of `count` launches in turn, or NULL
+   * if there is none yet. The last of `steps` is this tuner, and all the
+   * launches have one range. The code takes the parameters of them all, of
+   * which number i has the same buffer as number `same_as[i]`. Buffers that are
+   * not the same must be apart, if either is written. May be NULL. */
+  const weft_gpu_code *(*fuse)(weft_gpu_tuner *const *steps, uint32_t count,
+                               const uint32_t *same_as,
+                               weft_gpu_assembler *assembler);
+};
 
 struct weft_gpu_code {
   uint32_t version; /* WEFT_GPU_CODE_VERSION when it was compiled */
@@ -90,6 +129,8 @@ struct weft_gpu_code {
    * for each `data`, however often that is asked for. */
   void (*at_release)(const weft_gpu_code *code,
                      weft_gpu_release_callback callback, void *data);
+
+  weft_gpu_tuner *tuner;
 };
 
 /* PTX that prints has a variable of this name and type. While that is all 0,

@@ -118,6 +118,12 @@ static Value *convertFloatToInt(BuiltinCall &C, Type *To, bool IsSigned,
   if (!Saturate)
     return C.CreateFreeze(createFPToInt(C, V, To, IsSigned));
 
+  // One instruction, with the rounding.
+  if (C.ForGPU && C.type()->getScalarType()->isFloatTy() &&
+      To->getScalarSizeInBits() <= 32)
+    return C.CreateIntrinsic(
+        To, IsSigned ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat, V);
+
   // LLVM's saturating intrinsics are not vectorized on x86. A choice between an
   // integer and a constant would be widened, if the result is used as an index.
   auto Number = [&](double X) { return ConstantFP::get(C.type(), X); };

@@ -132,6 +132,26 @@ static Value *emitExp(BuiltinCall &C) {
   return C.CreateSelect(C.CreateFCmpORD(Refined, Refined), Refined, Rough);
 }
 
+/// On the GPU, tanh(X) = 1 - 2 / (exp(2 * X) + 1). Where that would cancel, it
+/// is X + X^3 * P(X^2), with the P of least relative error on [0, 0.6].
+static Value *emitTanh(BuiltinCall &C) {
+  if (!C.ForGPU || !isSinglePrecision(C.Args[0]))
+    return emitLibraryCall(C);
+  auto Number = [&](double V) { return ConstantFP::get(C.type(), V); };
+  Value *X = C.createFAbs(C.Args[0]), *Square = C.CreateFMul(X, X);
+  Value *Small = nullptr;
+  for (double Term : {0.0156109605, -0.0522107926, 0.133130985, -0.333325966})
+    Small = Small ? C.CreateFMA(Small, Square, Number(Term)) : Number(Term);
+  Small = C.CreateFMA(C.CreateFMul(Small, Square), X, X);
+  Value *Growth = createApproximate(
+      C, Intrinsic::exp2, C.CreateFMul(X, Number(2 * numbers::log2e)));
+  Value *Part =
+      createDivide(C, Number(1), C.CreateFAdd(Growth, Number(1)), 2.5);
+  Value *Large = C.CreateFMA(Part, Number(-2), Number(1));
+  return C.CreateCopySign(
+      C.CreateSelect(C.CreateFCmpOLT(X, Number(0.6)), Small, Large), C.Args[0]);
+}
+
 /// The half_ functions must handle every argument, as native_ ones need not.
 static Value *emitHalfPrecision(BuiltinCall &C) {
   return callLibrary(C, C.Suffix, C.Args);
@@ -296,6 +316,7 @@ ArrayRef<Builtin> weft::builtins::getMathBuiltins() {
       {"smoothstep", "fff", emitSmoothStep},
       {"sqrt", "f", emitRoot},
       {"step", "ff", emitStep},
+      {"tanh", "f", emitTanh},
       {"trunc", "f", emitIntrinsic<Intrinsic::trunc>},
   };
   return Table;

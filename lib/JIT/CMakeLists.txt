@@ -2,11 +2,15 @@ weft_add_library(WeftJIT
   Background.cpp
   CPUVariant.cpp
   Executable.cpp
+  FusedChains.cpp
+  GPUCode.cpp
   GPUVariant.cpp
   Isolation.cpp
   KernelCompiler.cpp
   LaunchObserver.cpp
+  LaunchTuner.cpp
   LoadedObject.cpp
+  MappingSearch.cpp
   ObjectMemory.cpp
   RangeTuner.cpp
   ThreadTrial.cpp
@@ -15,5 +19,6 @@ weft_add_library(WeftJIT
   LINK WeftCodegen)
 # These catch std::bad_alloc, or must release their locks when it passes through.
 set_source_files_properties(
-  CPUVariant.cpp GPUVariant.cpp Isolation.cpp RangeTuner.cpp VariantCache.cpp PROPERTIES
+  CPUVariant.cpp FusedChains.cpp GPUCode.cpp GPUVariant.cpp Isolation.cpp
+  LaunchTuner.cpp RangeTuner.cpp VariantCache.cpp PROPERTIES
   COMPILE_OPTIONS -fexceptions SKIP_PRECOMPILE_HEADERS ON)

@@ -90,11 +90,7 @@ Executable::Kernel::findVariant(const weft_code_request &Request) {
       -> Expected<std::shared_ptr<CompiledVariant>> {
     if (Device == DeviceKind::CPU)
       return makeCPUVariant(Compiler, Sig.Name, Assumed, HasAtomics);
-    Expected<std::string> PTX =
-        Compiler->compileForGPU(Sig.Name, Assumed, Task);
-    if (!PTX)
-      return PTX.takeError();
-    return makeGPUVariant(Descriptor, std::move(*PTX), Request.gpu_arch);
+    return makeGPUVariant(Compiler, Descriptor, Assumed, Task);
   };
   LaunchKnowledge Seen;
   if (Compiler->Options.Optimize)

@@ -7,9 +7,14 @@
 
 namespace weft {
 
-/// A copy of \p Source whose code is \p PTX, which has one entry or task.
+class KernelCompiler;
+
+/// Compiles an entry or a task of \p Source. An entry goes on to measure other
+/// mappings as it is launched, where that is safe.
 llvm::Expected<std::shared_ptr<CompiledVariant>>
-makeGPUVariant(const weft_kernel &Source, std::string PTX, unsigned Arch);
+makeGPUVariant(std::shared_ptr<KernelCompiler> Compiler,
+               const weft_kernel &Source, const LaunchKnowledge &Assumed,
+               bool Task);
 
 } // namespace weft
 

@@ -3,6 +3,7 @@
 #include "KernelCompiler.h"
 #include "weft/Codegen/Backend.h"
 #include "weft/Codegen/Extraction.h"
+#include "weft/Codegen/Fusion.h"
 #include "weft/Frontend/Diagnostics.h"
 #include "weft/IR/Descriptor.h"
 #include "weft/JIT/Isolation.h"
@@ -195,18 +196,27 @@ KernelCompiler::compileForCPU(StringRef Kernel, const LaunchKnowledge &Launch,
   return Loaded;
 }
 
-Expected<std::string>
-KernelCompiler::compileForGPU(StringRef Kernel, const LaunchKnowledge &Launch,
-                              bool Task) {
+PTXOptions KernelCompiler::getGPUOptions(const LaunchKnowledge &Launch,
+                                         bool Task) const {
   PTXOptions Lowering = getPTXOptions(Options);
   Lowering.Arch = GPUArch;
   Lowering.Task = Task;
+  Lowering.StartsEarly = !Task && GPUArch >= EarlyStartArch;
   Lowering.Launch = Launch;
+  return Lowering;
+}
+
+using ModuleMaker =
+    function_ref<Expected<std::unique_ptr<Module>>(LLVMContext &)>;
+
+static Expected<std::string> getPTX(const DiskCache &Cache, CacheKey Key,
+                                    const PTXOptions &Lowering,
+                                    ModuleMaker Make) {
   std::string PTX;
   Error Err = withEntry(
-      Cache, getKey("ptx").add(Kernel).add(printPTXOptions(Lowering)),
+      Cache, Key.add(printPTXOptions(Lowering)),
       [&](LLVMContext &Context) -> Expected<DiskCache::Fields> {
-        auto M = extractKernel(Bitcode, Kernel, Context);
+        auto M = Make(Context);
         if (!M)
           return M.takeError();
         return makeEntry(compileToPTX(**M, Lowering));
@@ -218,4 +228,31 @@ KernelCompiler::compileForGPU(StringRef Kernel, const LaunchKnowledge &Launch,
   if (Err)
     return Err;
   return PTX;
+}
+
+Expected<std::string>
+KernelCompiler::compileForGPU(StringRef Kernel, const PTXOptions &Lowering) {
+  return getPTX(Cache, getKey("ptx").add(Kernel), Lowering,
+                [&](LLVMContext &Context) {
+                  return extractKernel(Bitcode, Kernel, Context);
+                });
+}
+
+Expected<std::string> KernelCompiler::compileFused(
+    ArrayRef<std::pair<const KernelCompiler *, StringRef>> Kernels,
+    ArrayRef<uint32_t> SameAs, const PTXOptions &Lowering) {
+  CacheKey Key = getKey("fused");
+  for (auto [Program, Kernel] : Kernels)
+    Key.add(Program->Digest).add(Kernel);
+  for (uint32_t Param : SameAs)
+    Key.add(Param);
+  auto Fuse = [&](LLVMContext &Context) -> Expected<std::unique_ptr<Module>> {
+    std::vector<std::unique_ptr<Module>> Steps;
+    for (auto [Program, Kernel] : Kernels)
+      if (Error Err = extractKernel(Program->Bitcode, Kernel, Context)
+                          .moveInto(Steps.emplace_back()))
+        return Err;
+    return fuseKernels(std::move(Steps), SameAs);
+  };
+  return getPTX(Cache, Key, Lowering, Fuse);
 }

@@ -9,6 +9,7 @@
 #include "weft/IR/LaunchKnowledge.h"
 #include "weft/IR/PlanChoices.h"
 #include "weft/Process/Fork.h"
+#include "weft/Target/PTXOptions.h"
 
 namespace weft {
 
@@ -43,9 +44,15 @@ public:
   llvm::Expected<LoadedKernel> compileForCPU(llvm::StringRef Kernel,
                                              const LaunchKnowledge &Launch,
                                              llvm::StringRef Plan);
+  PTXOptions getGPUOptions(const LaunchKnowledge &Launch, bool Task) const;
   llvm::Expected<std::string> compileForGPU(llvm::StringRef Kernel,
-                                            const LaunchKnowledge &Launch,
-                                            bool Task);
+                                            const PTXOptions &Lowering);
+  /// Compiles what fuseKernels makes of \p Kernels, which may be of any
+  /// program.
+  llvm::Expected<std::string> compileFused(
+      llvm::ArrayRef<std::pair<const KernelCompiler *, llvm::StringRef>>
+          Kernels,
+      llvm::ArrayRef<uint32_t> SameAs, const PTXOptions &Lowering);
 
   /// Where the cache keeps what has been measured of a variant.
   CacheKey getTuningKey(llvm::StringRef Kernel,

@@ -13,6 +13,8 @@ static constexpr StringLiteral MappingNames[] = {"direct", "grid-stride",
 /// The first with independent threads, and so with `shfl.sync`.
 static constexpr unsigned OldestArch = 70;
 
+static constexpr unsigned MinRegisters = 24, MaxRegisters = 255;
+
 static Error invalid(StringRef Text, const Twine &Expected) {
   return createStringError("'" + Text + "' is not " + Expected);
 }
@@ -42,8 +44,9 @@ Expected<unsigned> weft::parseArch(StringRef Name) {
 
 static Error parseOption(StringRef Option, PTXOptions &Options) {
   auto [Key, Value] = Option.split('=');
-  if (is_contained({"O0", "task", "unguarded"}, Option)) {
+  if (is_contained({"O0", "early", "task", "unguarded"}, Option)) {
     Options.Guard &= Option != "unguarded";
+    Options.StartsEarly |= Option == "early";
     Options.Task |= Option == "task";
     Options.Optimize &= Option != "O0";
     return Error::success();
@@ -60,6 +63,23 @@ static Error parseOption(StringRef Option, PTXOptions &Options) {
     return parseArch(Value).moveInto(Options.Arch);
   if (Key == "tile")
     return parseShape(Value).moveInto(Options.Tile);
+  if (Key == "registers") {
+    if (!to_integer(Value, Options.Registers, 10) ||
+        Options.Registers < MinRegisters || Options.Registers > MaxRegisters)
+      return invalid(Value, "a number from " + Twine(MinRegisters) + " to " +
+                                Twine(MaxRegisters));
+    return Error::success();
+  }
+  if (Key == "arrays") {
+    Options.SharedArrays = Value == "shared";
+    return Options.SharedArrays || Value == "private"
+               ? Error::success()
+               : invalid(Value, "a place for arrays: use private or shared");
+  }
+  if (Option == "block=any") {
+    Options.AnyBlock = true;
+    return Error::success();
+  }
   if (Key == "block")
     return parseShape(Value).moveInto(Options.Block);
   Expected<bool> Taken = Options.Launch.parseOption(Option);
@@ -75,15 +95,19 @@ Expected<PTXOptions> weft::parsePTXOptions(StringRef Params) {
     if (!Option.empty())
       if (Error E = parseOption(Option, Options))
         return E;
+  if (Options.StartsEarly && (Options.Task || Options.Arch < EarlyStartArch))
+    return createStringError(
+        "only an entry for sm_90 or later can start early");
   return Options;
 }
 
 Expected<PTXOptions> weft::parseMappingOptions(StringRef Text) {
   auto Parts = to_vector(split(Text, ';'));
   for (StringRef Option : drop_begin(Parts))
-    if (!is_contained({"chunk", "tile", "block"}, Option.split('=').first))
-      return invalid(Option,
-                     "an option of a mapping: use chunk, tile or block");
+    if (!is_contained({"chunk", "tile", "block", "registers", "arrays"},
+                      Option.split('=').first))
+      return invalid(Option, "an option of a mapping: use chunk, tile, block, "
+                             "registers or arrays");
   return parsePTXOptions(("unguarded;mapping=" + Text).str());
 }
 
@@ -97,6 +121,11 @@ std::string weft::printPTXOptions(const PTXOptions &Options) {
        {std::pair("tile", Options.Tile), {"block", Options.Block}})
     if (Shape)
       OS << ';' << Key << '=' << printShape(*Shape);
+  if (Options.Registers)
+    OS << ";registers=" << Options.Registers;
+  OS << (Options.AnyBlock ? ";block=any" : "")
+     << (Options.SharedArrays ? ";arrays=shared" : "")
+     << (Options.StartsEarly ? ";early" : "");
   if (Options.Arch)
     OS << ";arch=sm_" << Options.Arch;
   OS << (Options.Optimize ? "" : ";O0") << (Options.Task ? ";task" : "")

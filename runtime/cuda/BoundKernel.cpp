@@ -2,6 +2,7 @@
 #include "Arithmetic.h"
 
 #include <cstring>
+#include <utility>
 
 namespace weft::rt::cuda {
 
@@ -54,42 +55,50 @@ static const weft_gpu_code *findCode(const weft_kernel &Kernel,
        Kernel.name, Request.gpu_arch);
 }
 
-Binding bind(const Launch &L, Use How, const weft_device_info &Info) {
-  weft_code_request Request = {&L.Geometry, L.Args.data(), findFacts(L, How),
-                               How == Use::Task ? uint32_t(WEFT_GPU_TASK) : 0,
-                               Info.gpu_arch};
-  Binding B = {findCode(*L.Kernel, Request), L.Args, L.Geometry};
-  if (!B.Code && How == Use::Task)
-    return B;
-  if (!B.Code)
-    refuse(*L.Kernel, Request);
-
-  // The launch placed its local memory before the code's own share was known.
-  uint64_t Own = roundUp(B.Code->arena_bytes, WEFT_LOCAL_ALIGNMENT);
+/// The launch placed its local memory before the code's own share was known.
+static Binding bindTo(const weft_gpu_code &Code, const Launch &L) {
+  uint64_t Own = roundUp(Code.arena_bytes, WEFT_LOCAL_ALIGNMENT);
+  Binding B = {&Code, L.Args, L.Geometry, Own + L.ScratchBytes};
   for (const weft_param &Param : params(*L.Kernel))
     if (Param.kind == WEFT_PARAM_LOCAL) {
       uint64_t Offset = Own + readAddress(L.Args, Param);
       std::memcpy(&B.Args[Param.offset], &Offset, sizeof(Offset));
     }
   B.Geometry.dynamic_local_offset += Own;
-  B.DynamicSharedBytes = Own + L.ScratchBytes;
   return B;
+}
+
+Binding bind(const Launch &L, Use How, const weft_device_info &Info) {
+  weft_code_request Request = {&L.Geometry, L.Args.data(), findFacts(L, How),
+                               How == Use::Task ? uint32_t(WEFT_GPU_TASK) : 0,
+                               Info.gpu_arch};
+  if (const weft_gpu_code *Code = findCode(*L.Kernel, Request))
+    return bindTo(*Code, L);
+  if (How != Use::Task)
+    refuse(*L.Kernel, Request);
+  return {};
 }
 
 BoundKernel::BoundKernel(std::shared_ptr<KernelCache> From, const Launch &L,
                          Use How)
     : Descriptor(*L.Kernel), Bound(bind(L, How, From->Device->Info)),
       Block(chooseBlock(*Bound.Code, L.Geometry, L.allGroups(),
-                        From->Device->Info.compute_units)),
-      Cache(std::move(From)) {}
+                        From->Device->Info.compute_units)) {
+  if (std::shared_ptr<Kernel> Found = From->find(*Bound.Code))
+    take(std::move(Found));
+  else
+    Cache = std::move(From);
+}
 
-void BoundKernel::load() {
-  if (Loaded)
-    return;
-  std::shared_ptr<Kernel> Found = Cache->get(*Bound.Code);
-  Resident = Found->residentBlocks(volume(Block), Bound.DynamicSharedBytes);
-  Loaded = std::move(Found);
+void BoundKernel::take(std::shared_ptr<Kernel> Code) {
+  Resident = Code->residentBlocks(volume(Block), Bound.DynamicSharedBytes);
+  Loaded = std::move(Code);
   Cache.reset();
+}
+
+void BoundKernel::load(KernelCache &From) {
+  if (!Loaded)
+    take(From.get(*Bound.Code));
 }
 
 void BoundKernel::refine(weft_kernel_usage &Usage) const {
@@ -98,22 +107,103 @@ void BoundKernel::refine(weft_kernel_usage &Usage) const {
            uint64_t(Code->staticSharedBytes()) + Bound.Code->arena_bytes};
 }
 
-void BoundKernel::enqueue(const weft_group_range &Groups,
+void BoundKernel::appendArguments(std::vector<void *> &Into) const {
+  Into.reserve(Into.size() + Descriptor.param_count + 2);
+  for (const weft_param &Param : params(Descriptor))
+    Into.push_back(const_cast<std::byte *>(&Bound.Args[Param.offset]));
+}
+
+void BoundKernel::enqueue(const weft_group_range &Groups, Stream In,
                           const uint64_t *WorksetData) const {
   weft_geometry Geometry = Bound.Geometry;
   if (WorksetData)
     std::memcpy(Geometry.workset_data, WorksetData, WEFT_WORKSET_DATA_BYTES);
   std::vector<void *> Args;
-  Args.reserve(Descriptor.param_count + 2);
-  for (const weft_param &Param : params(Descriptor))
-    Args.push_back(const_cast<std::byte *>(&Bound.Args[Param.offset]));
+  appendArguments(Args);
   Args.push_back(&Geometry);
   Args.push_back(nullptr);
   for (weft_group_range &Part : cutForGrids(*Bound.Code, Geometry, Groups)) {
     Args.back() = &Part;
     Loaded->launch(chooseGrid(*Bound.Code, Geometry, Part, Block, Resident),
-                   Block, Bound.DynamicSharedBytes, Args.data());
+                   Block, Bound.DynamicSharedBytes, Args.data(), In);
   }
+}
+
+weft_gpu_tuner *BoundKernel::tuner() const {
+  return Bound.Code->flags & WEFT_GPU_TUNED ? Bound.Code->tuner : nullptr;
+}
+
+const weft_gpu_code *
+BoundKernel::consultTuner(const Launch &L, KernelCache &From, uint64_t &Trial) {
+  weft_gpu_tuner *Tuner = tuner();
+  const weft_gpu_code *Code =
+      Tuner ? Tuner->choose(Tuner, From.assembler(), &Trial) : Bound.Code;
+  if (Code == Bound.Code)
+    return nullptr;
+  std::shared_ptr<Kernel> Found = From.find(*Code);
+  if (!Found && !From.hasRefused(*Code)) {
+    if (Trial)
+      report(std::exchange(Trial, 0), WEFT_GPU_NOT_YET);
+    return Code;
+  }
+  try {
+    if (Found) {
+      Binding Other = bindTo(*Code, L);
+      Shape Threads = chooseBlock(*Code, L.Geometry, L.allGroups(),
+                                  From.Device->Info.compute_units);
+      Resident =
+          Found->residentBlocks(volume(Threads), Other.DynamicSharedBytes);
+      Bound = std::move(Other);
+      Block = Threads;
+      Loaded = std::move(Found);
+      return nullptr;
+    }
+  } catch (...) {
+    // The launch keeps its own code.
+    Found.reset();
+  }
+  if (Trial)
+    report(std::exchange(Trial, 0), 0);
+  return nullptr;
+}
+
+void BoundKernel::report(uint64_t Trial, uint64_t Nanoseconds) const {
+  tuner()->report(tuner(), Trial, Nanoseconds,
+                  rt::volume(Bound.Geometry.global_size));
+}
+
+bool BoundKernel::canReplay() const {
+  return !Loaded->hasLargeStack() && fitsOneGrid(Bound.Geometry);
+}
+
+void BoundKernel::describe(std::string &Key) const {
+  auto Append = [&](const auto &Plain) {
+    Key.append(reinterpret_cast<const char *>(&Plain), sizeof(Plain));
+  };
+  Append(uintptr_t(Loaded.get()));
+  Append(Block);
+  Append(Bound.Geometry);
+  Append(Bound.DynamicSharedBytes);
+  Key.append(reinterpret_cast<const char *>(Bound.Args.data()),
+             Bound.Args.size());
+}
+
+GraphNode BoundKernel::addTo(CUgraph_st *Graph, weft_group_range Groups,
+                             GraphNode Last) const {
+  weft_geometry Geometry = Bound.Geometry;
+  std::vector<void *> Args;
+  appendArguments(Args);
+  Args.insert(Args.end(), {&Geometry, &Groups});
+  Shape Grid = chooseGrid(*Bound.Code, Geometry, Groups, Block, Resident);
+  KernelNode Launch = {Loaded->handle(),
+                       {Grid[0], Grid[1], Grid[2]},
+                       {Block[0], Block[1], Block[2]},
+                       unsigned(Bound.DynamicSharedBytes),
+                       Args.data()};
+  GraphNode Node = nullptr;
+  Result Status = driver().cuGraphAddKernelNode(&Node, Graph, &Last,
+                                                Last != nullptr, &Launch);
+  return Status == Result::Success ? Node : nullptr;
 }
 
 } // namespace weft::rt::cuda

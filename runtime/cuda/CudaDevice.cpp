@@ -43,13 +43,13 @@ public:
   void submit(Work &W) noexcept override;
   void assist(const std::atomic<int32_t> &Status) noexcept override {
     if (!isForked())
-      Pending.assist(Status);
+      Commands.assist(Status);
   }
 
 private:
   char Name[256] = "";
   Session Current;
-  Tracker Pending;
+  Tracker Commands;
 };
 
 } // namespace
@@ -96,17 +96,18 @@ CudaDevice::CudaDevice(int Handle) : Current(Handle, Info) {
 void CudaDevice::prepare(Launch &L) {
   if (L.empty())
     return;
-  auto Code = std::make_shared<BoundKernel>(Current.open(), L, Use::WholeRange);
+  std::shared_ptr<KernelCache> Cache = Current.open();
+  auto Code = std::make_shared<BoundKernel>(Cache, L, Use::WholeRange);
   // Rather than wait for the GPU, the launch loads its code in its turn. Only
   // its event can then report a failure.
-  if (!Code->loadingMayBlock() || !Pending.hasWork())
-    Code->load();
+  if (!Code->isLoaded() && !Commands.hasWork())
+    Code->load(*Cache);
   L.Code = std::move(Code);
 }
 
 void CudaDevice::submit(Work &W) noexcept {
   try {
-    Pending.submit(W, Current.open()->Device, countSlots(W.Op, *this));
+    Commands.submit(W, Current.open(), countSlots(W.Op, *this));
   } catch (...) {
     Error Failure = currentError();
     W.finish(&Failure);

@@ -13,9 +13,13 @@ namespace weft::rt::cuda {
 using Context = struct CUctx_st *;
 using Event = struct CUevent_st *;
 using Function = struct CUfunc_st *;
+using GraphNode = struct CUgraphNode_st *;
 using LinkState = struct CUlinkState_st *;
 using ModuleHandle = struct CUmod_st *;
 using Stream = struct CUstream_st *;
+
+struct CUgraph_st;
+struct CUgraphExec_st;
 
 enum class [[nodiscard]] Result {
   Success = 0,
@@ -74,6 +78,29 @@ struct Copy2D {
   size_t Width, Height;
 };
 
+/// CUlaunchAttribute, for one whose value is an int.
+struct LaunchAttribute {
+  static constexpr int ProgrammaticSerialization = 6;
+
+  int Id;
+  alignas(8) int Value[16];
+};
+
+/// CUlaunchConfig.
+struct LaunchConfig {
+  unsigned Grid[3], Block[3], SharedBytes;
+  Stream In;
+  const LaunchAttribute *Attributes;
+  unsigned AttributeCount;
+};
+
+/// CUDA_KERNEL_NODE_PARAMS_v1.
+struct KernelNode {
+  Function Entry;
+  unsigned Grid[3], Block[3], SharedBytes;
+  void **Args, **Extra;
+};
+
 // An address on the device is passed as a pointer, which has the same size.
 // X(name, the version of it that is meant, parameters)
 #define WEFT_CUDA_FUNCTIONS(X)                                                 \
@@ -126,6 +153,17 @@ struct Copy2D {
   X(cuThreadExchangeStreamCaptureMode, "", (CaptureMode *))                    \
   X(cuMemHostAlloc, "", (void **, size_t, unsigned))                           \
   X(cuMemFreeHost, "", (void *))                                               \
+  X(cuLaunchKernelEx, "", (const LaunchConfig *, Function, void **, void **))  \
+  X(cuGraphCreate, "", (CUgraph_st **, unsigned))                              \
+  X(cuGraphDestroy, "", (CUgraph_st *))                                        \
+  X(cuGraphAddKernelNode, "",                                                  \
+    (GraphNode *, CUgraph_st *, const GraphNode *, size_t,                     \
+     const KernelNode *))                                                      \
+  X(cuGraphInstantiateWithFlags, "",                                           \
+    (CUgraphExec_st **, CUgraph_st *, unsigned long long))                     \
+  X(cuGraphLaunch, "", (CUgraphExec_st *, Stream))                             \
+  X(cuGraphExecDestroy, "", (CUgraphExec_st *))                                \
+  X(cuStreamWaitEvent, "", (Stream, Event, unsigned))                          \
   X(cuStreamDestroy, "_v2", (Stream))                                          \
   X(cuModuleGetGlobal, "_v2", (void **, size_t *, ModuleHandle, const char *))
 

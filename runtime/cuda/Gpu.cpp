@@ -1,5 +1,7 @@
 #include "Gpu.h"
 
+#include "Arithmetic.h"
+
 namespace weft::rt::cuda {
 
 static Owned<CUstream_st> createStream(const PrimaryContext &Primary) {
@@ -10,13 +12,19 @@ static Owned<CUstream_st> createStream(const PrimaryContext &Primary) {
 }
 
 Gpu::Gpu(int Handle, const weft_device_info &Info)
-    : Info(Info), Primary(Handle), Commands(createStream(Primary)),
-      Uploads(createStream(Primary)) {}
+    : Info(Info), Primary(Handle), Uploads(createStream(Primary)) {}
+
+Stream Gpu::stream(size_t Index) {
+  while (Streams.size() <= Index)
+    Streams.push_back(createStream(Primary));
+  return Streams[Index].get();
+}
 
 Owned<void> Gpu::allocate(size_t Size) const {
   ContextScope Scope(Primary);
   void *Address = nullptr;
-  WEFT_CUDA(cuMemAlloc, &Address, Size);
+  // Code may load a byte as a part of its word.
+  WEFT_CUDA(cuMemAlloc, &Address, roundUp(Size, 4));
   return Primary.own(Address, driver().cuMemFree);
 }
 

@@ -21,14 +21,16 @@ public:
     for (const Subgrid &S : Graph.Subgrids) {
       uint32_t Grid = Graph.Worksets[S.Workset].Grid;
       if (!Kernels[Grid])
-        Kernels[Grid].emplace(Cache, *Graph.Grids[Grid], Use::Subgrids).load();
+        Kernels[Grid]
+            .emplace(Cache, *Graph.Grids[Grid], Use::Subgrids)
+            .load(*Cache);
       Prints |= Kernels[Grid]->prints();
     }
   }
 
   /// Append order is topological too, and in it the subgrids of a workset are
   /// often neighbours, which one launch can run.
-  void enqueue() const override {
+  void enqueue(Stream In) const override {
     const std::vector<Subgrid> &All = Graph.Subgrids;
     for (uint32_t First = 0, Next; First < All.size(); First = Next) {
       Subgrid Merged = All[First];
@@ -36,7 +38,7 @@ public:
            Next < All.size() && extend(Merged, First, All[Next]);)
         ++Next;
       const Workset &Set = Graph.Worksets[Merged.Workset];
-      Kernels[Set.Grid]->enqueue(Merged.Groups, Set.Data);
+      Kernels[Set.Grid]->enqueue(Merged.Groups, In, Set.Data);
     }
   }
 
@@ -71,12 +73,13 @@ public:
   FusedGraph(const std::shared_ptr<Gpu> &Device, const weft_graph &Graph,
              std::span<const Binding> Tasks, uint32_t Threads);
 
-  void enqueue() const override {
-    WEFT_CUDA(cuMemsetD8Async, Args.Counters, 0, CounterBytes,
-              Device->Commands.get());
+  void enqueue(Stream In) const override {
+    WEFT_CUDA(cuStreamWaitEvent, In, LastRun.get(), 0);
+    WEFT_CUDA(cuMemsetD8Async, Args.Counters, 0, CounterBytes, In);
     void *Parameter = const_cast<DispatcherArgs *>(&Args);
-    Dispatcher->launch({Blocks, 1, 1}, {Threads, 1, 1}, SharedBytes,
-                       &Parameter);
+    Dispatcher->launch({Blocks, 1, 1}, {Threads, 1, 1}, SharedBytes, &Parameter,
+                       In);
+    WEFT_CUDA(cuEventRecord, LastRun.get(), In);
   }
 
 private:
@@ -95,6 +98,8 @@ private:
   std::shared_ptr<Gpu> Device;
   std::shared_ptr<Kernel> Dispatcher;
   std::vector<Owned<void>> Tables;
+  /// Runs in different streams take turns, since they share the counters.
+  Owned<CUevent_st> LastRun;
   DispatcherArgs Args = {};
   uint32_t Threads, Blocks;
   uint64_t SharedBytes = 0;
@@ -111,7 +116,13 @@ FusedGraph::FusedGraph(const std::shared_ptr<Gpu> &Device,
                        const weft_graph &Graph, std::span<const Binding> Tasks,
                        uint32_t Threads)
     : Device(Device), Threads(Threads) {
-  Calls = 2;
+  Calls = 4;
+  {
+    ContextScope Scope(Device->Primary);
+    Event Created = nullptr;
+    WEFT_CUDA(cuEventCreate, &Created, UntimedEvent);
+    LastRun = Device->Primary.own(Created, driver().cuEventDestroy);
+  }
   std::vector<const weft_gpu_code *> Codes;
   for (const Binding &Task : Tasks) {
     Codes.push_back(Task.Code);

@@ -9,8 +9,8 @@
 namespace weft::rt::cuda {
 
 struct GpuGraph : DeviceCode {
-  /// Puts a run in the device's stream. Needs its context to be current.
-  virtual void enqueue() const = 0;
+  /// Puts a run in a stream. Needs its context to be current.
+  virtual void enqueue(Stream In) const = 0;
 
   bool Prints = false;
   /// The most calls of the driver that a run makes.

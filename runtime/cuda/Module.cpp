@@ -1,8 +1,11 @@
 #include "Module.h"
 
+#include "overlap/Settings.h"
+
 #include <algorithm>
 #include <cinttypes>
 #include <cstring>
+#include <utility>
 
 namespace weft::rt::cuda {
 
@@ -87,11 +90,23 @@ uint32_t Kernel::residentBlocks(uint32_t Threads,
 }
 
 void Kernel::launch(const Shape &Grid, const Shape &Block,
-                    uint32_t DynamicSharedBytes, void **Args) const {
+                    uint32_t DynamicSharedBytes, void **Args, Stream In) const {
+  static constexpr LaunchAttribute Early = {
+      LaunchAttribute::ProgrammaticSerialization, {1}};
   auto Launch = [&] {
+    if (From->StartsEarly) {
+      LaunchConfig Config = {{Grid[0], Grid[1], Grid[2]},
+                             {Block[0], Block[1], Block[2]},
+                             DynamicSharedBytes,
+                             In,
+                             &Early,
+                             1};
+      Result Status = driver().cuLaunchKernelEx(&Config, Handle, Args, nullptr);
+      if (Status != Result::NotSupported)
+        return check(Status, "cuLaunchKernelEx");
+    }
     WEFT_CUDA(cuLaunchKernel, Handle, Grid[0], Grid[1], Grid[2], Block[0],
-              Block[1], Block[2], DynamicSharedBytes, Device.Commands.get(),
-              Args, nullptr);
+              Block[1], Block[2], DynamicSharedBytes, In, Args, nullptr);
   };
   if (HasLargeStack)
     Device.Stacks.growBy(Launch);
@@ -99,16 +114,15 @@ void Kernel::launch(const Shape &Grid, const Shape &Block,
     Launch();
 }
 
-std::shared_ptr<Kernel> linkKernel(const std::shared_ptr<Gpu> &Device,
-                                   std::span<const std::string> Texts,
-                                   const char *Entry, uint32_t Threads) {
-  ContextScope Scope(Device->Primary);
-  // A function is compiled before it is known how many threads will call it.
-  JitOptions Jit(weft_get_register_budget(&Device->Info.unit, Threads, 1));
+/// Has the driver make machine code. 0 leaves the registers to it.
+static std::string link(const Gpu &Device, std::span<const std::string> Texts,
+                        const char *Entry, uint32_t MaxRegisters) {
+  ContextScope Scope(Device.Primary);
+  JitOptions Jit(MaxRegisters);
   LinkState State = nullptr;
   WEFT_CUDA(cuLinkCreate, Jit.Count, Jit.Keys, Jit.Values, &State);
-  std::shared_ptr<CUlinkState_st> Owner(
-      State, [](LinkState S) { ignore(driver().cuLinkDestroy(S)); });
+  Owned<CUlinkState_st> Owner =
+      Device.Primary.own(State, driver().cuLinkDestroy);
   for (const std::string &Text : Texts)
     check(driver().cuLinkAddData(State, PtxInput, Text.c_str(), Text.size() + 1,
                                  Entry, 0, nullptr, nullptr),
@@ -117,32 +131,52 @@ std::shared_ptr<Kernel> linkKernel(const std::shared_ptr<Gpu> &Device,
   size_t Size = 0;
   check(driver().cuLinkComplete(State, &Image, &Size), "cuLinkComplete",
         Jit.Log);
-  return std::make_shared<Kernel>(std::make_shared<Module>(Device, Image),
-                                  Entry);
+  return {static_cast<char *>(Image), static_cast<char *>(Image) + Size};
+}
+
+std::shared_ptr<Kernel> linkKernel(const std::shared_ptr<Gpu> &Device,
+                                   std::span<const std::string> Texts,
+                                   const char *Entry, uint32_t Threads) {
+  // A function is compiled before it is known how many threads will call it.
+  std::string Image =
+      link(*Device, Texts, Entry,
+           weft_get_register_budget(&Device->Info.unit, Threads, 1));
+  return std::make_shared<Kernel>(
+      std::make_shared<Module>(Device, Image.c_str()), Entry);
 }
 
 static std::shared_ptr<const Module> load(const std::shared_ptr<Gpu> &Device,
-                                          const weft_gpu_code &Code) {
-  auto Loaded = std::make_shared<Module>(Device, Code.ptx);
+                                          const weft_gpu_code &Code,
+                                          const std::string &Image) {
+  auto Loaded =
+      std::make_shared<Module>(Device, Image.empty() ? Code.ptx : Image.data());
+  Loaded->StartsEarly =
+      Code.flags & WEFT_GPU_STARTS_EARLY && overlapSettings().Enabled;
   Loaded->Prints = prints(Code);
   if (Loaded->Prints)
     Device->Output.connect(Loaded->Handle.get());
   return Loaded;
 }
 
-bool KernelCache::has(const weft_gpu_code &Code) {
+KernelCache::Loaded &KernelCache::use(const weft_gpu_code &Code) {
+  Loaded &Found = Modules[{Code.ptx_hash[0], Code.ptx_hash[1]}];
+  Found.LastUse = ++Uses;
+  if (Owner && Code.flags & WEFT_GPU_RELEASABLE &&
+      Found.Owners.insert(&Code).second)
+    Code.at_release(&Code, Owner->OnRelease, Owner);
+  return Found;
+}
+
+std::shared_ptr<Kernel> KernelCache::find(const weft_gpu_code &Code) {
   std::lock_guard Guard(Lock);
-  auto Found = Modules.find({Code.ptx_hash[0], Code.ptx_hash[1]});
-  return Found != Modules.end() && Found->second.Entries.contains(Code.entry);
+  auto &Entries = use(Code).Entries;
+  auto Entry = Entries.find(Code.entry);
+  return Entry == Entries.end() ? nullptr : Entry->second;
 }
 
 std::shared_ptr<Kernel> KernelCache::get(const weft_gpu_code &Code) {
   std::lock_guard Guard(Lock);
-  Loaded &Found = Modules[{Code.ptx_hash[0], Code.ptx_hash[1]}];
-  Found.LastUse = ++Uses;
-  if (OnRelease && Code.flags & WEFT_GPU_RELEASABLE &&
-      Found.Owners.insert(&Code).second)
-    Code.at_release(&Code, OnRelease, Data);
+  Loaded &Found = use(Code);
   if (auto Entry = Found.Entries.find(Code.entry); Entry != Found.Entries.end())
     return Entry->second;
 
@@ -150,12 +184,36 @@ std::shared_ptr<Kernel> KernelCache::get(const weft_gpu_code &Code) {
     Modules.erase(std::ranges::min_element(
         Modules, {}, [](const auto &Pair) { return Pair.second.LastUse; }));
   if (!Found.Code)
-    Found.Code = load(Device, Code);
+    Found.Code = load(Device, Code, std::exchange(Found.Image, {}));
   auto Entry = std::make_shared<Kernel>(Found.Code, Code.entry);
   return Found.Entries[Code.entry] = Entry;
 }
 
+void KernelCache::tryToLoad(const weft_gpu_code &Code) {
+  try {
+    get(Code);
+  } catch (const Error &) {
+    std::lock_guard Guard(Lock);
+    use(Code).WasRefused = true;
+  }
+}
+
+bool KernelCache::hasRefused(const weft_gpu_code &Code) {
+  std::lock_guard Guard(Lock);
+  return use(Code).WasRefused;
+}
+
+void KernelCache::assemble(const weft_gpu_code &Code) {
+  if (has(Code))
+    return;
+  std::string Text = Code.ptx;
+  std::string Image = link(*Device, {&Text, 1}, Code.entry, 0);
+  std::lock_guard Guard(Lock);
+  use(Code).Image = std::move(Image);
+}
+
 void KernelCache::forget(const weft_gpu_code &Code) noexcept {
+  Graphs.clear();
   // Unloading may wait for the device, so it follows the lock's release.
   decltype(Modules)::node_type Unused;
   std::lock_guard Guard(Lock);

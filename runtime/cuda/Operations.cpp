@@ -58,24 +58,22 @@ size_t countSlots(const Operation &Op, const weft_device &Device) {
   return countCalls(std::get<Fill>(Op));
 }
 
-void enqueue(const Operation &Op, const Gpu &Device) {
-  if (BoundKernel *Kernel = getKernel(Op)) {
-    Kernel->load();
-    Kernel->enqueue(std::get<Launch>(Op).allGroups());
-  } else if (const GpuGraph *Graph = getGraph(Op)) {
-    Graph->enqueue();
-  } else if (const auto *C = std::get_if<Copy>(&Op)) {
-    enqueueCopy(*C, Device.Commands.get());
-  } else {
-    enqueueFill(std::get<Fill>(Op), Device.Commands.get());
-  }
+void enqueue(const Operation &Op, Stream In) {
+  if (const BoundKernel *Kernel = getKernel(Op))
+    Kernel->enqueue(std::get<Launch>(Op).allGroups(), In);
+  else if (const GpuGraph *Graph = getGraph(Op))
+    Graph->enqueue(In);
+  else if (const auto *C = std::get_if<Copy>(&Op))
+    enqueueCopy(*C, In);
+  else
+    enqueueFill(std::get<Fill>(Op), In);
 }
 
-void complete(const Operation &Op, Gpu &Device) {
+void complete(const Operation &Op, Gpu &Device, Stream In) {
   // This also has the driver write what has gone through its own printf.
-  Result Status = driver().cuStreamSynchronize(Device.Commands.get());
+  Result Status = driver().cuStreamSynchronize(In);
   if (prints(Op))
-    Device.Output.flush();
+    Device.Output.flush(In);
   check(Status, "the GPU's work");
 }
 

@@ -16,10 +16,10 @@ constexpr size_t StreamSlots = 256;
 /// is if the thread that starts it may have to wait for the stream.
 size_t countSlots(const Operation &Op, const weft_device &Device);
 
-/// These two need the context to be current.
-void enqueue(const Operation &Op, const Gpu &Device);
+/// These two need the context to be current, and a launch's code to be loaded.
+void enqueue(const Operation &Op, Stream In);
 /// Waits for an operation that may block, and writes what it has printed.
-void complete(const Operation &Op, Gpu &Device);
+void complete(const Operation &Op, Gpu &Device, Stream In);
 
 } // namespace weft::rt::cuda
 

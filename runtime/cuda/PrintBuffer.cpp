@@ -40,13 +40,14 @@ void PrintBuffer::connect(ModuleHandle Module) {
   Device.upload(Variable, &Buffer, sizeof(Buffer));
 }
 
-void PrintBuffer::flush() noexcept {
+void PrintBuffer::flush(Stream In) noexcept {
   std::lock_guard Guard(Lock);
   if (char *Begin = static_cast<char *>(Records.get())) {
     size_t Bytes = printRecords({Begin, Capacity}, stdout);
     std::memset(Begin, 0, Bytes);
-    ignore(driver().cuMemsetD8Async(Used.get(), 0, sizeof(uint64_t),
-                                    Device.Commands.get()));
+    ignore(driver().cuMemsetD8Async(Used.get(), 0, sizeof(uint64_t), In));
+    // The next kernel to print may be in another stream.
+    ignore(driver().cuStreamSynchronize(In));
     if (std::exchange(Begin[Capacity], 0))
       std::fputs("weft: a kernel printed more than the GPU's buffer holds, and "
                  "its later calls of printf failed\n",

@@ -22,7 +22,7 @@ public:
   void connect(ModuleHandle Module);
   /// Writes the records to stdout, and makes room for the next launch's. Needs
   /// the context to be current, and no kernel that prints to be running.
-  void flush() noexcept;
+  void flush(Stream In) noexcept;
 
 private:
   void allocate();

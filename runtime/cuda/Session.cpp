@@ -2,6 +2,18 @@
 
 namespace weft::rt::cuda {
 
+Session::Session(int Handle, const weft_device_info &Info)
+    : Handle(Handle), Info(Info) {
+  assemble = [](weft_gpu_assembler *Self, const weft_gpu_code *Code) {
+    static_cast<Session *>(Self)->assembleIfOpen(*Code);
+  };
+  OnRelease = [](const weft_gpu_code *Code, void *Self) {
+    if (auto Cache =
+            static_cast<Session *>(static_cast<Keeper *>(Self))->current())
+      Cache->forget(*Code);
+  };
+}
+
 /// A new context would hand the old addresses out again, so there is none until
 /// nothing refers to the old one.
 void Session::dropIfReset() {
@@ -24,7 +36,8 @@ std::shared_ptr<KernelCache> Session::open() {
   std::shared_ptr<Gpu> Device = Living.lock();
   if (!Device)
     Living = Device = std::make_shared<Gpu>(Handle, Info);
-  auto Cache = std::make_shared<KernelCache>(std::move(Device), forget, this);
+  auto Cache = std::make_shared<KernelCache>(std::move(Device),
+                                             static_cast<Keeper *>(this));
   if (Users)
     Kept = Cache;
   return Cache;
@@ -37,9 +50,15 @@ std::shared_ptr<KernelCache> Session::current() noexcept {
   return Kept;
 }
 
-void Session::forget(const weft_gpu_code *Code, void *Self) {
-  if (auto Cache = static_cast<Session *>(Self)->current())
-    Cache->forget(*Code);
+void Session::assembleIfOpen(const weft_gpu_code &Code) noexcept {
+  std::lock_guard Guard(Assembling);
+  try {
+    if (auto Cache = current())
+      Cache->assemble(Code);
+  } catch (...) {
+    // Loading tries again, and its failure is seen.
+    return;
+  }
 }
 
 void Session::attach() noexcept {
@@ -54,9 +73,11 @@ void Session::detach() noexcept {
     return;
   // Closing may wait for the device, so it follows the lock's release.
   std::shared_ptr<KernelCache> Closed;
-  std::lock_guard Guard(Lock);
-  if (--Users == 0)
+  if (std::lock_guard Guard(Lock); --Users == 0)
     Closed = std::move(Kept);
+  // The program may go on to reset the GPU.
+  if (Closed)
+    std::lock_guard Guard(Assembling);
 }
 
 void *Session::allocate(size_t Size) {

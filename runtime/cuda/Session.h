@@ -10,10 +10,9 @@ namespace weft::rt::cuda {
 /// A context takes time to make and memory to keep. It is made at the first
 /// need, and kept with the code loaded into it while the program has a queue or
 /// a buffer on the device. Never destroyed.
-class Session {
+class Session : KernelCache::Keeper {
 public:
-  Session(int Handle, const weft_device_info &Info)
-      : Handle(Handle), Info(Info) {}
+  Session(int Handle, const weft_device_info &Info);
 
   /// The GPU and its code, which are set up if need be.
   std::shared_ptr<KernelCache> open();
@@ -26,10 +25,13 @@ public:
 private:
   std::shared_ptr<KernelCache> current() noexcept;
   void dropIfReset();
-  static void forget(const weft_gpu_code *Code, void *Self);
+  void assembleIfOpen(const weft_gpu_code &Code) noexcept;
 
   int Handle;
   const weft_device_info &Info;
+  /// Keeps the session from closing while a compiler's thread is in the driver.
+  /// Lock is never held while it is taken.
+  std::mutex Assembling;
   /// Guards all that follows.
   std::mutex Lock;
   /// References to queues, and allocations.

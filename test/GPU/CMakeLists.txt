@@ -5,8 +5,8 @@ weft_add_unit_test(gpu-host-tests
   ${PROJECT_SOURCE_DIR}/lib/GPU/NVVM/Library/Print.c
   LINK Weft::runtime Weft::compiler)
 weft_add_unit_test(gpu-device-tests
-  Unit/Commands.cpp Unit/Kernels.cpp Unit/MemoryOrder.cpp Unit/Occupancy.cpp
-  Unit/OwnCuda.cpp Unit/Schedules.cpp
+  Unit/Batches.cpp Unit/Commands.cpp Unit/Instructions.cpp Unit/Kernels.cpp
+  Unit/MemoryOrder.cpp Unit/Occupancy.cpp Unit/OwnCuda.cpp Unit/Schedules.cpp
   LINK Weft::runtime Weft::compiler)
 
 # The back end finds the mock under the driver's name, as it is loaded already.

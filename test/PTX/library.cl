@@ -10,7 +10,7 @@
 // CHECK-DAG: sin.approx.f32
 // CHECK-DAG: div.rn.f64
 kernel void math(global float *f, global double *d) {
-  f[0] = f[1] / sqrt(f[2]) + rsqrt(f[3]) + native_sin(f[4]);
+  f[0] = f[1] / f[5] + sqrt(f[2]) + rsqrt(f[3]) + native_sin(f[4]);
   d[0] = d[1] / d[2];
 }
 

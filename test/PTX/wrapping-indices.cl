@@ -2,8 +2,9 @@
 // RUN: %ptx %s %usual | FileCheck %s
 
 // CHECK-LABEL: .entry constant_term(
-// CHECK: add.s16 [[SUM:%rs[0-9]+]], {{.*}}, 32000;
-// CHECK: cvt.s64.s16 {{.*}}, [[SUM]];
+// CHECK: add.s{{16|32}} {{.*}}, 32000;
+// CHECK: cvt.s64.s16
+// CHECK: st.global.b8 [%rd{{[0-9]+}}],
 kernel void constant_term(global char *p, short i) { p[(short)(i + 32000)] = 1; }
 
 // The second index is twice the first only modulo 2^16.

@@ -9,6 +9,8 @@
 namespace weft {
 
 constexpr unsigned MaxChunk = 1024;
+/// The first with `griddepcontrol`.
+constexpr unsigned EarlyStartArch = 90;
 
 struct PTXOptions {
   /// Empty for `auto`.
@@ -18,6 +20,14 @@ struct PTXOptions {
   /// Override the choices of `auto`: the items of one thread, and the shape of
   /// a block.
   std::optional<Size3> Tile, Block;
+  /// Leaves the block of free items to the launcher.
+  bool AnyBlock = false;
+  /// The most that a thread may have, or 0 for the choice of `auto`.
+  unsigned Registers = 0;
+  /// Keeps private arrays in shared memory.
+  bool SharedArrays = false;
+  /// Makes an entry that WEFT_GPU_STARTS_EARLY describes.
+  bool StartsEarly = false;
   /// 90 for sm_90, or 0 for the kernel's own target, failing which sm_75.
   unsigned Arch = 0;
   bool Optimize = true;
@@ -30,7 +40,8 @@ struct PTXOptions {
 };
 
 /// Parses the parameters of a pass: `mapping=hybrid;chunk=8;arch=sm_90;O0`,
-/// `tile=4x2;block=32x8;task`, and those of LaunchKnowledge. That knowledge is
+/// `tile=4x2;block=32x8;registers=64;arrays=shared;task;early`, and
+/// those of LaunchKnowledge. That knowledge is
 /// guarded, unless there is `unguarded`.
 llvm::Expected<PTXOptions> parsePTXOptions(llvm::StringRef Params);
 

@@ -1,14 +1,17 @@
 weft_add_library(WeftGPUMap
   Accesses.cpp
   Attendance.cpp
+  FloatAtomics.cpp
   Jam.cpp
+  Latches.cpp
   Launcher.cpp
   MapWork.cpp
   MemberMasks.cpp
   Plan.cpp
   Remarks.cpp
+  Rounding.cpp
   ShareAddresses.cpp
   Spread.cpp
   Unroll.cpp
   VirtualRange.cpp
-  LINK WeftWorkarounds)
+  LINK WeftCPUPrepare)

@@ -30,11 +30,9 @@ bool weft::canJam(Function &Kernel) {
                 [](const Detour &D) { return D.Join; });
 }
 
-/// Whether \p Condition follows from ids by arithmetic, as a test of bounds
-/// does. Neighbouring items mostly agree on those.
-static bool testsPosition(Value *Condition, const Variance &Differs) {
+bool weft::followsFromIds(Value *V, const Variance &Differs) {
   SmallSetVector<Value *, 16> Inputs;
-  Inputs.insert(Condition);
+  Inputs.insert(V);
   // NOLINTNEXTLINE(modernize-loop-convert): the set grows meanwhile.
   for (unsigned N = 0; N != Inputs.size(); ++N) {
     if (!Differs.varies(Inputs[N]))
@@ -163,7 +161,8 @@ void Jammer::run() {
   DenseSet<BasicBlock *> Shared;
   for (auto &[From, D] : Differs.Detours)
     if (auto *Branch = dyn_cast<BranchInst>(From->getTerminator()))
-      if (testsPosition(Branch->getCondition(), Differs) && isWorthSharing(D))
+      // Neighbouring items mostly agree on a test of bounds.
+      if (followsFromIds(Branch->getCondition(), Differs) && isWorthSharing(D))
         Shared.insert(From);
 
   SmallVector<AllocaInst *> Private;

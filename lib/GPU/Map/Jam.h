@@ -11,6 +11,11 @@ namespace weft {
 /// in step: none waits for another but at a barrier that they all reach.
 bool canJam(llvm::Function &Kernel);
 
+struct Variance;
+
+/// Whether all that varies in \p V comes from ids, by integer arithmetic.
+bool followsFromIds(llvm::Value *V, const Variance &Differs);
+
 /// Makes the function that holds \p Index do the work of \p Copies executions,
 /// in which \p Index is 0, 1, 2 and so on. It erases \p Index.
 ///

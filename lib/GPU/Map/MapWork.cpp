@@ -20,6 +20,7 @@
 #include "weft/Transforms/AssumeLaunch.h"
 #include "weft/Transforms/Building.h"
 #include "weft/Transforms/Retype.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LCSSA.h"
@@ -279,6 +280,8 @@ static void mapKernel(Function &Source, const PTXOptions &Options,
 
   Function &Kernel = addRangeParameters(Source);
   setLauncher(Kernel, Plan.Launch);
+  if (Plan.Registers)
+    Kernel.addFnAttr("nvvm.maxnreg", utostr(Plan.Registers));
   BasicBlock *Body = &Kernel.getEntryBlock();
   IRBuilder<> B(addEntryBlock(Kernel));
   Mapper Map(B, Kernel, Plan, Own.Launch);

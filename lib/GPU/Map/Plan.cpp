@@ -52,6 +52,7 @@ private:
     return any_of(Accesses, [](const BufferAccess &A) { return A.InLoop; });
   }
   bool hasBriefGroups() const;
+  unsigned chooseRegisters() const;
 
   Function &Kernel;
   const PTXOptions &Options;
@@ -143,7 +144,14 @@ Size3 Planner::chooseTile() {
   bool RowsShareLoads = HasRows && any_of(Accesses, [](const BufferAccess &A) {
                           return A.InLoop && A.Varies[0] && !A.Varies[1];
                         });
-  unsigned Width = std::min({chooseTileWidth(), HasRows ? 4 : Room, Room});
+  // Neighbouring lanes would gather from further apart, and rows do as well.
+  bool Gathers =
+      HasRows && any_of(Accesses, [&](const BufferAccess &A) {
+        return A.Varies[0] && !A.Stride &&
+               !followsFromIds(getLoadStorePointerOperand(A.At), Items);
+      });
+  unsigned Width =
+      Gathers ? 1 : std::min({chooseTileWidth(), HasRows ? 4 : Room, Room});
   unsigned Rows = std::min(RowsShareLoads ? 8u
                            : HasRows      ? 4u
                                           : 1u,
@@ -204,7 +212,7 @@ void Planner::planFreeItems() {
   if (CanJam && getVolume(L.Tile) <= MaxCopies)
     Plan.Copies = getVolume(L.Tile);
 
-  if (Options.Task)
+  if (Options.Task || Options.AnyBlock)
     return;
   if (Options.Block)
     L.Block = Options.Block;
@@ -213,6 +221,10 @@ void Planner::planFreeItems() {
     L.Block = Known.LocalSize;
   else if (!Options.Mapping && !L.Block)
     L.Block = chooseBlock();
+  if (Options.SharedArrays && !L.Block) {
+    unsigned Rows = Known.GlobalSize[1] == KnownInteger{1, true} ? 1 : 4;
+    L.Block = {SmallBlockThreads / Rows, Rows, 1};
+  }
 }
 
 /// Fewer threads have less to wait for at a barrier, and share more of what
@@ -269,6 +281,31 @@ void Planner::planGroups() {
   L.Block = {GroupItems / Plan.Copies, 1, 1};
 }
 
+/// Without a limit, NVIDIA's assembler aims at 32 registers, and gives up loads
+/// in flight for that. With one, it takes as many as it has a use for.
+unsigned Planner::chooseRegisters() const {
+  constexpr unsigned Most = 255;
+  // Each scheduler has this many for a lane, and hands them out in eights.
+  constexpr unsigned PerScheduler = 512;
+  const Launcher &L = Plan.Launch;
+  // Another launcher than Weft's may want blocks of any size.
+  if (L.Task || (!Options.Registers && (!Options.Optimize || Options.Guard)))
+    return 0;
+  unsigned Registers = Options.Registers;
+  // Copies side by side offer it no end of loads to start early.
+  if (!Registers)
+    Registers = Plan.Copies > 1 &&
+                        Plan.Copies * countCarriedRegisters() <= RegisterBudget
+                    ? (Most + 1) / 2
+                    : Most;
+  if (L.FreeItems && !L.Block)
+    return Registers;
+  unsigned Threads = L.Block ? getVolume(*L.Block) : WEFT_GPU_MAX_BLOCK_THREADS;
+  return std::min<unsigned>(
+      Registers,
+      alignDown(PerScheduler / divideCeil(Threads, SmallBlockThreads), 8));
+}
+
 MappingPlan Planner::run() {
   Launcher &L = Plan.Launch;
   L.Task = Options.Task;
@@ -285,6 +322,7 @@ MappingPlan Planner::run() {
     planFreeItems();
   else
     planGroups();
+  Plan.Registers = chooseRegisters();
   return Plan;
 }
 

@@ -18,6 +18,8 @@ struct MappingPlan {
   unsigned Run = 1;
   /// The loop that the threads of one item share, if it has several.
   std::optional<SpreadLoop> Spread;
+  /// The most that a thread may have, or 0 to leave it to the assembler.
+  unsigned Registers = 0;
   llvm::StringRef Reason = "it was asked for";
 };
 

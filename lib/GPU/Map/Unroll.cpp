@@ -1,8 +1,11 @@
 //===- Unroll.cpp - How far to unroll on a GPU ----------------------------===//
 
+#include "Accesses.h"
+#include "weft/Analysis/Objects.h"
 #include "weft/GPU/Map/Passes.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
@@ -11,6 +14,7 @@ using namespace weft;
 /// The instructions that an unrolled loop may have.
 static constexpr unsigned FullBudget = 2048, PartialBudget = 512;
 static constexpr unsigned MaxFullCount = 32;
+static constexpr unsigned ArrayBudget = 6144, MaxArrayBytes = 512;
 
 /// A count that comes from a buffer differs between lanes and is often small,
 /// so that much of it would be left to the remainder.
@@ -25,12 +29,25 @@ static unsigned getMaxPartialCount(const SCEV *Trips) {
   return isa<SCEVConstant>(Trips) ? 16 : 8;
 }
 
+/// Whether \p I steps through a private array, which unrolling \p L could keep
+/// in registers.
+static bool walksSmallArray(const Instruction &I, const Loop &L,
+                            ScalarEvolution &SE) {
+  auto *Address = const_cast<Value *>(getLoadStorePointerOperand(&I));
+  auto *Array =
+      Address ? dyn_cast_or_null<AllocaInst>(getObject(Address)) : nullptr;
+  return Array && Array->isStaticAlloca() &&
+         *Array->getAllocationSize(I.getDataLayout()) <= MaxArrayBytes &&
+         getStep(Address, L, SE);
+}
+
 static unsigned chooseCount(const Loop &L, ScalarEvolution &SE) {
   unsigned Size = 0;
-  bool Loads = false, Meets = false;
+  bool Loads = false, Meets = false, WalksArray = false;
   for (const BasicBlock *BB : L.blocks())
     for (const Instruction &I : *BB) {
       ++Size;
+      WalksArray |= walksSmallArray(I, L, SE);
       Loads |= isa<LoadInst>(I);
       if (const auto *Call = dyn_cast<CallBase>(&I))
         Meets |= Call->isConvergent();
@@ -39,6 +56,9 @@ static unsigned chooseCount(const Loop &L, ScalarEvolution &SE) {
   unsigned Trips = SE.getSmallConstantTripCount(&L);
 
   if (Trips && Trips <= MaxFullCount && Trips * Size <= FullBudget)
+    return Trips;
+  if (WalksArray && Trips && Trips <= MaxArrayBytes &&
+      Trips * Size <= ArrayBudget)
     return Trips;
   if (!Loads || Meets || !SE.hasLoopInvariantBackedgeTakenCount(&L))
     return 0;
@@ -57,6 +77,14 @@ static void hintUnrolling(Function &F, Unrolling How,
         (How != Unrolling::Full || Count == SE.getSmallConstantTripCount(L)))
       addStringMetadataToLoop(L, "llvm.loop.unroll.count", Count);
   }
+}
+
+bool weft::hasHalfVectors(const Function &F) {
+  return any_of(instructions(F), [](const Instruction &I) {
+    return I.getType()->isVectorTy() &&
+           I.getType()->getScalarType()->is16bitFPTy() &&
+           isa<BinaryOperator, CallInst>(I);
+  });
 }
 
 void weft::unrollForGPU(Function &F, Unrolling How, Optimizer &Passes) {

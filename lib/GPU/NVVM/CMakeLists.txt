@@ -13,12 +13,17 @@ set_source_files_properties(Bitcode.c PROPERTIES
 
 weft_add_library(WeftGPUNVVM
   Bitcode.c
+  ByteLoads.cpp
+  ByteSums.cpp
   DriverPrintf.cpp
+  EarlyStart.cpp
   LaneMasks.cpp
   LaunchGuard.cpp
   LowerToNVVM.cpp
   Math.cpp
   Memory.cpp
+  NarrowIntegers.cpp
   Printf.cpp
+  SharedArrays.cpp
   SubGroups.cpp
   LINK WeftGPUMap)

@@ -20,7 +20,7 @@ unsigned placeLocalVariables(llvm::Function &Kernel, const Launcher &L);
 /// pointers have their address spaces.
 llvm::Function &createEntry(llvm::Function &Kernel, const Launcher &L);
 
-/// Uses the GPU's approximations where the IR's flags or `fpmath` allow them.
+/// Uses the GPU's approximations where `afn` allows them, and its conversions.
 void selectMath(llvm::Function &F);
 
 /// Has calls of `printf` write to the weft_gpu_print_buffer if the launcher has

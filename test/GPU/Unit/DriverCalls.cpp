@@ -5,6 +5,7 @@
 
 #include <future>
 #include <sys/wait.h>
+#include <thread>
 
 namespace {
 
@@ -18,9 +19,13 @@ protected:
   /// Whatever a test has done, nothing stays behind.
   void TearDown() override {
     OnGpu::TearDown();
+    // A compilation in the background holds on to its kernel until it ends.
+    for (int Tries = 0; Mock.References && Tries != 1000; ++Tries)
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
     EXPECT_EQ(Mock.References, 0);
     EXPECT_EQ(Mock.Streams, 0);
     EXPECT_EQ(Mock.Modules, 0);
+    EXPECT_EQ(Mock.Graphs, 0);
     EXPECT_EQ(Mock.Allocations, 0);
     EXPECT_EQ(Mock.Blocked.exchange(0), 0);
     EXPECT_EQ(Mock.Unsafe.exchange(0), 0);
@@ -43,6 +48,19 @@ protected:
         },
         &Ended));
     Seen.get();
+  }
+
+  /// Repeats \p Round, and waits for it, until \p IsDone. Compiling in the
+  /// background takes as long as it takes.
+  void repeatUntil(const std::function<void()> &Round,
+                   const std::function<bool()> &IsDone) {
+    auto Deadline = std::chrono::steady_clock::now() + std::chrono::minutes(2);
+    do {
+      ASSERT_LT(std::chrono::steady_clock::now(), Deadline);
+      Mock.Launches = Mock.Replayed = 0;
+      Round();
+      EXPECT_OK(weft_queue_finish(Queue));
+    } while (!IsDone());
   }
 
   static constexpr char Empty[] = "kernel void k(void) {}";
@@ -191,6 +209,92 @@ TEST_F(DriverCalls, ASmallWriteStaysBehindAnEarlierRead) {
                               weft_at_pointer(&Between), 4, nullptr, nullptr));
   Mock.KernelsRun = false;
   EXPECT_EQ(download(To), Words{7});
+}
+
+TEST_F(DriverCalls, EachBusyQueueHasAStream) {
+  const weft_kernel *K = kernel(Empty);
+  EXPECT_OK(run(K));
+  EXPECT_OK(weft_queue_finish(Queue));
+  int Before = Mock.Streams;
+  weft_queue *Other = nullptr;
+  EXPECT_OK(weft_queue_create(Device, 0, &Other));
+  for (bool Busy : {false, true}) {
+    Mock.KernelsRun = Busy;
+    for (int Turn = 0; Turn != 4; ++Turn) {
+      EXPECT_OK(run(K));
+      if (!Busy) {
+        EXPECT_OK(weft_queue_finish(Queue));
+      }
+      std::swap(Queue, Other);
+    }
+    EXPECT_EQ(Mock.Streams, Before + Busy);
+  }
+  Mock.KernelsRun = false;
+  EXPECT_OK(weft_queue_finish(Other));
+  weft_queue_release(Other);
+}
+
+TEST_F(DriverCalls, ARunOfLaunchesIsReplayedOnlyIfItRepeats) {
+  const weft_kernel *K = kernel("kernel void k(float f) {}");
+  float Value = 0, Step = 0;
+  auto Round = [&] {
+    for (int I = 0; I != 200; ++I, Value += Step)
+      EXPECT_OK(launch(K, weft_range_1d(1, 1), {weft_value_arg(&Value, 4)}));
+  };
+  repeatUntil(Round, [] { return Mock.Replayed > 100; });
+  EXPECT_EQ(Mock.Launches + Mock.Replayed, 200);
+  Value = Step = 1;
+  repeatUntil(Round, [] { return true; });
+  EXPECT_EQ(Mock.Launches, 200);
+}
+
+TEST_F(DriverCalls, AChainIsFusedAsFarAsItIsElementwise) {
+  constexpr uint32_t Count = 1 << 20;
+  auto Reading = [&](const std::string &Index) {
+    return kernel("kernel void k(global int *to, global const int *from) {"
+                  "  int i = get_global_id(0); to[i] = 3 * from[" +
+                  Index + "]; }");
+  };
+  const weft_kernel *Own = Reading("i"), *Next = Reading("i + 1");
+  weft_arg A = weft_buffer_arg(upload(Words(Count + 1))),
+           B = weft_buffer_arg(upload(Words(Count + 1)));
+  weft_range Range = weft_range_1d(Count, 256);
+  auto Round = [&] {
+    EXPECT_OK(launch(Own, Range, {B, A}));
+    EXPECT_OK(launch(Own, Range, {A, B}));
+    // Another item writes what this reads.
+    EXPECT_OK(launch(Next, Range, {B, A}));
+  };
+  repeatUntil(Round, [] { return Mock.Launches < 3; });
+  int Rounds = 0;
+  repeatUntil(Round, [&] { return Mock.Launches < 2 || ++Rounds == 2000; });
+  EXPECT_GE(Mock.Launches, 2);
+}
+
+TEST_F(DriverCalls, TheFastestBlockWinsAndIsRemembered) {
+  constexpr uint32_t Count = 1 << 20;
+  constexpr char Text[] =
+      "kernel void timed(global int *p) { p[get_global_id(0)]++; }";
+  weft_arg Buffer = weft_buffer_arg(upload(Words(Count)));
+  const weft_kernel *K = kernel(Text);
+  auto Round = [&] {
+    EXPECT_OK(launch(K, weft_range_1d(Count, 64), {Buffer}));
+  };
+  // The program's own local size.
+  Mock.FastWidth = 64;
+  int Streak = 0;
+  repeatUntil(Round, [&] {
+    Streak = Mock.LastWidth == Mock.FastWidth ? Streak + 1 : 0;
+    return Streak == 100;
+  });
+  repeatUntil(
+      [&] {
+        Round();
+        K = kernel(Text);
+        Round();
+      },
+      [] { return Mock.LastWidth == Mock.FastWidth; });
+  Mock.FastWidth = 0;
 }
 
 TEST_F(DriverCalls, AForkedChildIsRefused) {

@@ -78,9 +78,7 @@ DOES_NOTHING(cuCtxPushCurrent_v2)
 DOES_NOTHING(cuCtxPopCurrent_v2)
 DOES_NOTHING(cuEventDestroy_v2)
 DOES_NOTHING(cuEventRecord)
-DOES_NOTHING(cuEventElapsedTime)
 DOES_NOTHING(cuFuncSetAttribute)
-DOES_NOTHING(cuLinkCreate_v2)
 DOES_NOTHING(cuLinkAddData_v2)
 DOES_NOTHING(cuLinkComplete)
 DOES_NOTHING(cuLinkDestroy)
@@ -169,8 +167,14 @@ Result cuStreamSynchronize(uintptr_t S) {
   return use(S);
 }
 Result cuEventCreate(uintptr_t *Made) { return give(Made, ContextId); }
+Result cuEventElapsedTime(float *Milliseconds) {
+  return give(Milliseconds, Mock.LastWidth == Mock.FastWidth ? 1 : 2);
+}
 Result cuEventQuery(uintptr_t E) { return cuStreamQuery(E); }
 
+Result cuLinkCreate_v2(unsigned, void *, void *, uintptr_t *Made) {
+  return give(Made, ContextId);
+}
 Result cuModuleLoadDataEx(uintptr_t *Made) {
   Mock.Blocked += isBusy();
   return Mock.LoadResult ? Result(Mock.LoadResult.load())
@@ -185,7 +189,36 @@ Result cuFuncGetAttribute(int *Value, FunctionAttribute Attribute) {
     return give(Value, Mock.PrivateBytes);
   return give(Value, Attribute == FunctionAttribute::Registers ? 32 : 0);
 }
-Result cuLaunchKernel(uintptr_t Function) {
+
+/// A graph is the number of its nodes.
+Result cuGraphCreate(int **Made) {
+  ++Mock.Graphs;
+  return give(Made, new int(0));
+}
+Result cuGraphDestroy(int *Graph) {
+  --Mock.Graphs;
+  delete Graph;
+  return Success;
+}
+Result cuGraphAddKernelNode(int **Node, int *Graph) {
+  ++*Graph;
+  return give(Node, Graph);
+}
+Result cuGraphInstantiateWithFlags(int **Made, int *Graph) {
+  ++Mock.Graphs;
+  return give(Made, new int(*Graph));
+}
+Result cuGraphExecDestroy(int *Graph) { return cuGraphDestroy(Graph); }
+Result cuGraphLaunch(int *Graph, uintptr_t In) {
+  Mock.Replayed += *Graph;
+  queueCall();
+  return use(In);
+}
+
+Result cuLaunchKernel(uintptr_t Function, unsigned, unsigned, unsigned,
+                      unsigned Width) {
+  ++Mock.Launches;
+  Mock.LastWidth = Width;
   Mock.StackBytes = std::max<size_t>(Mock.StackBytes, Mock.PrivateBytes);
   queueCall();
   Queued = std::max(Queued.load(), 1);
