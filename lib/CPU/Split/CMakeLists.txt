@@ -5,6 +5,7 @@ weft_add_library(WeftCPUSplit
   Inductions.cpp
   ItemVariables.cpp
   LaneCases.cpp
+  LockStep.cpp
   Outline.cpp
   PartingTests.cpp
   PrivateMemory.cpp

@@ -16,8 +16,12 @@ void protectBroadcasts(llvm::Module &M, const Lowering &With);
 
 /// Where lock step may keep an item from one that it has to meet or waits for,
 /// adds tests, and a copy of the kernel to go on in if one fails. No call has
-/// members afterwards.
+/// members afterwards. Ends with confineLockStep.
 void allowIndependentItems(llvm::Module &M, const Lowering &With);
+
+/// Where a sub-group is several registers wide, adds barriers between its
+/// operations and long stretches of other code. Needs calls without members.
+void confineLockStep(llvm::Function &Kernel, const Lowering &With);
 
 /// Adds barriers where regions would otherwise overlap, or where the items are
 /// better run inside a loop than around it. Each barrier then ends its block.
