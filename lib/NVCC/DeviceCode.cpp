@@ -75,16 +75,14 @@ static bool presumesRow(Function &Kernel) {
 }
 
 static LikelySizes findLikelySizes(Function &Kernel) {
-  LikelySizes Likely = {findRequests(Kernel), /*AreAll=*/true};
-  if (is_contained(Likely.Sizes, Size3()) || Likely.Sizes.empty()) {
-    erase(Likely.Sizes, Size3());
-    Size3 Full = {getLaunchBounds(Kernel), 1, 1};
-    if (Full[0] && Full[0] <= WEFT_GPU_MAX_BLOCK_THREADS &&
-        presumesRow(Kernel) &&
-        (Likely.Sizes.empty() || Likely.Sizes == SmallVector{Full}))
-      return {{Full}, /*AreAll=*/true};
-    Likely.AreAll = false;
-  }
+  LikelySizes Likely = {findRequests(Kernel)};
+  Likely.AreAll = !Likely.Sizes.empty() && !is_contained(Likely.Sizes, Size3());
+  erase(Likely.Sizes, Size3());
+  // Smaller sizes beside this one are those of the host's code for other GPUs.
+  Size3 Full = {getLaunchBounds(Kernel), 1, 1};
+  if (Full[0] && Full[0] <= WEFT_GPU_MAX_BLOCK_THREADS && presumesRow(Kernel) &&
+      (Likely.Sizes.empty() || is_contained(Likely.Sizes, Full)))
+    return {{Full}, /*AreAll=*/true};
   if (Likely.Sizes.size() > MaxVariants) {
     Likely.Sizes.truncate(MaxVariants);
     Likely.AreAll = false;

@@ -62,10 +62,14 @@ static void importFunction(Function &F) {
   F.setComdat(nullptr);
   F.setLinkage(isKernel(F) ? GlobalValue::ExternalLinkage
                            : GlobalValue::InternalLinkage);
+  bool IsUnoptimized = F.hasOptNone();
   // What to inline and optimize is Weft's decision, whatever Clang was told.
   for (Attribute::AttrKind Kind :
-       {Attribute::OptimizeNone, Attribute::NoInline, Attribute::AlwaysInline})
+       {Attribute::OptimizeNone, Attribute::AlwaysInline})
     F.removeFnAttr(Kind);
+  // Its own CUDA headers speak for it. At -O0 Clang marks every function.
+  if (!F.getName().starts_with("_ZN6__weft") || IsUnoptimized)
+    F.removeFnAttr(Attribute::NoInline);
   for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<CallBase>(&I)) {
       Call->setCallingConv(CallingConv::C);

@@ -220,11 +220,14 @@ static bool needsNoFastFallback(Function &Kernel, const LikelySizes &Likely) {
   if (!getSignature(Kernel).IsCUDA || !needsLockStep(Kernel) ||
       Kernel.getInstructionCount() < MinSizeForMachine)
     return false;
-  return Likely.AreAll || none_of(instructions(Kernel), [](Instruction &I) {
-           std::optional<Marker> Kind = getCalledMarker(&I);
-           return Kind && isItemId(*Kind) && !I.use_empty() &&
-                  getDimension(cast<CallInst>(I)) > 0;
-         });
+  // A kernel that reads all three ids mostly makes one rank of them, as
+  // cooperative groups do. One that reads two has short rows quite often.
+  std::array<bool, 3> Reads = {};
+  for (Instruction &I : instructions(Kernel))
+    if (std::optional<Marker> Kind = getCalledMarker(&I);
+        Kind && isItemId(*Kind) && !I.use_empty())
+      Reads[getDimension(cast<CallInst>(I))] = true;
+  return Likely.AreAll || !Reads[1] || Reads[2];
 }
 
 static Choice chooseForProgram(Function &Kernel, const Variant &Any) {
