@@ -176,7 +176,12 @@ template <typename T> T cospi(T X) {
   // Adding zero makes a zero positive.
   return reduceHalfTurns(X).sine(1).High + 0;
 }
-template <typename T> T tanpi(T X) { return sinpi(X) / cospi(X); }
+template <typename T> T tanpi(T X) {
+  // These two have the right signs at the zeros and the poles.
+  T Sine = sinpi(X), Cosine = cospi(X);
+  return select((Sine == 0) | (Cosine == 0), Sine / Cosine,
+                reduceHalfTurns(X).tangent());
+}
 
 /// Converts radians to units of which a half turn has \p HalfTurn.
 template <typename T> T toUnits(T Radians, double HalfTurn) {
