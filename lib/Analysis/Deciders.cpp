@@ -45,6 +45,13 @@ static void addStrides(Function &Kernel, ValueSet &Deciding) {
     if (auto *Product = dyn_cast<MulOperator>(Index);
         Product && none_of(Product->operands(), IsaPred<Constant>))
       Deciding.insert_range(Product->operands());
+
+  // The same product, once it is reduced to `p += pitch`.
+  for (Instruction &I : instructions(Kernel))
+    if (auto *Address = dyn_cast<GetElementPtrInst>(&I))
+      if (auto *Phi = dyn_cast<PHINode>(Address->getPointerOperand());
+          Phi && is_contained(Phi->incoming_values(), Address))
+        Deciding.insert_range(Address->indices());
 }
 
 static void addExitConditions(Function &Kernel, ValueSet &Deciding) {

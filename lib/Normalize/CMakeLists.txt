@@ -38,6 +38,7 @@ weft_add_library(WeftNormalize
   Poison.cpp
   Printf.cpp
   ReadOnly.cpp
+  Remainders.cpp
   Scalars.cpp
   Signatures.cpp
   StructCopies.cpp

@@ -3,10 +3,13 @@ weft_add_library(WeftTransforms
   AssumeLaunch.cpp
   Building.cpp
   Canonicalize.cpp
+  Counters.cpp
   Demote.cpp
+  EqualPhis.cpp
   GlobalIds.cpp
   NarrowPhis.cpp
   NarrowShifts.cpp
+  OverlapTests.cpp
   Pieces.cpp
   Reducible.cpp
   Retype.cpp

@@ -24,9 +24,33 @@ static Value *emitUpperWord(IRBuilderBase &B, Value *Wide) {
   return Word;
 }
 
+/// Moves the shift in `(char *)p + ((long)i << 2)` into the type. The lanes of
+/// the index then need only 32 bits.
+static void scaleByType(GetElementPtrInst &Address) {
+  constexpr unsigned MaxAmount = 7;
+  Value *Index;
+  uint64_t Amount;
+  if (!Address.getSourceElementType()->isIntegerTy(8) ||
+      Address.getNumIndices() != 1 ||
+      !match(Address.getOperand(1),
+             m_Shl(m_Value(Index), m_ConstantInt(Amount))) ||
+      !Index->getType()->isIntegerTy(64) ||
+      !match(Index, m_ZExtOrSExt(m_Value())) || Amount > MaxAmount)
+    return;
+  // The product cannot overflow, so the flags hold as before.
+  if (cast<CastInst>(Index)->getSrcTy()->getIntegerBitWidth() > 32)
+    return;
+  Type *Element = ArrayType::get(Address.getSourceElementType(), 1u << Amount);
+  Address.setSourceElementType(Element);
+  Address.setResultElementType(Element);
+  Address.setOperand(1, Index);
+}
+
 void weft::narrowShifts(Function &F) {
   SmallVector<WeakTrackingVH> Replaced;
   for (Instruction &I : instructions(F)) {
+    if (auto *Address = dyn_cast<GetElementPtrInst>(&I))
+      scaleByType(*Address);
     Value *Wide;
     uint64_t Amount;
     if (!I.getType()->isIntegerTy(64) ||

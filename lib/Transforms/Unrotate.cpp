@@ -42,6 +42,21 @@ static PHINode *findPhi(const Loop &L, Value *Next) {
   return nullptr;
 }
 
+/// InstCombine makes `i < 60` of `i + 4 < 64`. Returns the 64, or null.
+static Value *findLimitOfNext(PHINode &Index, const Loop &L,
+                              ICmpInst::Predicate Stays, Value *Limit) {
+  Value *Next = Index.getIncomingValueForBlock(L.getLoopLatch());
+  const APInt *Step, *Bound;
+  bool IsSigned = ICmpInst::isSigned(Stays), Overflows;
+  if (!match(Limit, m_APInt(Bound)) ||
+      !(IsSigned ? match(Next, m_NSWAdd(m_Specific(&Index), m_APInt(Step)))
+                 : match(Next, m_NUWAdd(m_Specific(&Index), m_APInt(Step)))))
+    return nullptr;
+  APInt Sum = IsSigned ? Bound->sadd_ov(*Step, Overflows)
+                       : Bound->uadd_ov(*Step, Overflows);
+  return Overflows ? nullptr : ConstantInt::get(Index.getType(), Sum);
+}
+
 static std::optional<RotatedLoop> matchLoop(const Loop &L) {
   BasicBlock *Latch = L.getLoopLatch();
   ICmpInst *Test = L.getLatchCmpInst();
@@ -57,7 +72,13 @@ static std::optional<RotatedLoop> matchLoop(const Loop &L) {
     Stays = ICmpInst::getSwappedPredicate(Stays);
   }
   PHINode *Index = findPhi(L, Next);
-  if (!Index || !L.isLoopInvariant(Limit) || ICmpInst::isGT(Stays) ||
+  if (auto *Tested = dyn_cast<PHINode>(Next);
+      !Index && Tested && Tested->getParent() == L.getHeader()) {
+    Index = Tested;
+    Next = Index->getIncomingValueForBlock(Latch);
+    Limit = findLimitOfNext(*Index, L, Stays, Limit);
+  }
+  if (!Index || !Limit || !L.isLoopInvariant(Limit) || ICmpInst::isGT(Stays) ||
       ICmpInst::isGE(Stays) ||
       !match(Next, m_c_Add(m_Specific(Index), m_Value(Step))) ||
       match(Step, m_One()))

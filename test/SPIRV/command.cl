@@ -3,7 +3,7 @@
 // RUN: %to-spirv -O2 %s -o %t.spv
 // RUN: weft explain %t.spv --cpu x86-64-v3 --triple x86_64-linux-gnu | FileCheck %s --check-prefix EXPLAIN
 // EXPLAIN: reverse
-// EXPLAIN-NOT: gather
+// EXPLAIN-COUNT-4: {{load|store}}: contiguous
 
 // RUN: weft compile %t.spv -o %t.o --header %t.h
 // RUN: llvm-nm %t.o | FileCheck %s --check-prefix OBJECT

@@ -159,15 +159,25 @@ class FromSPIRV(JustInTime):
         return True
 
 
+def is_harmed_by_llvm(case: Case) -> bool:
+    """LLVM's own optimizer takes these by C's rules."""
+    return "UNSPECIFIED" in case.source or "restrict" in case.source
+
+
 class OptimizedFirst(OptPipeline):
     """From IR whose loops LLVM has rotated, unrolled and vectorized."""
 
     front_end = ("-march=native", "-fno-strict-aliasing")
 
     def accepts(self, case: Case) -> bool:
-        # LLVM's own optimizer takes these by C's rules.
-        is_harmed = "UNSPECIFIED" in case.source or "restrict" in case.source
-        return super().accepts(case) and not is_harmed
+        return super().accepts(case) and not is_harmed_by_llvm(case)
+
+
+class FromOptimizedSPIRV(FromSPIRV):
+    """From a module whose loops have been through a code generator too."""
+
+    def accepts(self, case: Case) -> bool:
+        return not is_harmed_by_llvm(case) and super().accepts(case)
 
 
 class CUDAJustInTime(JustInTime):
@@ -211,6 +221,7 @@ def all_builds() -> dict[str, Build]:
         CUDAJustInTime("cuda-O0", 1, ("-O0",)),
         CUDAObject("cuda-aot", 1),
         FromSPIRV("spirv", 1, ("-O0",)),
+        FromOptimizedSPIRV("spirv-O2", 1, ("-O2", "-fno-strict-aliasing")),
         *(OnGPU(f"gpu-{name}", 1, (f"-weft-mapping={how}",)) for name, how in on_gpu.items()),
     ]
     return {build.name: build for build in builds}

@@ -31,6 +31,9 @@ void flattenAddressSpaces(llvm::Module &M);
 /// and samplers the pointers that the builtins expect. Needs flat pointers.
 void lowerImageParameters(llvm::Module &M);
 
+/// Turns `x - x / y * y`, as an optimizer writes it, back into `x % y`.
+void restoreRemainders(llvm::Module &M);
+
 /// Makes integer division total: no divisor is 0, nor -1 if it is signed.
 void guardDivisions(llvm::Module &M);
 
