@@ -199,7 +199,8 @@ class CUDAObject(Build):
 
 
 def all_builds() -> dict[str, Build]:
-    on_gpu = {name: name for name in [*MAPPINGS, "auto"]} | {"jammed": "auto;tile=2x2"}
+    on_gpu = {name: name for name in [*MAPPINGS, "auto"]}
+    on_gpu |= {"jammed": "auto;tile=2x2", "arrays": "auto;arrays=shared;registers=64"}
     builds = [
         JustInTime("jit", 30),
         JustInTime("jit-avx2", 16, cpu=AVX2),
