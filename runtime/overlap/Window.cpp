@@ -102,8 +102,9 @@ public:
     Bytes = distinctBytes(All);
   }
   bool isUsedAgain() const { return Traffic - Bytes >= Bytes / 4; }
+  /// A cache that is only just too small still saves more than slabs cost.
   bool gainsFromOverlap() const {
-    return Bytes > overlapSettings().CacheBytes && isUsedAgain();
+    return Bytes > overlapSettings().CacheBytes * 3 / 2 && isUsedAgain();
   }
 
   std::vector<Touch> All;
