@@ -17,7 +17,9 @@ template <int n> static __host__ __device__ unsigned mix(const unsigned *table, 
 }
 
 static __global__ void walk(unsigned *out, const unsigned *table) {
-  out[threadIdx.x] = __shfl_xor_sync(~0u, mix<120>(table, start + threadIdx.x), 1);
+  // Within a branch, all of this runs 32 lanes wide, which makes it long.
+  if (threadIdx.x < table[63])
+    out[threadIdx.x] = __shfl_xor_sync(~0u, mix<120>(table, start + threadIdx.x), 1);
 }
 
 int first();
