@@ -52,8 +52,14 @@ static Value *findLimitOfNext(PHINode &Index, const Loop &L,
       !(IsSigned ? match(Next, m_NSWAdd(m_Specific(&Index), m_APInt(Step)))
                  : match(Next, m_NUWAdd(m_Specific(&Index), m_APInt(Step)))))
     return nullptr;
-  APInt Sum = IsSigned ? Bound->sadd_ov(*Step, Overflows)
-                       : Bound->uadd_ov(*Step, Overflows);
+  auto Advance = [&](const APInt &From) {
+    return IsSigned ? From.sadd_ov(*Step, Overflows)
+                    : From.uadd_ov(*Step, Overflows);
+  };
+  APInt Sum = Advance(*Bound);
+  // The sum after the last iteration was unused, and will be tested.
+  if (!Overflows)
+    (void)Advance(Sum);
   return Overflows ? nullptr : ConstantInt::get(Index.getType(), Sum);
 }
 
