@@ -72,6 +72,7 @@ def make_parser() -> argparse.ArgumentParser:
         help="names, or folders of .icd files (default: %(default)s)",
     )
     add("--device", default="cpu", choices=["cpu", "gpu"])
+    add("--warm", type=float, default=0, help="seconds to run each case before it is timed")
     add("--scale", type=positive, default=1, help="1 for two cores, 2 for 16, 6 for a large GPU")
     add(
         "--threads",
@@ -107,7 +108,14 @@ def main() -> int:
         return 0
     platforms = args.platforms.split(",")
     settings = Settings(
-        args.build.resolve(), cases, platforms, args.device, args.scale, args.threads, args.reuse
+        args.build.resolve(),
+        cases,
+        platforms,
+        args.device,
+        args.scale,
+        args.threads,
+        args.warm,
+        args.reuse,
     )
     table = EXPERIMENTS[args.experiment](settings)
     print("", *table.summary(), sep="\n")

@@ -30,6 +30,7 @@ class Settings:
     device: str
     scale: int
     threads: int
+    warm: float
     # An earlier result, whose times stand in for all contenders but the first.
     reused: Table | None
 
@@ -38,7 +39,7 @@ class Settings:
     ) -> Contender:
         if threads:
             environment = environment | {"WEFT_THREADS": str(threads)}
-        return Contender(name, [f"--scale={self.scale}", *args], environment)
+        return Contender(name, [f"--scale={self.scale}", f"--warm={self.warm}", *args], environment)
 
     def opencl(
         self, name: str, vendor: str = "weft", options: str = "", threads: int | None = None

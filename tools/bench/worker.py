@@ -38,8 +38,8 @@ def seconds(action: Callable[[], object]) -> float:
 class Worker:
     case: Case
 
-    def __init__(self, device: Device, scale: int, suffix: str) -> None:
-        self.device, self.scale, self.suffix = device, scale, suffix
+    def __init__(self, device: Device, scale: int, suffix: str, warm: float) -> None:
+        self.device, self.scale, self.suffix, self.warm = device, scale, suffix, warm
 
     def verify(self) -> None:
         output = np.empty(self.case.output.shape, self.case.output.dtype)
@@ -52,6 +52,9 @@ class Worker:
         self.device.upload(self.case)
         taken = seconds(lambda: self.device.build(self.case, source)) + seconds(self.device.launch)
         self.verify()
+        left = self.warm
+        while left > 0:
+            left -= seconds(self.device.launch)
         return taken
 
     def time(self) -> float:
@@ -71,6 +74,7 @@ class Worker:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scale", type=int, default=1)
+    parser.add_argument("--warm", type=float, default=0)
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--options", default="", help="for clBuildProgram or `weft compile`")
     parser.add_argument("--build", type=Path, help="use this Weft's tools, and not OpenCL")
@@ -92,7 +96,7 @@ def main() -> None:
         device = ChainDevice(args.device, args.options)
     else:
         device = OpenCLDevice(args.device, args.options)
-    worker = Worker(device, args.scale, args.suffix)
+    worker = Worker(device, args.scale, args.suffix, args.warm)
     for request, *operands in map(str.split, sys.stdin):
         print("answer", getattr(worker, request)(*operands), flush=True)
 
