@@ -205,6 +205,7 @@ def all_builds() -> dict[str, Build]:
         JustInTime("jit", 30),
         JustInTime("jit-avx2", 16, cpu=AVX2),
         *(JustInTime(f"jit-width-{w}", 1, (f"-weft-width={w}",)) for w in WIDTHS),
+        JustInTime("jit-scalar", 1, ("-weft-plan=x1",)),
         Switching("jit-switch", 3),
         JustInTime("jit-O0", 10, ("-cl-opt-disable",)),
         JustInTime("jit-check", 1, ("-weft-check",)),
