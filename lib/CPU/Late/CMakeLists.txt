@@ -9,6 +9,7 @@ weft_add_library(WeftCPULate
   LargeFunctions.cpp
   MaskedAccess.cpp
   MaskedAccesses.cpp
+  Shuffles.cpp
   WideMasks.cpp
   WildAccesses.cpp
   LINK WeftCPUEntry)

@@ -320,7 +320,5 @@ void weft::allowIndependentItems(Module &M, const Lowering &With) {
   for (Function *Kernel : getKernels(M)) {
     allowIndependence(*Kernel, With);
     dropMembers(*Kernel);
-    if (With.Options.Optimize)
-      confineLockStep(*Kernel, With);
   }
 }

@@ -59,6 +59,9 @@ void skipIdleUpdates(llvm::Function &Entry);
 /// would, with the flushes in it.
 void expandFlushingSums(llvm::Function &F);
 
+/// Puts what a shuffle by a variable mask consists of into one block.
+void sinkShuffleIndices(llvm::Function &Entry);
+
 } // namespace weft
 
 #endif // WEFT_CPU_LATE_PASSES_H

@@ -16,7 +16,7 @@ void protectBroadcasts(llvm::Module &M, const Lowering &With);
 
 /// Where lock step may keep an item from one that it has to meet or waits for,
 /// adds tests, and a copy of the kernel to go on in if one fails. No call has
-/// members afterwards. Ends with confineLockStep.
+/// members afterwards.
 void allowIndependentItems(llvm::Module &M, const Lowering &With);
 
 /// Where a sub-group is several registers wide, adds barriers between its
