@@ -25,6 +25,8 @@ static constexpr size_t MaxMargin = size_t(256) << 10;
 /// sizes, of one allocation and of all, memory costs nothing until it is used.
 static constexpr size_t MaxWrittenZeros = size_t(256) << 20;
 static constexpr size_t MaxWrittenShare = 32;
+/// Among more allocations than this, small ones are packed.
+static constexpr size_t MaxWithOwnPages = 4096;
 
 static std::atomic<bool> HasMargins = true;
 
@@ -67,6 +69,7 @@ Allocation::~Allocation() {
     Table->Freeing.erase(this);
     Table->Used[Type] -= Cost;
   }
+  File.reset();
   weft_buffer_release(Buffer);
   if (OnRelease)
     OnRelease();
@@ -113,6 +116,16 @@ static bool isWorthWriting(size_t Bytes) {
          std::ranges::max(Table->Used) <= Limit;
 }
 
+static size_t chooseMargin(Origin From, cudaMemoryType Type, size_t Size) {
+  if (!HasMargins)
+    return 0;
+  // Only memory that has its pages to itself can be shared with a process.
+  if (From == Origin::Call && Type == cudaMemoryTypeDevice &&
+      Shared<AllocationTable>()->ByAddress.size() < MaxWithOwnPages)
+    Size = std::max(Size, size_t(sysconf(_SC_PAGESIZE)));
+  return roundUp(std::min(Size, MaxMargin), WEFT_BUFFER_ALIGNMENT);
+}
+
 /// What was at the address before is the program's own memory, which it has
 /// freed without telling.
 static void record(Allocation &New) {
@@ -123,9 +136,7 @@ static void record(Allocation &New) {
 
 cudaError_t weft::cuda::allocate(Origin From, cudaMemoryType Type, size_t Size,
                                  std::shared_ptr<Allocation> &Made) {
-  size_t Margin =
-      HasMargins ? roundUp(std::min(Size, MaxMargin), WEFT_BUFFER_ALIGNMENT)
-                 : 0;
+  size_t Margin = chooseMargin(From, Type, Size);
   size_t Bytes = Size + 2 * Margin, Cost = getCost(Size, Margin);
   if (Size > getProperties().totalGlobalMem ||
       !reserve(Type, Cost, /*MayWait=*/From != Origin::Graph))
@@ -147,11 +158,12 @@ cudaError_t weft::cuda::allocate(Origin From, cudaMemoryType Type, size_t Size,
   return cudaSuccess;
 }
 
-void weft::cuda::adopt(Origin From, cudaMemoryType Type, void *Start,
+std::shared_ptr<Allocation> weft::cuda::adopt(Origin From, cudaMemoryType Type, void *Start,
                        size_t Size) {
   auto Adopted = std::make_shared<Allocation>(From, Type, Start, Size);
   record(*Adopted);
   setOwned(Adopted, true);
+  return Adopted;
 }
 
 std::shared_ptr<Allocation> weft::cuda::findAllocation(const void *Start) {
@@ -206,6 +218,7 @@ void weft::cuda::resetAllocations() {
   Shared<AllocationTable> Table;
   for (auto &[Start, Known] : Table->ByAddress)
     if (Known.Memory->From == Origin::Call ||
-        Known.Memory->From == Origin::Registered)
+        Known.Memory->From == Origin::Registered ||
+        Known.Memory->From == Origin::Imported)
       Dropped.push_back(std::move(Known.Owned));
 }

@@ -8,8 +8,10 @@
 
 namespace weft::cuda {
 
+class SharedFile;
+
 /// Where memory came from, which decides how it can be given back.
-enum class Origin { Call, Stream, Graph, Registered, Variable };
+enum class Origin { Call, Stream, Graph, Registered, Imported, Variable };
 
 /// The runtime knows of the memory for as long as this lives. The program is
 /// one owner, and graphs and pending work may be others.
@@ -25,6 +27,8 @@ struct Allocation : std::enable_shared_from_this<Allocation> {
   const size_t Size;
   /// It includes the margins. Null for memory that is the program's own.
   weft_buffer *Buffer = nullptr;
+  /// Holds its pages, if other processes may have them too.
+  std::shared_ptr<SharedFile> File;
   /// Called at its end, if set.
   std::function<void()> OnRelease;
 };
@@ -35,7 +39,7 @@ struct Allocation : std::enable_shared_from_this<Allocation> {
 cudaError_t allocate(Origin From, cudaMemoryType Type, size_t Size,
                      std::shared_ptr<Allocation> &Made);
 /// Makes the program the owner of its own memory.
-void adopt(Origin From, cudaMemoryType Type, void *Start, size_t Size);
+std::shared_ptr<Allocation> adopt(Origin From, cudaMemoryType Type, void *Start, size_t Size);
 /// Null unless one begins at \p Start.
 std::shared_ptr<Allocation> findAllocation(const void *Start);
 

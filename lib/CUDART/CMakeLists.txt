@@ -11,7 +11,8 @@ add_library(weft-cudart-objects OBJECT
   Subgrids.cpp Textures.cpp Twisters.cpp
   BLAS/Elementwise.cpp BLAS/Factors.cpp BLAS/Handles.cpp BLAS/Legacy.cpp
   BLAS/Level1.cpp BLAS/Level2.cpp BLAS/Level3.cpp BLAS/Products.cpp
-  BLAS/Routines.cpp)
+  BLAS/Routines.cpp
+  IPC/SharedEvent.cpp IPC/SharedFile.cpp IPC/SharedMemory.cpp)
 target_include_directories(weft-cudart-objects SYSTEM PRIVATE ${headers})
 target_compile_options(weft-cudart-objects PRIVATE -O2)
 target_link_libraries(weft-cudart-objects PRIVATE weftrt_static)

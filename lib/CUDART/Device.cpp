@@ -82,7 +82,7 @@ static cudaDeviceProp describeDevice() {
   P.integrated = P.unifiedAddressing = P.canMapHostMemory = 1;
   P.managedMemory = P.concurrentManagedAccess = P.pageableMemoryAccess = 1;
   P.directManagedMemAccessFromHost = P.hostNativeAtomicSupported = 1;
-  P.hostRegisterSupported = P.memoryPoolsSupported = 1;
+  P.hostRegisterSupported = P.memoryPoolsSupported = P.ipcEventSupported = 1;
   P.cooperativeLaunch = P.canUseHostPointerForRegisteredMem = 1;
   P.globalL1CacheSupported = P.localL1CacheSupported = 1;
   return P;

@@ -1,8 +1,10 @@
 //===- Events.cpp - CUDA's events as markers in a queue -------------------===//
 
 #include "Captures.h"
+#include "IPC/SharedEvent.h"
 #include "Shared.h"
 #include <cstdint>
+#include <cstring>
 #include <map>
 #include <optional>
 
@@ -15,6 +17,16 @@ struct Event {
   /// Where it was last recorded: in a queue, in a capture, or nowhere yet.
   Marker Queued;
   CapturePoint Captured;
+  /// Stands for Queued, if other processes may have the event too.
+  std::shared_ptr<SharedEvent> Interprocess;
+
+  weft_result record(weft_queue *Queue) {
+    return Interprocess ? Interprocess->record(Queue) : mark(Queue, Queued);
+  }
+  /// Brings Queued up to date with what other processes have recorded.
+  weft_result refresh() {
+    return Interprocess ? Interprocess->getLatest(Queued) : WEFT_SUCCESS;
+  }
 };
 
 struct EventTable {
@@ -33,13 +45,52 @@ static std::optional<Event> findEvent(cudaEvent_t Handle) {
   return Found->second;
 }
 
-cudaError_t api::cudaEventCreateWithFlags(cudaEvent_t *Handle, unsigned Flags) {
-  if (!Handle || Flags > (cudaEventBlockingSync | cudaEventDisableTiming))
+static cudaError_t addEvent(cudaEvent_t *Handle, Event New) {
+  if (!Handle)
     return cudaErrorInvalidValue;
   Shared<EventTable> Table;
   *Handle = reinterpret_cast<cudaEvent_t>(Table->NextHandle++);
-  Table->Events[*Handle].Flags = Flags;
+  Table->Events[*Handle] = std::move(New);
   return cudaSuccess;
+}
+
+/// An event that processes share cannot be timed.
+static constexpr unsigned SharedFlags =
+    cudaEventInterprocess | cudaEventDisableTiming;
+
+cudaError_t api::cudaEventCreateWithFlags(cudaEvent_t *Handle, unsigned Flags) {
+  if (Flags > (cudaEventBlockingSync | SharedFlags) ||
+      (Flags & SharedFlags) == cudaEventInterprocess)
+    return cudaErrorInvalidValue;
+  Event New = {Flags};
+  if (Flags & cudaEventInterprocess) {
+    New.Interprocess = SharedEvent::create();
+    if (!New.Interprocess)
+      return cudaErrorMemoryAllocation;
+  }
+  return addEvent(Handle, std::move(New));
+}
+
+cudaError_t api::cudaIpcGetEventHandle(cudaIpcEventHandle_t *Exported,
+                                       cudaEvent_t Handle) {
+  std::optional<Event> Found = findEvent(Handle);
+  if (!Found || !Found->Interprocess)
+    return cudaErrorInvalidResourceHandle;
+  if (cudaError_t Error = answer(Exported, cudaIpcEventHandle_t()))
+    return Error;
+  std::memcpy(Exported, &Found->Interprocess->getLocator(),
+              sizeof(SharedFile::Locator));
+  return cudaSuccess;
+}
+
+cudaError_t api::cudaIpcOpenEventHandle(cudaEvent_t *Handle,
+                                        cudaIpcEventHandle_t Exported) {
+  SharedFile::Locator Wanted;
+  std::memcpy(&Wanted, &Exported, sizeof(Wanted));
+  Event New = {SharedFlags};
+  New.Interprocess = SharedEvent::open(Wanted);
+  return New.Interprocess ? addEvent(Handle, std::move(New))
+                          : cudaErrorInvalidResourceHandle;
 }
 
 cudaError_t api::cudaEventCreate(cudaEvent_t *Handle) {
@@ -55,11 +106,12 @@ cudaError_t weft::cuda::describeRecord(cudaEvent_t Handle, Operation &Work) {
   if (!findEvent(Handle))
     return cudaErrorInvalidValue;
   auto Record = [Handle](weft_queue *Queue) {
-    Marker Placed;
-    weft_result Result = mark(Queue, Placed);
+    Event Recorded = findEvent(Handle).value_or(Event());
+    Recorded.Captured = {};
+    weft_result Result = Recorded.record(Queue);
     Shared<EventTable> Table;
     if (auto Found = Table->Events.find(Handle); Found != Table->Events.end())
-      Found->second = {Found->second.Flags, Placed};
+      Found->second = std::move(Recorded);
     return Result;
   };
   Work = {cudaGraphNodeTypeEventRecord, Record, Handle};
@@ -70,8 +122,9 @@ cudaError_t weft::cuda::describeWait(cudaEvent_t Handle, Operation &Work) {
   if (!findEvent(Handle))
     return cudaErrorInvalidValue;
   auto Wait = [Handle](weft_queue *Queue) {
-    std::optional<Event> Awaited = findEvent(Handle);
-    return Awaited ? follow(Queue, Awaited->Queued) : WEFT_SUCCESS;
+    Event Awaited = findEvent(Handle).value_or(Event());
+    weft_result Result = Awaited.refresh();
+    return Result ? Result : follow(Queue, Awaited.Queued);
   };
   Work = {cudaGraphNodeTypeWaitEvent, Wait, Handle};
   return cudaSuccess;
@@ -103,7 +156,7 @@ cudaError_t api::cudaEventRecord(cudaEvent_t Handle, cudaStream_t Stream) {
     return Error;
   if (!Recorded->Captured)
     if (cudaError_t Error = submit(Stream, [&](weft_queue *Queue) {
-          return mark(Queue, Recorded->Queued);
+          return Recorded->record(Queue);
         }))
       return Error;
   Shared<EventTable>()->Events[Handle] = *Recorded;
@@ -116,6 +169,8 @@ static cudaError_t await(cudaEvent_t Handle, bool MayBlock) {
     return cudaErrorInvalidResourceHandle;
   if (cudaError_t Error = refuseEventWait(Awaited->Captured))
     return Error;
+  if (weft_result Result = Awaited->refresh())
+    return translate(Result);
   if (!MayBlock && isPending(Awaited->Queued))
     return cudaErrorNotReady;
   return noticeErrors(waitFor(Awaited->Queued));
@@ -162,6 +217,8 @@ cudaError_t api::cudaStreamWaitEvent(cudaStream_t Stream, cudaEvent_t Handle,
     return cudaErrorInvalidResourceHandle;
   if (Awaited->Captured)
     return joinCapture(Stream, Awaited->Captured);
+  if (weft_result Result = Awaited->refresh())
+    return translate(Result);
   CapturePoint Own;
   if (cudaError_t Error = getCapturePoint(Stream, Own);
       Error || !Awaited->Queued)

@@ -4,7 +4,7 @@
 
 using namespace weft::cuda;
 
-static Command makeHostTask(const std::function<void()> &Task) {
+Command weft::cuda::makeHostTask(const std::function<void()> &Task) {
   return [Task](weft_queue *Commands) {
     using Closure = std::function<void()>;
     auto *Copy = new Closure(Task);

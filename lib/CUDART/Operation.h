@@ -19,6 +19,9 @@ class Launch;
 /// keep it and call it again.
 using Command = std::function<weft_result(weft_queue *)>;
 
+/// \p Task must not wait for other work.
+Command makeHostTask(const std::function<void()> &Task);
+
 struct Operation {
   cudaGraphNodeType Type = cudaGraphNodeTypeEmpty;
   /// Null if there is nothing to enqueue.

@@ -34,6 +34,8 @@
   X(cudaErrorInvalidDeviceFunction, 98, "invalid device function")             \
   X(cudaErrorNoDevice, 100, "no CUDA-capable device is detected")              \
   X(cudaErrorInvalidDevice, 101, "invalid device ordinal")                     \
+  X(cudaErrorDeviceUninitialized, 201, "invalid device context")               \
+  X(cudaErrorMapBufferObjectFailed, 205, "mapping of buffer object failed")    \
   X(cudaErrorNoKernelImageForDevice, 209, "no kernel image suits the device")  \
   X(cudaErrorUnsupportedLimit, 215, "limit is not supported")                  \
   X(cudaErrorPeerAccessUnsupported, 217, "peer access is not supported")       \
@@ -107,7 +109,6 @@ typedef enum cudaError {
   cudaErrorLaunchPendingCountExceeded = 69,
   cudaErrorStartupFailure = 127,
   cudaErrorInvalidKernelImage = 200,
-  cudaErrorMapBufferObjectFailed = 205,
   cudaErrorUnmapBufferObjectFailed = 206,
   cudaErrorAlreadyMapped = 208,
   cudaErrorECCUncorrectable = 214,
@@ -137,6 +138,14 @@ typedef struct CUgraph_st *cudaGraph_t;
 typedef struct CUgraphNode_st *cudaGraphNode_t;
 typedef struct CUgraphExec_st *cudaGraphExec_t;
 
+#define CUDA_IPC_HANDLE_SIZE 64
+typedef struct cudaIpcMemHandle_st {
+  char reserved[CUDA_IPC_HANDLE_SIZE];
+} cudaIpcMemHandle_t;
+typedef struct cudaIpcEventHandle_st {
+  char reserved[CUDA_IPC_HANDLE_SIZE];
+} cudaIpcEventHandle_t;
+
 #define cudaStreamLegacy ((cudaStream_t)1)
 #define cudaStreamPerThread ((cudaStream_t)2)
 
@@ -151,6 +160,7 @@ typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status,
 #define cudaEventDefault 0
 #define cudaEventBlockingSync 1
 #define cudaEventDisableTiming 2
+#define cudaEventInterprocess 4
 #define cudaEventRecordDefault 0
 #define cudaEventRecordExternal 1
 #define cudaEventWaitDefault 0
@@ -174,6 +184,7 @@ typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status,
 #define cudaDeviceScheduleMask 7
 #define cudaDeviceMapHost 8
 #define cudaDeviceLmemResizeToMax 16
+#define cudaIpcMemLazyEnablePeerAccess 1
 #define cudaOccupancyDefault 0
 #define cudaOccupancyDisableCachingOverride 1
 #define cudaCpuDeviceId (-1)
@@ -337,7 +348,7 @@ struct cudaDeviceProp {
   int directManagedMemAccessFromHost, hostNativeAtomicSupported;
   int globalL1CacheSupported, localL1CacheSupported;
   int singleToDoublePrecisionPerfRatio, computePreemptionSupported;
-  int cooperativeLaunch, cooperativeMultiDeviceLaunch;
+  int cooperativeLaunch, cooperativeMultiDeviceLaunch, ipcEventSupported;
   int ECCEnabled, tccDriver, isMultiGpuBoard, multiGpuBoardGroupID;
   int pciBusID, pciDeviceID, pciDomainID, persistingL2CacheMaxSize;
   size_t textureAlignment, texturePitchAlignment, surfaceAlignment;
@@ -427,6 +438,7 @@ struct cudaDeviceProp {
   X(MaxAccessPolicyWindowSize, 109, accessPolicyMaxWindowSize)                 \
   X(ReservedSharedMemoryPerBlock, 111, reservedSharedMemPerBlock)              \
   X(MemoryPoolsSupported, 115, memoryPoolsSupported)                           \
+  X(IpcEventSupport, 125, ipcEventSupported)                                   \
   X(ClusterLaunch, 120, clusterLaunch)
 
 enum cudaDeviceAttr {

@@ -25,9 +25,7 @@
 #define WEFT_CUDA_NO_TYPE(name)                                                \
   typedef int name WEFT_CUDA_LACKS(WEFT_CUDA_FEATURE);
 
-#define WEFT_CUDA_FEATURE "sharing memory between processes"
-WEFT_CUDA_NO_TYPE(cudaIpcMemHandle_t)
-WEFT_CUDA_NO_TYPE(cudaIpcEventHandle_t)
+#define WEFT_CUDA_FEATURE "sharing memory pools between processes"
 WEFT_CUDA_NO_TYPE(cudaMemPoolPtrExportData)
 #undef WEFT_CUDA_FEATURE
 
