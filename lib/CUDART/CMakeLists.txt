@@ -7,12 +7,16 @@ add_library(weft-cudart-objects OBJECT
   Cooperation.cpp Copies.cpp Device.cpp Discovery.cpp Errors.cpp Events.cpp
   Executables.cpp Forwarding.cpp Graphs.cpp Heap.cpp HostFunctions.cpp
   Kernels.cpp Markers.cpp Memory.cpp MemoryPools.cpp Modules.cpp Nodes.cpp
-  OpenMP.cpp Random.cpp References.cpp StreamMemory.cpp Streams.cpp
-  Subgrids.cpp Textures.cpp Twisters.cpp
+  OpenMP.cpp References.cpp StreamMemory.cpp Streams.cpp Subgrids.cpp
+  Textures.cpp
   BLAS/Elementwise.cpp BLAS/Factors.cpp BLAS/Handles.cpp BLAS/Legacy.cpp
   BLAS/Level1.cpp BLAS/Level2.cpp BLAS/Level3.cpp BLAS/Products.cpp
   BLAS/Routines.cpp
-  IPC/SharedEvent.cpp IPC/SharedFile.cpp IPC/SharedMemory.cpp)
+  IPC/SharedEvent.cpp IPC/SharedFile.cpp IPC/SharedMemory.cpp
+  Random/Generators.cpp Random/Sobol.cpp Random/Twisters.cpp)
+set(directions ${CMAKE_CURRENT_SOURCE_DIR}/Random/JoeKuo.bin)
+set_source_files_properties(Random/Sobol.cpp PROPERTIES
+  COMPILE_DEFINITIONS WEFT_JOE_KUO="${directions}" OBJECT_DEPENDS ${directions})
 target_include_directories(weft-cudart-objects SYSTEM PRIVATE ${headers})
 target_compile_options(weft-cudart-objects PRIVATE -O2)
 target_link_libraries(weft-cudart-objects PRIVATE weftrt_static)
@@ -48,5 +52,6 @@ endforeach()
 
 install(TARGETS weft-cudart weft-cudart-shared
         ARCHIVE DESTINATION lib LIBRARY DESTINATION lib)
+install(FILES Random/JoeKuo.txt DESTINATION share/doc/weft)
 install(DIRECTORY ${toolkit} DESTINATION lib/weft)
 install(DIRECTORY ${headers} DESTINATION include/weft)

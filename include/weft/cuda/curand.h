@@ -1,4 +1,4 @@
-/* cuRAND's pseudorandom generators for the host. The numbers are cuRAND's. */
+/* cuRAND's generators for the host. The numbers are cuRAND's. */
 
 #ifndef WEFT_CUDA_CURAND_H
 #define WEFT_CUDA_CURAND_H
@@ -24,6 +24,7 @@ typedef enum curandStatus {
   CURAND_STATUS_INTERNAL_ERROR = 999
 } curandStatus_t;
 
+#define WEFT_CUDA_FEATURE "scrambled Sobol sequences"
 typedef enum curandRngType {
   CURAND_RNG_PSEUDO_DEFAULT = 100,
   CURAND_RNG_PSEUDO_XORWOW = 101,
@@ -32,18 +33,40 @@ typedef enum curandRngType {
   CURAND_RNG_PSEUDO_MTGP32 WEFT_CUDA_LACKS("MTGP32") = 141,
   CURAND_RNG_PSEUDO_MT19937 = 142,
   CURAND_RNG_PSEUDO_PHILOX4_32_10 = 161,
-#define WEFT_CUDA_FEATURE "quasirandom generators"
-  CURAND_RNG_QUASI_DEFAULT WEFT_CUDA_LACKS(WEFT_CUDA_FEATURE) = 200,
-  CURAND_RNG_QUASI_SOBOL32 WEFT_CUDA_LACKS(WEFT_CUDA_FEATURE),
-  CURAND_RNG_QUASI_SCRAMBLED_SOBOL32 WEFT_CUDA_LACKS(WEFT_CUDA_FEATURE),
-  CURAND_RNG_QUASI_SOBOL64 WEFT_CUDA_LACKS(WEFT_CUDA_FEATURE),
-  CURAND_RNG_QUASI_SCRAMBLED_SOBOL64 WEFT_CUDA_LACKS(WEFT_CUDA_FEATURE)
+  CURAND_RNG_QUASI_DEFAULT = 200,
+  CURAND_RNG_QUASI_SOBOL32 = 201,
+  CURAND_RNG_QUASI_SOBOL64 = 203,
+  /* So are the scrambled directions. */
+  CURAND_RNG_QUASI_SCRAMBLED_SOBOL32 WEFT_CUDA_LACKS(WEFT_CUDA_FEATURE) = 202,
+  CURAND_RNG_QUASI_SCRAMBLED_SOBOL64 WEFT_CUDA_LACKS(WEFT_CUDA_FEATURE) = 204
 } curandRngType_t;
 
-WEFT_CUDA_NO_TYPE(curandDirectionVectors32_t)
-WEFT_CUDA_NO_TYPE(curandDirectionVectors64_t)
+typedef enum curandDirectionVectorSet {
+  CURAND_DIRECTION_VECTORS_32_JOEKUO6 = 101,
+  CURAND_SCRAMBLED_DIRECTION_VECTORS_32_JOEKUO6 WEFT_CUDA_LACKS(WEFT_CUDA_FEATURE),
+  CURAND_DIRECTION_VECTORS_64_JOEKUO6,
+  CURAND_SCRAMBLED_DIRECTION_VECTORS_64_JOEKUO6 WEFT_CUDA_LACKS(WEFT_CUDA_FEATURE)
+} curandDirectionVectorSet_t;
+
+WEFT_CUDA_NO_TYPE(curandStateScrambledSobol32)
+WEFT_CUDA_NO_TYPE(curandStateScrambledSobol32_t)
+WEFT_CUDA_NO_TYPE(curandStateScrambledSobol64)
+WEFT_CUDA_NO_TYPE(curandStateScrambledSobol64_t)
 #undef WEFT_CUDA_FEATURE
 
+#define WEFT_CUDA_FEATURE "cuRAND's other orderings"
+typedef enum curandOrdering {
+  CURAND_ORDERING_PSEUDO_BEST = 100,
+  CURAND_ORDERING_PSEUDO_DEFAULT,
+  CURAND_ORDERING_PSEUDO_SEEDED WEFT_CUDA_LACKS(WEFT_CUDA_FEATURE),
+  CURAND_ORDERING_PSEUDO_LEGACY WEFT_CUDA_LACKS(WEFT_CUDA_FEATURE),
+  CURAND_ORDERING_PSEUDO_DYNAMIC WEFT_CUDA_LACKS(WEFT_CUDA_FEATURE),
+  CURAND_ORDERING_QUASI_DEFAULT = 201
+} curandOrdering_t;
+#undef WEFT_CUDA_FEATURE
+
+typedef unsigned int curandDirectionVectors32_t[32];
+typedef unsigned long long curandDirectionVectors64_t[64];
 typedef struct curandGenerator_st *curandGenerator_t;
 
 #ifdef __cplusplus
@@ -58,11 +81,16 @@ curandStatus_t curandCreateGeneratorHost(curandGenerator_t *generator,
 curandStatus_t curandDestroyGenerator(curandGenerator_t generator);
 curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator,
                                                   unsigned long long seed);
+curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t generator, unsigned int dimensions);
+curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned long long offset);
+curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrdering_t order);
+curandStatus_t curandGenerateSeeds(curandGenerator_t generator);
 curandStatus_t curandSetStream(curandGenerator_t generator,
                                cudaStream_t stream);
 
 curandStatus_t curandGenerate(curandGenerator_t generator, unsigned int *out,
                               size_t count);
+curandStatus_t curandGenerateLongLong(curandGenerator_t generator, unsigned long long *out, size_t count);
 /* In (0, 1]. */
 curandStatus_t curandGenerateUniform(curandGenerator_t generator, float *out,
                                      size_t count);
@@ -73,6 +101,12 @@ curandStatus_t curandGenerateNormal(curandGenerator_t generator, float *out,
 curandStatus_t curandGenerateNormalDouble(curandGenerator_t generator,
                                           double *out, size_t count,
                                           double mean, double deviation);
+curandStatus_t curandGenerateLogNormal(curandGenerator_t generator, float *out, size_t count, float mean, float deviation);
+curandStatus_t curandGenerateLogNormalDouble(curandGenerator_t generator, double *out, size_t count, double mean, double deviation);
+
+/* One for each of 20,000 dimensions. */
+curandStatus_t curandGetDirectionVectors32(curandDirectionVectors32_t *vectors[], curandDirectionVectorSet_t set);
+curandStatus_t curandGetDirectionVectors64(curandDirectionVectors64_t *vectors[], curandDirectionVectorSet_t set);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

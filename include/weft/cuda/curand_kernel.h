@@ -12,6 +12,7 @@
 #endif
 
 #include "weft_cuda/generators.h"
+#include "weft_cuda/sobol.h"
 
 namespace __weft {
 
@@ -35,6 +36,10 @@ typedef struct curandStatePhilox4_32_10
 typedef struct curandStateMRG32k3a
     : __weft::__random_state<__weft::__mrg32k3a> {
 } curandStateMRG32k3a_t;
+typedef struct curandStateSobol32 : __weft::__sobol<unsigned> {
+} curandStateSobol32_t;
+typedef struct curandStateSobol64 : __weft::__sobol<unsigned long long> {
+} curandStateSobol64_t;
 
 #ifdef __CUDA__
 
@@ -125,6 +130,37 @@ WEFT_CUDA_ANY float4 curand_normal4(WEFT_CUDA_STATE) {
   return make_float4(__a.x, __a.y, __b.x, __b.y);
 }
 
+#define WEFT_CUDA_QUASI(T, suffix, State)                                      \
+  __device__ inline T curand_uniform##suffix(State *__s) {                     \
+    T __x;                                                                     \
+    __s->__draw(__x);                                                          \
+    return __x;                                                                \
+  }                                                                            \
+  __device__ inline T curand_normal##suffix(State *__s) {                      \
+    bool __is_upper;                                                           \
+    T __x = normcdfinv(__s->__draw_tail<T>(__is_upper));                       \
+    return __is_upper ? -__x : __x;                                            \
+  }                                                                            \
+  __device__ inline T curand_log_normal##suffix(State *__s, T __mean,          \
+                                                T __deviation) {               \
+    return exp(__mean + __deviation * curand_normal##suffix(__s));             \
+  }
+#define WEFT_CUDA_SOBOL(Word, State)                                           \
+  __device__ inline void curand_init(const Word *__directions, Word __offset,  \
+                                     State *__s) {                             \
+    __s->__start(__directions, __offset);                                      \
+  }                                                                            \
+  template <class = State *>                                                   \
+  __device__ inline void skipahead(Word __by, State *__s) {                    \
+    __s->__skip(__by);                                                         \
+  }                                                                            \
+  __device__ inline Word curand(State *__s) { return __s->__word(); }          \
+  WEFT_CUDA_QUASI(float, , State) WEFT_CUDA_QUASI(double, _double, State)
+WEFT_CUDA_SOBOL(unsigned, curandStateSobol32)
+WEFT_CUDA_SOBOL(unsigned long long, curandStateSobol64)
+
+#undef WEFT_CUDA_SOBOL
+#undef WEFT_CUDA_QUASI
 #undef WEFT_CUDA_ONE_OF
 #undef WEFT_CUDA_DISTRIBUTIONS
 #undef WEFT_CUDA_STATE

@@ -1,7 +1,7 @@
 //===- Twisters.h - cuRAND's MT19937 ----------------------------*- C++ -*-===//
 
-#ifndef WEFT_LIB_CUDART_TWISTERS_H
-#define WEFT_LIB_CUDART_TWISTERS_H
+#ifndef WEFT_LIB_CUDART_RANDOM_TWISTERS_H
+#define WEFT_LIB_CUDART_RANDOM_TWISTERS_H
 
 #include <array>
 #include <cstddef>
@@ -30,4 +30,4 @@ private:
 
 } // namespace weft::cuda
 
-#endif // WEFT_LIB_CUDART_TWISTERS_H
+#endif // WEFT_LIB_CUDART_RANDOM_TWISTERS_H
