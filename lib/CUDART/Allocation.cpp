@@ -158,8 +158,8 @@ cudaError_t weft::cuda::allocate(Origin From, cudaMemoryType Type, size_t Size,
   return cudaSuccess;
 }
 
-std::shared_ptr<Allocation> weft::cuda::adopt(Origin From, cudaMemoryType Type, void *Start,
-                       size_t Size) {
+std::shared_ptr<Allocation> weft::cuda::adopt(Origin From, cudaMemoryType Type,
+                                              void *Start, size_t Size) {
   auto Adopted = std::make_shared<Allocation>(From, Type, Start, Size);
   record(*Adopted);
   setOwned(Adopted, true);

@@ -39,7 +39,8 @@ struct Allocation : std::enable_shared_from_this<Allocation> {
 cudaError_t allocate(Origin From, cudaMemoryType Type, size_t Size,
                      std::shared_ptr<Allocation> &Made);
 /// Makes the program the owner of its own memory.
-std::shared_ptr<Allocation> adopt(Origin From, cudaMemoryType Type, void *Start, size_t Size);
+std::shared_ptr<Allocation> adopt(Origin From, cudaMemoryType Type, void *Start,
+                                  size_t Size);
 /// Null unless one begins at \p Start.
 std::shared_ptr<Allocation> findAllocation(const void *Start);
 

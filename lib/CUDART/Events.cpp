@@ -155,9 +155,8 @@ cudaError_t api::cudaEventRecord(cudaEvent_t Handle, cudaStream_t Stream) {
   if (cudaError_t Error = getCapturePoint(Stream, Recorded->Captured))
     return Error;
   if (!Recorded->Captured)
-    if (cudaError_t Error = submit(Stream, [&](weft_queue *Queue) {
-          return Recorded->record(Queue);
-        }))
+    if (cudaError_t Error = submit(
+            Stream, [&](weft_queue *Queue) { return Recorded->record(Queue); }))
       return Error;
   Shared<EventTable>()->Events[Handle] = *Recorded;
   return cudaSuccess;

@@ -9,6 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "weft/Workarounds/Workarounds.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -18,6 +19,7 @@ using namespace weft;
 void weft::freezeLaneIndices(Function &F) {
   for (Instruction &I : instructions(F))
     if (isa<ExtractElementInst, InsertElementInst>(I))
-      if (Use &Index = *std::prev(I.op_end()); !isa<Constant>(Index))
+      if (Use &Index = *std::prev(I.op_end());
+          !isa<Constant>(Index) && !isGuaranteedNotToBePoison(Index))
         Index = IRBuilder<>(&I).CreateFreeze(Index);
 }

@@ -2,8 +2,8 @@
 // RUN: clang -S -emit-llvm --cuda-device-only --cuda-gpu-arch=sm_90 --cuda-feature=+ptx80 -nocudainc -nocudalib --cuda-path=%S -w \
 // RUN:   -I%root/include/weft/cuda -include cuda_runtime.h -O2 -Xclang -disable-llvm-passes %s -o - \
 // RUN:   | %weft-opt -passes='%specialize<local=128>,weft-simplify' -o %t.bc
-// RUN: %weft-opt -S -passes='weft-independent-items<cpu=x86-64-v3>' %t.bc | FileCheck %s --implicit-check-not='call void @weft.barrier'
-// RUN: %weft-opt -S -passes='weft-independent-items<cpu=x86-64-v4>' %t.bc | not grep 'call void @weft.barrier'
+// RUN: %weft-opt -S -passes='weft-independent-items,weft-confine-lock-step<cpu=x86-64-v3>' %t.bc | FileCheck %s --implicit-check-not='call void @weft.barrier'
+// RUN: %weft-opt -S -passes='weft-independent-items,weft-confine-lock-step<cpu=x86-64-v4>' %t.bc | not grep 'call void @weft.barrier'
 
 __device__ int sum(const int *in) {
   int total = 0;

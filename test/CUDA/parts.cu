@@ -19,7 +19,7 @@ template <int n> static __host__ __device__ unsigned mix(const unsigned *table, 
 static __global__ void walk(unsigned *out, const unsigned *table) {
   // Within a branch, all of this runs 32 lanes wide, which makes it long.
   if (threadIdx.x < table[63])
-    out[threadIdx.x] = __shfl_xor_sync(~0u, mix<120>(table, start + threadIdx.x), 1);
+    out[threadIdx.x] = __shfl_xor_sync(~0u, mix<400>(table, start + threadIdx.x), 1);
 }
 
 int first();
@@ -39,7 +39,7 @@ int NAME() {
     walk<<<1, threads>>>(out, table);
     cudaDeviceSynchronize();
     for (int i = 0; i < threads; ++i)
-      wrong += out[i] != mix<120>(table, START + (i ^ 1));
+      wrong += out[i] != mix<400>(table, START + (i ^ 1));
   }
   printf("from %d: %d wrong\n", START, wrong);
   return 0;

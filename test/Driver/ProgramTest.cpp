@@ -226,23 +226,33 @@ TEST(Variables, AreSharedByKernelsAndFormsButNotByPrograms) {
   EXPECT_GE(weft_program_variable_bytes(First.get()), 12u);
 }
 
+const weft_kernel *specialize(const Program &P, uint64_t Groups,
+                              uint64_t Local) {
+  const weft_kernel *Kernel = weft_program_kernel(P.get(), 0);
+  weft_range Range = weft_range_1d(Groups * Local, Local);
+  weft_geometry Geometry;
+  weft_get_geometry(weft_cpu_device(), Kernel, &Range, &Geometry);
+  weft_code_request Request = {&Geometry, nullptr, Geometry.facts};
+  return Kernel->specialize(Kernel, &Request, nullptr, 0);
+}
+
 TEST(Variants, AreCappedButABusySizeGetsItsOwn) {
   Program P = build(LocalSize);
-  const weft_kernel *Kernel = weft_program_kernel(P.get(), 0);
-  auto Specialize = [&](uint64_t Groups, uint64_t Local) {
-    weft_range Range = weft_range_1d(Groups * Local, Local);
-    weft_geometry Geometry;
-    weft_get_geometry(weft_cpu_device(), Kernel, &Range, &Geometry);
-    weft_code_request Request = {&Geometry, nullptr, Geometry.facts};
-    return Kernel->specialize(Kernel, &Request, nullptr, 0);
-  };
   std::set<const weft_kernel *> Forms;
-  for (int Local = 1; Local <= 1000; Local++)
-    Forms.insert(Specialize(1, Local));
+  for (int Local = 1; Local <= 200; Local++)
+    Forms.insert(specialize(P, 200000 / Local, Local));
   for (int Local = 1; Local <= 1000; Local++)
     EXPECT_EQ(run(P, "k", Local), Local);
   EXPECT_EQ(Forms.size(), 13u);
-  EXPECT_FALSE(Forms.contains(Specialize(1 << 20, 512)));
+  EXPECT_FALSE(Forms.contains(specialize(P, 1 << 20, 512)));
+}
+
+TEST(Variants, AreSharedByTinyLaunches) {
+  Program P = build(LocalSize);
+  std::set<const weft_kernel *> Forms;
+  for (int Local = 1; Local <= 1000; Local++)
+    Forms.insert(specialize(P, 1, Local));
+  EXPECT_EQ(Forms.size(), 3u);
 }
 
 TEST(Threads, BuildAndLaunchAtOnce) {

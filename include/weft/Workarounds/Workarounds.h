@@ -25,7 +25,7 @@ void unpinMaskedLoads(llvm::Function &F);
 /// Makes a plain store of a masked one whose mask is one constant lane.
 void scalarizeSingleLaneStores(llvm::Function &F);
 
-/// Freezes each variable index into a vector.
+/// Freezes each variable index into a vector that may be poison.
 void freezeLaneIndices(llvm::Function &F);
 
 /// Bounds the accesses that the code generator schedules together.

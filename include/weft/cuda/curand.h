@@ -43,9 +43,11 @@ typedef enum curandRngType {
 
 typedef enum curandDirectionVectorSet {
   CURAND_DIRECTION_VECTORS_32_JOEKUO6 = 101,
-  CURAND_SCRAMBLED_DIRECTION_VECTORS_32_JOEKUO6 WEFT_CUDA_LACKS(WEFT_CUDA_FEATURE),
+  CURAND_SCRAMBLED_DIRECTION_VECTORS_32_JOEKUO6 WEFT_CUDA_LACKS(
+      WEFT_CUDA_FEATURE),
   CURAND_DIRECTION_VECTORS_64_JOEKUO6,
-  CURAND_SCRAMBLED_DIRECTION_VECTORS_64_JOEKUO6 WEFT_CUDA_LACKS(WEFT_CUDA_FEATURE)
+  CURAND_SCRAMBLED_DIRECTION_VECTORS_64_JOEKUO6 WEFT_CUDA_LACKS(
+      WEFT_CUDA_FEATURE)
 } curandDirectionVectorSet_t;
 
 WEFT_CUDA_NO_TYPE(curandStateScrambledSobol32)
@@ -81,16 +83,21 @@ curandStatus_t curandCreateGeneratorHost(curandGenerator_t *generator,
 curandStatus_t curandDestroyGenerator(curandGenerator_t generator);
 curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator,
                                                   unsigned long long seed);
-curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t generator, unsigned int dimensions);
-curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned long long offset);
-curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrdering_t order);
+curandStatus_t
+curandSetQuasiRandomGeneratorDimensions(curandGenerator_t generator,
+                                        unsigned int dimensions);
+curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator,
+                                        unsigned long long offset);
+curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator,
+                                          curandOrdering_t order);
 curandStatus_t curandGenerateSeeds(curandGenerator_t generator);
 curandStatus_t curandSetStream(curandGenerator_t generator,
                                cudaStream_t stream);
 
 curandStatus_t curandGenerate(curandGenerator_t generator, unsigned int *out,
                               size_t count);
-curandStatus_t curandGenerateLongLong(curandGenerator_t generator, unsigned long long *out, size_t count);
+curandStatus_t curandGenerateLongLong(curandGenerator_t generator,
+                                      unsigned long long *out, size_t count);
 /* In (0, 1]. */
 curandStatus_t curandGenerateUniform(curandGenerator_t generator, float *out,
                                      size_t count);
@@ -101,12 +108,20 @@ curandStatus_t curandGenerateNormal(curandGenerator_t generator, float *out,
 curandStatus_t curandGenerateNormalDouble(curandGenerator_t generator,
                                           double *out, size_t count,
                                           double mean, double deviation);
-curandStatus_t curandGenerateLogNormal(curandGenerator_t generator, float *out, size_t count, float mean, float deviation);
-curandStatus_t curandGenerateLogNormalDouble(curandGenerator_t generator, double *out, size_t count, double mean, double deviation);
+curandStatus_t curandGenerateLogNormal(curandGenerator_t generator, float *out,
+                                       size_t count, float mean,
+                                       float deviation);
+curandStatus_t curandGenerateLogNormalDouble(curandGenerator_t generator,
+                                             double *out, size_t count,
+                                             double mean, double deviation);
 
 /* One for each of 20,000 dimensions. */
-curandStatus_t curandGetDirectionVectors32(curandDirectionVectors32_t *vectors[], curandDirectionVectorSet_t set);
-curandStatus_t curandGetDirectionVectors64(curandDirectionVectors64_t *vectors[], curandDirectionVectorSet_t set);
+curandStatus_t
+curandGetDirectionVectors32(curandDirectionVectors32_t *vectors[],
+                            curandDirectionVectorSet_t set);
+curandStatus_t
+curandGetDirectionVectors64(curandDirectionVectors64_t *vectors[],
+                            curandDirectionVectorSet_t set);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -99,8 +99,9 @@ cudaError_t api::cudaIpcOpenMemHandle(void **Pointer, cudaIpcMemHandle_t Handle,
     return cudaErrorDeviceUninitialized;
 
   Shared<SharingTable> Table;
-  std::erase_if(Table->Imports,
-                [](const auto &Known) { return Known.second.Memory.expired(); });
+  std::erase_if(Table->Imports, [](const auto &Known) {
+    return Known.second.Memory.expired();
+  });
   Import &Entry = Table->Imports[Wanted.File.Inode];
   std::shared_ptr<Allocation> Memory = Entry.Memory.lock();
   if (!Memory) {

@@ -297,13 +297,14 @@ curandStatus_t curandGenerateNormalDouble(curandGenerator_t Generator,
 }
 
 curandStatus_t curandGenerateLogNormal(curandGenerator_t Generator, float *Out,
-                                    size_t Count, float Mean, float Deviation) {
+                                       size_t Count, float Mean,
+                                       float Deviation) {
   return generateLogNormal(Generator, Out, Count, Mean, Deviation);
 }
 
 curandStatus_t curandGenerateLogNormalDouble(curandGenerator_t Generator,
-                                          double *Out, size_t Count,
-                                          double Mean, double Deviation) {
+                                             double *Out, size_t Count,
+                                             double Mean, double Deviation) {
   return generateLogNormal(Generator, Out, Count, Mean, Deviation);
 }
 
@@ -311,7 +312,7 @@ template <typename Word, size_t Bits>
 static curandStatus_t getDirections(Word (**Vectors)[Bits], bool IsKnownSet) {
   if (!Vectors || !IsKnownSet)
     return CURAND_STATUS_OUT_OF_RANGE;
-  *Vectors = reinterpret_cast<Word (*)[Bits]>(getSobolDirections<Word>());
+  *Vectors = reinterpret_cast<Word(*)[Bits]>(getSobolDirections<Word>());
   return CURAND_STATUS_SUCCESS;
 }
 

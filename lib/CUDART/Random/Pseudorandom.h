@@ -17,7 +17,8 @@
 namespace weft::cuda {
 
 /// Each subsequence gives one result, or one pair of normal ones.
-template <typename Generator, size_t Subsequences, size_t WordsPerTurn = 1> class InTurn {
+template <typename Generator, size_t Subsequences, size_t WordsPerTurn = 1>
+class InTurn {
 public:
   /// Leaves out \p Offset turns as for words, whatever is asked for later.
   InTurn(uint64_t Seed, uint64_t Offset)
