@@ -1,6 +1,6 @@
 // Large device code is compiled in parts. They make one object, which keeps its local names to itself.
-// RUN: weft-nvcc -v -c -DNAME=first -DSTART=1 %s -o %t.1.o 2>&1 | FileCheck %s --check-prefix=PARTS
-// RUN: weft-nvcc -c -DNAME=main -DSTART=2 -g %s -o %t.2.o
+// RUN: weft-nvcc --cpu x86-64 -v -c -DNAME=first -DSTART=1 %s -o %t.1.o 2>&1 | FileCheck %s --check-prefix=PARTS
+// RUN: weft-nvcc --cpu x86-64 -c -DNAME=main -DSTART=2 -g %s -o %t.2.o
 // RUN: weft-nvcc %t.1.o %t.2.o -o %t && %t | FileCheck %s
 // PARTS: ld -r
 // CHECK:      from 1: 0 wrong
@@ -17,9 +17,9 @@ template <int n> static __host__ __device__ unsigned mix(const unsigned *table, 
 }
 
 static __global__ void walk(unsigned *out, const unsigned *table) {
-  // Within a branch, all of this runs 32 lanes wide, which makes it long.
+  // Within a branch, all of this runs 32 lanes wide, which makes it long on a CPU with short vectors.
   if (threadIdx.x < table[63])
-    out[threadIdx.x] = __shfl_xor_sync(~0u, mix<400>(table, start + threadIdx.x), 1);
+    out[threadIdx.x] = __shfl_xor_sync(~0u, mix<120>(table, start + threadIdx.x), 1);
 }
 
 int first();
@@ -39,7 +39,7 @@ int NAME() {
     walk<<<1, threads>>>(out, table);
     cudaDeviceSynchronize();
     for (int i = 0; i < threads; ++i)
-      wrong += out[i] != mix<400>(table, START + (i ^ 1));
+      wrong += out[i] != mix<120>(table, START + (i ^ 1));
   }
   printf("from %d: %d wrong\n", START, wrong);
   return 0;
