@@ -2,8 +2,9 @@
 //
 // Only shuffles of two vectors are used, since targets lower those well. An
 // even number of elements splits into the even and the odd ones, which takes
-// N log N shuffles in all. Bytes and shorts are shuffled as the words that they
-// make up, and come apart with shifts.
+// N log N shuffles in all, and an odd number takes as many blends. Bytes and
+// shorts are shuffled as the words that they make up, and come apart with
+// shifts.
 //
 // AVX2 shuffles quickly only within each half of a register. There, whole
 // halves move first, so that the lanes of each need nothing from the others.
@@ -149,13 +150,28 @@ static unsigned findInLane(unsigned Element, unsigned Count, unsigned Lane,
   return Position;
 }
 
+/// Gives lane L of vector J what vector J + Step * L had in that lane, counting
+/// round. Each bit of L takes a blend for each vector.
+static Vectors skew(VectorBuilder &B, Vectors Of, unsigned Block,
+                    unsigned Step) {
+  unsigned Count = Of.size();
+  for (unsigned Bit = 1; Bit < std::min(Count, Block); Bit *= 2)
+    Of = map_to_vector<4>(seq(Count), [&](unsigned Index) {
+      return pickInBlocks(B, {Of[Index], Of[(Index + Step * Bit) % Count]},
+                          Block, [&](unsigned Lane) {
+                            return Lane + (Lane % Count & Bit ? Block : 0);
+                          });
+    });
+  return Of;
+}
+
 static Vectors deinterleaveOdd(VectorBuilder &B, const Vectors &InMemory,
                                unsigned Block) {
   unsigned Count = InMemory.size();
+  Vectors Blends =
+      skew(B, InMemory, Block, findInLane(0, Count, 1, Block) / Block);
   return map_to_vector<4>(seq(Count), [&](unsigned Element) {
-    Value *Blend = pickInBlocks(B, InMemory, Block, [&](unsigned Lane) {
-      return findInLane(Element, Count, Lane, Block);
-    });
+    Value *Blend = Blends[findInLane(Element, Count, 0, Block) / Block];
     return pickInBlocks(B, Blend, Block, [&](unsigned Lane) {
       return (Lane * Count + Element) % Block;
     });
@@ -170,10 +186,9 @@ static Vectors interleaveOdd(VectorBuilder &B, const Vectors &Elements,
       return findInLane(Element, Count, Lane, Block) / Count;
     });
   });
+  Vectors Blends = skew(B, Placed, Block, 1);
   return map_to_vector<4>(seq(Count), [&](unsigned Piece) {
-    return pickInBlocks(B, Placed, Block, [&](unsigned Lane) {
-      return (Piece * Block + Lane) % Count * Block + Lane;
-    });
+    return Blends[Piece * Block % Count];
   });
 }
 
