@@ -53,7 +53,7 @@ static bool isIntegerReduction(const PHINode &Phi, const Loop &L) {
 }
 
 bool weft::walksContiguously(const Loop &L, const Variant &Assumed,
-                             bool MayBranch, bool MayCarry) {
+                             bool MayBranch, bool MayCarry, unsigned Copies) {
   if (!L.isInnermost() || L.getExitingBlock() != L.getLoopLatch() ||
       !L.getLatchCmpInst() || (L.getNumBlocks() > 1 && !MayBranch) ||
       getConstantTrips(L).value_or(8) < 8)
@@ -84,7 +84,8 @@ bool weft::walksContiguously(const Loop &L, const Variant &Assumed,
       Stride Walk = Operand(getLoadStorePointerOperand(&I));
       uint64_t Size = I.getDataLayout().getTypeAllocSize(getLoadStoreType(&I));
       if (!Walk.isLinear() || Walk.Bits < 32 ||
-          (Walk.Step ? AbsoluteValue(Walk.Step) > 4 * Size : isa<StoreInst>(I)))
+          (Walk.Step ? AbsoluteValue(Walk.Step) > 4 * Size * Copies
+                     : isa<StoreInst>(I)))
         return false;
     }
   return all_of(L.getLatchCmpInst()->operands(),

@@ -22,3 +22,15 @@ kernel void follows(global int *out, global const float *x, int n) {
       at = i;
   out[get_global_id(0)] = at;
 }
+
+// CHECK-LABEL: define {{.*}} @unrolled.entry(
+// CHECK: icmp {{s..}} <8 x i32>
+kernel void unrolled(global int *out, global const int *x, int n) {
+  int best = 0, at = 0;
+  for (int first = 0; first < n; first += 8)
+#pragma unroll
+    for (int j = 0; j < 8; j++)
+      if (x[first + j] > best)
+        best = x[first + j], at = first + j;
+  out[get_global_id(0)] = at;
+}

@@ -12,9 +12,11 @@ std::optional<unsigned> getConstantTrips(const llvm::Loop &L);
 
 /// Whether \p L is a long innermost loop whose iterations take neighbouring
 /// elements and carry only integer sums, as LLVM's loop vectorizer wants. With
-/// \p MayCarry, they may carry anything.
+/// \p MayCarry, they may carry anything. Each iteration is \p Copies of those
+/// before unrolling.
 bool walksContiguously(const llvm::Loop &L, const Variant &Assumed,
-                       bool MayBranch, bool MayCarry = false);
+                       bool MayBranch, bool MayCarry = false,
+                       unsigned Copies = 1);
 
 } // namespace weft
 
