@@ -33,3 +33,13 @@ kernel void copy_unsigned(global int *out, global const int *in, uint n) {
 // SHIFT-NOT: ashr
 // SHIFT: ret void
 kernel void shifted(global int *out) { out[(int)(get_group_id(0) * 64 + get_local_id(0) * 4)] = 1; }
+
+// Gathers from LLVM's vectorizer become loads, which lanes across items can have.
+// RUN: clang -target x86_64-linux-gnu -march=skylake-avx512 -O2 -w -S -emit-llvm %s -o %t.gathers.ll
+// RUN: grep -q 'call .*llvm.masked.gather' %t.gathers.ll
+// RUN: %weft-opt -S -passes=weft-normalize,weft-split-overlong %t.gathers.ll | not grep 'call .*llvm.masked.gather'
+kernel void gathers(global int *restrict out, global const int *restrict in) {
+  out += get_global_id(0) * 1024;
+#pragma clang loop vectorize_width(8)
+  for (int i = 0; i < 1024; i++) out[i] = in[in[i]];
+}

@@ -3,8 +3,10 @@
 #include "weft/CPU/Prepare/Passes.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace weft;
 
 /// The scalarizer leaves casts between a vector and one integer alone.
@@ -56,10 +58,44 @@ void weft::scalarizeVectors(Function &Kernel, const Lowering &With) {
   With.Passes.run(Kernel, "scalarizer<load-store>");
 }
 
+/// Gives each lane of a gather or scatter without a mask an access of its own.
+static bool splitGathers(Function &F) {
+  bool Changed = false;
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    Value *Stored = nullptr, *Addresses;
+    if (!match(&I, m_Intrinsic<Intrinsic::masked_gather>(m_Value(Addresses),
+                                                         m_AllOnes())) &&
+        !match(&I, m_Intrinsic<Intrinsic::masked_scatter>(
+                       m_Value(Stored), m_Value(Addresses), m_AllOnes())))
+      continue;
+    auto *Ty = cast<FixedVectorType>((Stored ? Stored : &I)->getType());
+    Align Alignment =
+        cast<CallInst>(I).getParamAlign(Stored ? 1 : 0).valueOrOne();
+    IRBuilder<> B(&I);
+    Value *Loaded = PoisonValue::get(Ty);
+    for (unsigned Lane : seq(Ty->getNumElements())) {
+      Value *Address = B.CreateExtractElement(Addresses, Lane);
+      if (Stored)
+        B.CreateAlignedStore(B.CreateExtractElement(Stored, Lane), Address,
+                             Alignment);
+      else
+        Loaded = B.CreateInsertElement(
+            Loaded,
+            B.CreateAlignedLoad(Ty->getElementType(), Address, Alignment),
+            Lane);
+    }
+    if (!Stored)
+      I.replaceAllUsesWith(Loaded);
+    I.eraseFromParent();
+    Changed = true;
+  }
+  return Changed;
+}
+
 void weft::scalarizeOverlongVectors(Function &Kernel, const Lowering &With) {
   // No source has a type that is longer than `double16`.
   constexpr unsigned MaxSourceBits = 1024;
-  if (any_of(instructions(Kernel), [](Instruction &I) {
+  if (splitGathers(Kernel) || any_of(instructions(Kernel), [](Instruction &I) {
         return isa<PHINode>(I) && I.getType()->isVectorTy() &&
                I.getType()->getPrimitiveSizeInBits() > MaxSourceBits;
       }))

@@ -28,7 +28,7 @@ bool usesVectors(llvm::Function &F);
 void scalarizeVectors(llvm::Function &Kernel, const Lowering &With);
 
 /// Does the same if LLVM has made one vector of a whole private array, which it
-/// then shuffles at great cost.
+/// then shuffles at great cost, or has vectorized a loop with gathers.
 void scalarizeOverlongVectors(llvm::Function &Kernel, const Lowering &With);
 
 /// Has the accesses to buffers assume only the alignment of their elements.
