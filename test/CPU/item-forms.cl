@@ -40,3 +40,13 @@ kernel void wide_product(global ulong *p, int n) {
     x = (mul_hi(x, x) ^ x >> 7 ^ x << 9) + (x >> 31 | x << 3);
   p[I] = x;
 }
+
+// The vector is only put together to be taken apart.
+// CHECK-LABEL: @looks_up.region0:
+// CHECK-NOT: own vectors
+kernel void looks_up(global uint4 *p, global const uint *t) {
+  uint4 s = p[I];
+  for (uint r = 0; r < 100; r++)
+    s = (uint4)(t[s.y], t[s.z], t[s.w], t[s.x]) ^ r;
+  p[I] = s;
+}

@@ -50,21 +50,39 @@ static void giveForm(Function &Kernel, const ItemForm &Form,
     scalarizeVectors(Kernel, With);
 }
 
-/// The best plan, as if the kernel were one region. None if it is to keep its
-/// own vectors and has none.
-static std::optional<RegionPlan> predict(Function &Kernel, bool HasOwnVectors,
-                                         const Lowering &With) {
+/// Whether vectors save more operations than it takes to put them together and
+/// apart. Those in loops count for more.
+static bool gainsFromVectors(Function &Kernel) {
+  constexpr double Trips = 8;
+  DominatorTree DT(Kernel);
+  LoopInfo Loops(DT);
+  double Saved = 0;
+  for (Instruction &I : instructions(Kernel)) {
+    double Runs = std::pow(Trips, Loops.getLoopDepth(I.getParent()));
+    auto *Ty = dyn_cast<FixedVectorType>(
+        isa<StoreInst>(I) ? getLoadStoreType(&I) : I.getType());
+    if (isa<ExtractElementInst, InsertElementInst, ShuffleVectorInst>(I))
+      Saved -= Runs;
+    else if (Ty && !isa<PHINode, BitCastInst, FreezeInst>(I))
+      Saved += Runs * (Ty->getNumElements() - 1);
+  }
+  return Saved > 0;
+}
+
+/// The plans, as if the kernel were one region. None if it is to keep its
+/// own vectors and gains nothing from them.
+static Candidates predict(Function &Kernel, bool HasOwnVectors,
+                          const Lowering &With) {
   Function *Copy = copyFunction(Kernel);
   giveForm(*Copy, {HasOwnVectors}, With);
   With.Passes.run(*Copy, "early-cse<memssa>,instcombine<no-verify-fixpoint>,"
                          "loop-mssa(licm<allowspeculation>)");
-  std::optional<RegionPlan> Best;
-  if (!HasOwnVectors || usesVectors(*Copy))
-    planCopy(*Copy, With, [&](Function &, const Candidates &Plans) {
-      Best = Plans.front();
-    });
+  Candidates Found;
+  if (!HasOwnVectors || gainsFromVectors(*Copy))
+    planCopy(*Copy, With,
+             [&](Function &, const Candidates &Plans) { Found = Plans; });
   Copy->eraseFromParent();
-  return Best;
+  return Found;
 }
 
 static ItemForm pickForm(Function &Kernel, const Lowering &With) {
@@ -80,22 +98,29 @@ static ItemForm pickForm(Function &Kernel, const Lowering &With) {
     return {.OtherCost = double(usesVectors(Kernel))};
   if (!usesVectors(Kernel) && !hasJoinableAccesses(Kernel, With.Passes))
     return {};
-  std::optional<RegionPlan> Own = predict(Kernel, /*HasOwnVectors=*/true, With);
-  if (!Own)
+  Candidates WithOwn = predict(Kernel, /*HasOwnVectors=*/true, With);
+  if (WithOwn.empty())
     return {};
+  double OwnCycles = WithOwn.front().Cycles;
   bool IsOneRegion = findMarkerCalls(Kernel, Marker::Barrier).empty();
   // Items have to run one at a time, at least in some region.
-  if (!Own->Cycles)
+  if (!OwnCycles)
     return {IsOneRegion, /*OtherCost=*/1};
-  RegionPlan Split = *predict(Kernel, /*HasOwnVectors=*/false, With);
-  bool HasLanes = Split.Step.Width > 1;
+  Candidates Split = predict(Kernel, /*HasOwnVectors=*/false, With);
+  bool HasLanes = Split.front().Step.Width > 1;
   // Without lanes, components were priced as scalars in all regions, and own
   // vectors only in some, so the two cannot be compared.
-  if (!Split.Cycles || (!HasLanes && !IsOneRegion))
+  if (!Split.front().Cycles || (!HasLanes && !IsOneRegion))
     return {.OtherCost = 1};
-  double Cost = Own->Cycles / Split.Cycles;
-  return Cost < (HasLanes ? 1 : 1 + ScalarMargin) ? ItemForm{true, 1 / Cost}
-                                                  : ItemForm{false, Cost};
+  double Cost = OwnCycles / Split.front().Cycles;
+  if (Cost >= (HasLanes ? 1 : 1 + ScalarMargin))
+    return {false, Cost};
+  const RegionPlan *Vectors = find_if(Split, [](const RegionPlan &Plan) {
+    return Plan.hasSeveralFullVectors();
+  });
+  if (HasLanes || Vectors == Split.end())
+    return {true, 1 / Cost};
+  return {true, 1 / Cost, Vectors->getText(), Vectors->Cycles / OwnCycles};
 }
 
 void weft::chooseItemForm(Function &Kernel, const Lowering &With) {

@@ -61,11 +61,18 @@ void weft::setItemForm(Function &Kernel, const ItemForm &Form) {
     Kernel.addFnAttr("weft-own-vectors");
   Kernel.addFnAttr("weft-other-form-percent",
                    utostr(std::ceil(100 * Form.OtherCost)));
+  if (Form.VectorPlan.empty())
+    return;
+  Kernel.addFnAttr("weft-vector-plan", Form.VectorPlan);
+  Kernel.addFnAttr("weft-vector-percent",
+                   utostr(std::ceil(100 * Form.VectorCost)));
 }
 
 ItemForm weft::getItemForm(const Function &F) {
   return {F.hasFnAttribute("weft-own-vectors"),
-          F.getFnAttributeAsParsedInteger("weft-other-form-percent") / 100.0};
+          F.getFnAttributeAsParsedInteger("weft-other-form-percent") / 100.0,
+          F.getFnAttribute("weft-vector-plan").getValueAsString().str(),
+          F.getFnAttributeAsParsedInteger("weft-vector-percent") / 100.0};
 }
 
 namespace {
@@ -82,6 +89,12 @@ static bool hasLanes(const RegionPlan &Plan) { return Plan.Step.Width > 1; }
 /// That depends on how the data makes items diverge.
 static bool differsInLanes(const RegionPlan &Plan, const RegionPlan &Best) {
   return hasLanes(Best) ? Plan.Step.getItems() == 1 : hasLanes(Plan);
+}
+
+/// One vector of items that diverge may be no faster than scalar code, where
+/// several that hide each other's latency are.
+static bool addsVectors(const RegionPlan &Plan, const RegionPlan &Best) {
+  return !hasLanes(Best) && Plan.hasSeveralFullVectors();
 }
 
 static bool differsInInterleaving(const RegionPlan &Plan,
@@ -121,13 +134,15 @@ static bool differsInWidth(const RegionPlan &Plan, const RegionPlan &Best) {
   return isAkin(Plan, Best) && Plan.Step.Width != Best.Step.Width;
 }
 
-static constexpr double FormDoubt = 3;
+static constexpr double FormDoubt = 3, VectorsDoubt = 2.5;
 /// Code with lanes is about so many times as large as with own vectors.
 static constexpr double LanesGrowth = 2;
 static constexpr Difference Differences[] = {
-    {differsInLanes, 3},   {differsInInterleaving, 2}, {differsInDirection, 2},
-    {isLarger<2>, 1.7},    {isSmaller<2>, 1.7},        {differsInAspect, 1.5},
-    {differsInWidth, 1.4}, {isLarger<4>, 1.4},         {isSmaller<4>, 1.4},
+    {differsInLanes, 3},     {differsInInterleaving, 2},
+    {differsInDirection, 2}, {isLarger<2>, 1.7},
+    {isSmaller<2>, 1.7},     {differsInAspect, 1.5},
+    {differsInWidth, 1.4},   {isLarger<4>, 1.4},
+    {isSmaller<4>, 1.4},     {addsVectors, VectorsDoubt},
 };
 
 /// Gives each region that matters the best of its plans that differ as \p How
@@ -177,6 +192,10 @@ std::vector<PlanChoice> weft::listChoices(ArrayRef<PlannedRegion> Regions,
                    PlanChoice{Form.HasOwnVectors ? "lanes" : "own",
                               Form.OtherCost,
                               Form.HasOwnVectors ? LanesGrowth : 1});
+  if (!Form.VectorPlan.empty() && Form.VectorCost < VectorsDoubt * VectorsDoubt)
+    Others.emplace(
+        Form.VectorCost / VectorsDoubt,
+        PlanChoice{Form.VectorPlan, Form.VectorCost, 2 * LanesGrowth});
 
   std::vector<PlanChoice> Choices = {
       vary(Regions, Form, Total, nullptr).second};

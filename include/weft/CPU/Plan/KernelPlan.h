@@ -44,6 +44,10 @@ struct ItemForm {
   /// The predicted time of the other form over that of this one. 0 if there is
   /// no other.
   double OtherCost = 0;
+  /// If the other form would have no lanes either, its best plan with several
+  /// vectors of them, and what that is predicted to take.
+  std::string VectorPlan;
+  double VectorCost = 0;
 };
 void setItemForm(llvm::Function &Kernel, const ItemForm &Form);
 ItemForm getItemForm(const llvm::Function &F);

@@ -102,6 +102,9 @@ struct RegionPlan {
   llvm::StringRef Reason;
 
   AccessPlan planAccess(const AccessSite &Site, bool IsStepMasked) const;
+  bool hasSeveralFullVectors() const {
+    return Step.Width >= Unit.getWords() && Step.getParts() > 1;
+  }
   /// The plan of the steps at an edge, which are one vector each.
   RegionPlan getSingle() const {
     RegionPlan Single = *this;
