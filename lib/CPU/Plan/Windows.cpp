@@ -3,8 +3,10 @@
 #include "weft/CPU/Plan/Windows.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace weft;
 
 static constexpr unsigned MaxTableVectors = 4;
@@ -33,6 +35,19 @@ struct SlopeGuesser {
   SmallPtrSet<Value *, 16> Visited;
 };
 } // namespace
+
+/// The `i` of `i % shape[d] * stride[d]`. Only the lowest such digit changes
+/// from lane to lane, and its stride is mostly 1.
+static Value *matchStridedDigit(Instruction &Product, const Shapes &S) {
+  Value *Number, *Base, *Stride;
+  if (!match(&Product, m_c_Mul(m_IRem(m_Value(Number), m_Value(Base)),
+                               m_Value(Stride))) ||
+      isa<Constant>(Stride))
+    return nullptr;
+  return S[Base][LaneAxis].isUniform() && S[Stride][LaneAxis].isUniform()
+             ? Number
+             : nullptr;
+}
 
 bool SlopeGuesser::isGentle(Value *V, bool IsDivided) {
   if (Stride Lanes = S[V][LaneAxis]; Lanes.isLinear())
@@ -68,6 +83,8 @@ bool SlopeGuesser::isGentle(Value *V, bool IsDivided) {
             I->getType()->isIntegerTy(1)) &&
            AreGentle(I->operands());
   case Instruction::Mul:
+    if (Value *Number = matchStridedDigit(*I, S))
+      return isGentle(Number, IsDivided);
     return IsDivided && AreGentle(I->operands());
   case Instruction::LShr:
   case Instruction::AShr:

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Widen.h"
+#include "llvm/Analysis/VectorUtils.h"
 
 using namespace llvm;
 using namespace weft;
@@ -19,9 +20,16 @@ static Value *divideWords(StepBuilder &B, Value *Dividend, Value *Divisor,
   bool IsShort = Ty->getScalarSizeInBits() <= 16;
   Type *Real = Ty->getWithNewType(IsShort ? B.getFloatTy() : B.getDoubleTy());
   auto ToReal = IsSigned ? Instruction::SIToFP : Instruction::UIToFP;
+  Type *Each = Real;
+  if (Value *Uniform = getSplatValue(Divisor)) {
+    Divisor = Uniform;
+    Each = Real->getScalarType();
+  }
   Value *Reciprocal =
-      B.CreateFDiv(ConstantFP::get(Real, 1 + (IsShort ? 0x1p-20 : 0x1p-40)),
-                   B.CreateCast(ToReal, Divisor, Real));
+      B.CreateFDiv(ConstantFP::get(Each, 1 + (IsShort ? 0x1p-20 : 0x1p-40)),
+                   B.CreateCast(ToReal, Divisor, Each));
+  if (Each != Real)
+    Reciprocal = B.CreateVectorSplat(B.T.Width, Reciprocal);
   return B.CreateCast(
       IsSigned ? Instruction::FPToSI : Instruction::FPToUI,
       B.CreateFMul(B.CreateCast(ToReal, Dividend, Real), Reciprocal), Ty);
