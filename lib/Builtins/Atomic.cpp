@@ -106,14 +106,17 @@ static Value *createUpdate(BuiltinCall &C, StringRef Operation, Value *Operand,
                            Sync.Scope);
 }
 
+/// Notes that \p Update is ordered only because a CPU gives that for nothing.
+static Value *markAsLegacy(Value *Update) {
+  if (auto *I = cast_or_null<Instruction>(Update))
+    I->setMetadata(PromisesNoOrder, MDNode::get(I->getContext(), {}));
+  return Update;
+}
+
 static Value *createLegacyUpdate(BuiltinCall &C, StringRef Operation,
                                  Value *Operand) {
-  Value *Update =
-      createUpdate(C, Operation, Operand, getLegacySynchronization(C));
-  if (auto *RMW = cast_or_null<AtomicRMWInst>(Update);
-      RMW && promisesOrder(*RMW))
-    RMW->setMetadata(PromisesNoOrder, MDNode::get(C.getContext(), {}));
-  return Update;
+  return markAsLegacy(
+      createUpdate(C, Operation, Operand, getLegacySynchronization(C)));
 }
 
 static Value *emitLegacyUpdate(BuiltinCall &C) {
@@ -138,7 +141,7 @@ static Value *createCompareExchange(BuiltinCall &C, Value *Expected,
 static Value *emitLegacyCompareExchange(BuiltinCall &C) {
   Synchronization Sync = getLegacySynchronization(C);
   return C.CreateExtractValue(
-      createCompareExchange(C, C.Args[1], Sync, Sync.Order), 0);
+      markAsLegacy(createCompareExchange(C, C.Args[1], Sync, Sync.Order)), 0);
 }
 
 static Value *emitCompareExchange(BuiltinCall &C) {

@@ -6,7 +6,9 @@ weft_add_library(WeftTransforms
   Counters.cpp
   Demote.cpp
   EqualPhis.cpp
+  FloatAtomics.cpp
   GlobalIds.cpp
+  Latches.cpp
   NarrowPhis.cpp
   NarrowShifts.cpp
   OverlapTests.cpp

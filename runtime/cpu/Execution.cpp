@@ -90,7 +90,7 @@ Chunking Execution::chunking(const weft_group_range &Groups,
     return {groupCount(Groups)};
   Chunking Chunks = chooseChunking(Groups, L.Geometry.local_size, Wanted, Slots,
                                    L.Kernel->flags & WEFT_KERNEL_LONG_RANGES);
-  constexpr uint64_t CostlyClaimNs = 300'000;
+  constexpr uint64_t CostlyClaimNs = 1'000'000;
   if (L.Kernel->flags & WEFT_KERNEL_COSTLY_CALLS)
     Chunks.ShortestClaimNs = CostlyClaimNs;
   return Chunks;

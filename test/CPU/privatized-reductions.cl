@@ -59,3 +59,16 @@ KERNEL(is_watched_by_the_host) {
   atomic_fetch_add_explicit((global atomic_int *)BIN, 1, memory_order_relaxed,
                             memory_scope_all_svm_devices);
 }
+
+// CHECK-LABEL: define {{.*}} @adds_floats(
+// CHECK-NOT: cmpxchg
+// CHECK: atomicrmw fadd {{.*}} syncscope("weft-privatized")
+// CHECK-NOT: cmpxchg
+// CHECK: ret void
+KERNEL(adds_floats) {
+  volatile global int *bin = BIN;
+  int seen = *bin, old;
+  do
+    old = seen, seen = atomic_cmpxchg(bin, old, as_int(as_float(old) + 0.1f));
+  while (seen != old);
+}

@@ -9,7 +9,9 @@ weft_add_library(WeftCPULate
   LargeFunctions.cpp
   MaskedAccess.cpp
   MaskedAccesses.cpp
+  Prefetches.cpp
   Shuffles.cpp
+  WideJoins.cpp
   WideMasks.cpp
   WildAccesses.cpp
   LINK WeftCPUEntry)

@@ -45,8 +45,6 @@ void weft::cutLargeEntries(Module &M, const Lowering &With) {
     if (isEntry(*F)) {
       if (With.Options.Optimize && getWeight(*F) > HugeWeight)
         F->addFnAttr(Attribute::OptimizeForSize);
-      cutIfLarge(*F, With, [](IRBuilderBase &B, uint64_t Bytes) {
-        return growArena(B, Bytes, FrameAlignment);
-      });
+      cutIfLarge(*F, With, growArena);
     }
 }

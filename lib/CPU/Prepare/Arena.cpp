@@ -58,20 +58,23 @@ std::string weft::getArenaSizeName(const Function &Entry) {
   return (Entry.getName().rsplit('.').first + ".arena_size").str();
 }
 
-Value *weft::growArena(IRBuilderBase &B, uint64_t Bytes, Align Alignment) {
-  // The memory ends where the arena does, which another variant may move.
-  Bytes = alignTo(Bytes, Alignment);
+Value *weft::growArena(IRBuilderBase &B, uint64_t Bytes) {
+  // An entry counts from the arena's end, which another variant may move.
+  constexpr StringLiteral TakenAttr = "weft-arena-tail";
+  Bytes = alignTo(Bytes, CacheLine);
   Function &Entry = *B.GetInsertBlock()->getParent();
+  uint64_t Taken = Bytes + Entry.getFnAttributeAsParsedInteger(TakenAttr);
+  Entry.addFnAttr(TakenAttr, std::to_string(Taken));
   Function &GetSize = *Entry.getParent()->getFunction(getArenaSizeName(Entry));
   Instruction *Return = GetSize.back().getTerminator();
   IRBuilder<> There(Return);
   Value *Start = There.CreateAnd(
-      There.CreateAdd(Return->getOperand(0), B.getInt64(Alignment.value() - 1)),
-      -Alignment.value());
+      There.CreateAdd(Return->getOperand(0), B.getInt64(CacheLine - 1)),
+      -uint64_t(CacheLine));
   Return->setOperand(0, There.CreateAdd(Start, B.getInt64(Bytes)));
 
   Value *Geometry = getEntryParam(Entry, EntryParam::Geometry);
   Value *Arena = getEntryParam(Entry, EntryParam::Arena);
   return B.CreateInBoundsPtrAdd(
-      Arena, B.CreateSub(B.CreateCall(&GetSize, Geometry), B.getInt64(Bytes)));
+      Arena, B.CreateSub(B.CreateCall(&GetSize, Geometry), B.getInt64(Taken)));
 }

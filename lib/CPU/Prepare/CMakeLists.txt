@@ -12,5 +12,6 @@ weft_add_library(WeftCPUPrepare
   Rounding.cpp
   Scalarize.cpp
   Specialize.cpp
+  UpdateKind.cpp
   Variants.cpp
   LINK WeftCPUPlan)

@@ -69,8 +69,9 @@ bool weft::testsLaunch(const Function &Kernel, const CPUOptions &Options) {
 }
 
 static const Argument *getBuffer(Instruction &I) {
-  Value *Address =
-      isa<AtomicRMWInst>(I) ? I.getOperand(0) : getLoadStorePointerOperand(&I);
+  Value *Address = isa<AtomicRMWInst, AtomicCmpXchgInst>(I)
+                       ? I.getOperand(0)
+                       : getLoadStorePointerOperand(&I);
   if (!Address || pointsIntoGroup(Address))
     return nullptr;
   return dyn_cast_or_null<Argument>(getObject(Address));
@@ -82,7 +83,7 @@ static bool gainsFromDisjointBuffers(Function &Kernel) {
   MapVector<const Argument *, SmallVector<Instruction *>> Stores;
   for (Instruction &I : instructions(Kernel))
     if (const Argument *Buffer = getBuffer(I)) {
-      if (isa<AtomicRMWInst>(I))
+      if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
         return true;
       if (isa<StoreInst>(I))
         Stores[Buffer].push_back(&I);

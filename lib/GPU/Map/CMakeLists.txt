@@ -1,9 +1,7 @@
 weft_add_library(WeftGPUMap
   Accesses.cpp
   Attendance.cpp
-  FloatAtomics.cpp
   Jam.cpp
-  Latches.cpp
   Launcher.cpp
   MapWork.cpp
   MemberMasks.cpp

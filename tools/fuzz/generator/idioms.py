@@ -13,6 +13,7 @@ class IdiomaticStatements(Statements):
         weight = 4 * ("idioms" in self.scope.features)
         rules = [self.stencil, self.inner_product, self.fill_cells, self.iterate, self.walk]
         rules += [self.recurrence, self.wide_product, self.flat_group, self.block_of_sums]
+        rules += [self.neighbours]
         rules += [self.flat_index, self.flat_index, self.shared_range, self.search]
         aliased = (6 * ("aliases" in self.scope.features), self.fill_cells)
         dispatch = (0.6 * ("switches" in self.scope.features), self.dispatch)
@@ -214,12 +215,19 @@ class IdiomaticStatements(Statements):
         also = scope.pick("", "", "", f"if ({v} == 7) {at} = 1;\n", f"{at} += 2;\n")
         header = f"{scope.pick('int', 'uint', 'size_t')} {i} = {scope.pick('0', 'g % 5')}; "
         header += f"{i} < {scope.pick('576', '577', '640', '1000', 'n * 30')}; {i}++"
+        step = f"{{\n{type_name} {v} = {element};\nif ({test}) {update};\n{also}}}\n"
+        unrolled = f"{i}++;\n".join([step] * scope.pick(1, 1, 2, 8))
         pattern = (
-            f"{{\n{type_name} {best} = 30;\nuint {at} = 0;\nfor ({header}) {{\n"
-            f"{type_name} {v} = {element};\nif ({test}) {update};\n{also}}}\n"
+            f"{{\n{type_name} {best} = 30;\nuint {at} = 0;\nfor ({header}) {{\n{unrolled}}}\n"
             f"{self.accumulator()} += (uint){best} * 3 + {at};\n}}\n"
         )
         return node(STATEMENT, pattern)
+
+    def neighbours(self) -> Node:
+        """Each item takes so many elements in a row, which are transposed and prefetched."""
+        count = self.scope.random.randint(3, 16)
+        terms = " ^ ".join(f"words[g * {count} + {j}] * {2 * j + 1}" for j in range(count))
+        return node(STATEMENT, f"{self.accumulator()} += {terms};\n")
 
     def block_of_sums(self) -> Node:
         """Sums of neighbouring elements, which may be joined into a vector of the item's own."""

@@ -15,7 +15,17 @@ from .syntax import FENCED, OPAQUE, STATEMENT, VECTORS, Level, Node, is_float, n
 ELEMENTS = ["uchar", "char", "ushort", "short", "uint", "uint"]
 
 
+ADD_FLOAT = """static void add_float(global uint *p, float v) {
+uint seen = *(volatile global uint *)p, old;
+do old = seen, seen = atomic_cmpxchg(p, old, as_uint(as_float(old) + v));
+while (seen != old);
+}
+"""
+
+
 def choose_reduction(scope: Scope) -> Reduction:
+    if scope.chance(0.3):
+        return Reduction("uint", (), f"{scope.random.uniform(0.01, 9):.5f}f")
     wide = [] if scope.cuda else ["ulong", "long"]
     operations = scope.pick(*[("add", "sub")] * 3, ("min",), ("max",), ("and",), ("or",), ("xor",))
     return Reduction(scope.pick("uint", "uint", "int", *wide), operations)
@@ -89,6 +99,8 @@ class RewrittenStatements(IdiomaticStatements):
         prefix = "atom" if size_of(reduction.type) == 8 else "atomic"
         half = OUTPUT_BYTES // size_of(reduction.type) // 2
         operand = integer(scope, reduction.type, scope.pick(Level.GROUP, Level.ITEM, Level.ITEM), 1)
+        if reduction.float_term:
+            return self.add_float(reduction.float_term, half, operand)
         if scope.chance(0.12):
             # Each item has a cell in the second half, where order matters.
             call = f"{prefix}_{scope.pick(*reduction.operations, 'xor', 'max')}(&b[{half} + g], $)"
@@ -98,6 +110,16 @@ class RewrittenStatements(IdiomaticStatements):
         cell = subscript(scope, scope.pick(Level.GROUP, *[Level.ITEM] * 4), cells, indirect=0.6)
         call = f"{prefix}_{scope.pick(*reduction.operations)}(&b[($) * {step}], $)"
         return node(STATEMENT, f"{call};\n", cell, operand)
+
+    def add_float(self, term: str, half: int, operand: Node) -> Node:
+        """Shared cells all get one term, whose sum rounds alike in any order but no other way."""
+        scope = self.scope
+        scope.definitions["add_float"] = ADD_FLOAT
+        if scope.chance(0.3):
+            return node(STATEMENT, f"add_float(&b[{half} + g], ($) % 9999 * 0.37f);\n", operand)
+        cells, step = scope.pick((1, 1), (4, 1), (256, 1), (half, 1), (2, half // 2))
+        cell = subscript(scope, scope.pick(Level.GROUP, *[Level.ITEM] * 4), cells, indirect=0.6)
+        return node(STATEMENT, f"add_float(&b[($) * {step}], {term});\n", cell)
 
     def component_step(self, type_name: str) -> Node:
         """Changes each component of `v` in one way, which may involve the vector `w`."""

@@ -54,6 +54,8 @@ class Reduction:
     type: str
     # The operations, which commute with each other.
     operations: tuple[str, ...]
+    # If there are none, what a loop of swaps adds to the cells as floats.
+    float_term: str = ""
 
 
 @dataclass(frozen=True)

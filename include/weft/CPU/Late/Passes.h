@@ -26,6 +26,12 @@ void skipWildAccesses(llvm::Function &Entry);
 /// with what it does better.
 void cheapenMaskedAccesses(llvm::Function &Entry, const VectorUnit &Unit);
 
+/// Where a block moves a long run of a buffer, prefetches a run further on.
+void prefetchLongRuns(llvm::Function &Entry);
+
+/// Extends a vector after a phi, where all of its inputs are extended.
+void narrowJoinedIndices(llvm::Function &Entry);
+
 /// Where \p Unit has no cheap gather or scatter, does those of \p Entry one
 /// lane after another, with no branch between lanes.
 void expandGathers(llvm::Function &Entry, const VectorUnit &Unit);

@@ -32,9 +32,8 @@ bool hasPerItemStorage(llvm::Function &Kernel);
 std::string getArenaSizeName(const llvm::Function &Entry);
 
 /// Adds \p Bytes to the arena of the finished entry that \p B is in, and emits
-/// their address.
-llvm::Value *growArena(llvm::IRBuilderBase &B, uint64_t Bytes,
-                       llvm::Align Alignment);
+/// their address, which is that of a cache line.
+llvm::Value *growArena(llvm::IRBuilderBase &B, uint64_t Bytes);
 
 } // namespace weft
 

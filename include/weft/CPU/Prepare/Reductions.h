@@ -5,6 +5,9 @@
 // one and waits for no one, each thread may collect its updates and make them
 // together, unless their scope includes the host.
 //
+// Floating-point terms are kept apart and added to memory one after another, so
+// that the result is one that the updates could have had by themselves.
+//
 // Programs also watch counters of a narrower scope, to show their progress. So
 // a thread collects only once its updates come in quick succession, which is
 // also when that pays.

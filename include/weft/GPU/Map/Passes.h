@@ -15,19 +15,12 @@ namespace weft {
 void mapKernels(llvm::Module &M, const PTXOptions &Options,
                 llvm::FunctionAnalysisManager &FAM);
 
-/// Gives each loop one back edge. Needs to precede LLVM's loop passes.
-void mergeLatches(llvm::Function &F);
-
 /// Puts `afn` on the divisions and roots whose `fpmath` lets the GPU
 /// approximate them. LLVM drops the metadata of what it speculates.
 void markApproximations(llvm::Function &F);
 
 /// As settleRounding, but what may be approximated keeps `afn`.
 void settleRoundingForGPU(llvm::Function &F);
-
-/// Has a loop that adds to a float by compare-exchange use an atomic sum where
-/// that gives the same bits. Needs the loop to be simplified to one block.
-void recognizeFloatAtomics(llvm::Function &F, Optimizer &Passes);
 
 /// Whether \p F computes with vectors of `half`, which a GPU has instructions
 /// for.

@@ -6,13 +6,16 @@
 //   while (seen != old);
 //
 // of which all but one of the threads that meet at an address go round again.
+// A CPU can collect atomic sums, which it cannot do with such loops.
+//
 // The GPU has an instruction for it, though for `float` that takes subnormal
 // numbers as 0. If |v| >= 2^-100, a subnormal `old` is rounded away, and the
 // sum is 0 or at least 2^-124. So only a smaller `v` still needs the loop.
 //
 //===----------------------------------------------------------------------===//
 
-#include "weft/GPU/Map/Passes.h"
+#include "weft/Transforms/FloatAtomics.h"
+#include "weft/IR/Atomics.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"
@@ -126,7 +129,22 @@ static void emitLastAttempt(IRBuilderBase &B, const SwapLoop &L, Value *Held) {
   }
 }
 
-static void addAtomicSum(const SwapLoop &L) {
+/// Lets the load die that only guesses what the first attempt will find.
+static void releaseFirstGuess(const SwapLoop &L) {
+  auto *Phi = dyn_cast<PHINode>(L.Old);
+  Value *Guess = Phi ? Phi->getIncomingValueForBlock(L.Preheader) : nullptr;
+  if (!Guess || !Guess->hasOneUse())
+    return;
+  if (auto *Load = dyn_cast<LoadInst>(stripBitCast(Guess));
+      Load && Load->hasOneUse() &&
+      Load->getPointerOperand() == L.Swap->getPointerOperand() &&
+      !isStrongerThanMonotonic(Load->getOrdering())) {
+    Load->setVolatile(false);
+    Load->setAtomic(AtomicOrdering::NotAtomic);
+  }
+}
+
+static void addAtomicSum(const SwapLoop &L, bool SumsFlush) {
   auto *Fast =
       BasicBlock::Create(L.Body->getContext(), "sum", L.Body->getParent());
   assert(L.Preheader->getSingleSuccessor() && "the loop is not simplified");
@@ -134,20 +152,24 @@ static void addAtomicSum(const SwapLoop &L) {
   IRBuilder<> B(L.Preheader);
   Value *Term = L.Factor ? B.CreateFMul(L.Term, L.Factor) : L.Term;
   Value *IsExact = B.getTrue();
-  if (Term->getType()->isFloatTy())
+  if (!SumsFlush)
+    releaseFirstGuess(L);
+  else if (Term->getType()->isFloatTy())
     IsExact = B.CreateFCmpUGE(B.CreateUnaryIntrinsic(Intrinsic::fabs, Term),
                               ConstantFP::get(Term->getType(), 0x1p-100));
   B.CreateCondBr(IsExact, Fast, L.Body);
 
   B.SetInsertPoint(Fast);
-  Value *Held = B.CreateAtomicRMW(
+  AtomicRMWInst *Held = B.CreateAtomicRMW(
       AtomicRMWInst::FAdd, L.Swap->getPointerOperand(),
       L.Subtracts ? B.CreateFNeg(Term) : Term, L.Swap->getAlign(),
       L.Swap->getSuccessOrdering(), L.Swap->getSyncScopeID());
+  Held->setMetadata(PromisesNoOrder, L.Swap->getMetadata(PromisesNoOrder));
   emitLastAttempt(B, L, Held);
 }
 
-void weft::recognizeFloatAtomics(Function &F, Optimizer &Passes) {
+bool weft::recognizeFloatAtomics(Function &F, Optimizer &Passes,
+                                 bool SumsFlush) {
   auto Find = [&] {
     SmallVector<SwapLoop> Found;
     for (BasicBlock &BB : F)
@@ -156,12 +178,14 @@ void weft::recognizeFloatAtomics(Function &F, Optimizer &Passes) {
     return Found;
   };
   if (Find().empty())
-    return;
+    return false;
   // Each loop gets a preheader and an exit of its own, whose phis hold all that
   // is used of it.
   Passes.run(F, "loop-simplify,lcssa");
   for (const SwapLoop &L : Find()) {
     ++NumSums;
-    addAtomicSum(L);
+    addAtomicSum(L, SumsFlush);
   }
+  Passes.forget();
+  return true;
 }

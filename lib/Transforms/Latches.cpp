@@ -8,12 +8,12 @@
 //   }
 //
 // LoopSimplify makes two nested loops of this, one for each back edge. The
-// lanes of a warp then wait at the end of the inner one for the slowest, each
-// time round the outer one.
+// lanes of a vector or a warp then wait at the end of the inner one for the
+// slowest, each time round the outer one.
 //
 //===----------------------------------------------------------------------===//
 
-#include "weft/GPU/Map/Passes.h"
+#include "weft/Transforms/Latches.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
