@@ -49,8 +49,17 @@ static bool isFixedByCounters(Value *Index, const LoopInfo &LI,
       return false;
     }
     Sources.insert_range(I->operand_values());
-    if (!isa<PHINode>(I) || !LI.isLoopHeader(I->getParent()))
+    auto *Phi = dyn_cast<PHINode>(I);
+    if (!Phi || Phi->getNumIncomingValues() == 1)
       continue;
+    // Where a search has ended, say, is known only if its tests are.
+    if (!LI.isLoopHeader(I->getParent())) {
+      for (BasicBlock *From : Phi->blocks())
+        if (auto *Branch = dyn_cast<BranchInst>(From->getTerminator());
+            Branch && Branch->isConditional())
+          Sources.insert(Branch->getCondition());
+      continue;
+    }
     const Loop *L = LI.getLoopFor(I->getParent());
     Counters.insert(L);
     // The latch alone bounds the count, whatever else may end the loop early.
