@@ -76,9 +76,12 @@ void EffectFinder::noteSharedAccess(Instruction &I, Value *Ptr) {
     return;
   Effects.PollsOutside |= Polls;
   if (auto *Load = dyn_cast<LoadInst>(&I))
-    Effects.OrdersAccesses |= isStrongerThanMonotonic(Load->getOrdering());
+    Effects.OrdersWithoutSwaps |= isStrongerThanMonotonic(Load->getOrdering());
+  else if (auto *Swap = dyn_cast<AtomicCmpXchgInst>(&I);
+           Swap && !promisesOrder(*Swap))
+    Effects.OrdersAccesses = true;
   else
-    Effects.OrdersAccesses |= !Update || promisesOrder(*Update);
+    Effects.OrdersWithoutSwaps |= !Update || promisesOrder(*Update);
 }
 
 void EffectFinder::noteCall(CallBase &Call) {
@@ -138,7 +141,7 @@ void EffectFinder::visit(Instruction &I) {
   if (auto *Call = dyn_cast<CallBase>(&I))
     return noteCall(*Call);
   if (auto *Fence = dyn_cast<FenceInst>(&I)) {
-    Effects.OrdersAccesses |=
+    Effects.OrdersWithoutSwaps |=
         Fence->getSyncScopeID() != SyncScope::SingleThread;
     return;
   }
@@ -170,7 +173,8 @@ KernelEffects EffectFinder::run() {
     if (Mixed.contains(Pointer) || Through.Escapes)
       Through.OnlyUpdates.clear();
   if (Effects.UnknownCalls)
-    Effects.Polls = Effects.PollsOutside = Effects.OrdersAccesses = true;
+    Effects.Polls = Effects.PollsOutside = Effects.OrdersWithoutSwaps = true;
+  Effects.OrdersAccesses |= Effects.OrdersWithoutSwaps;
   Effects.MayWait = Effects.Polls && mayWaitForOtherItems(Kernel);
   return std::move(Effects);
 }

@@ -24,3 +24,13 @@ kernel void after_a_flag(global int *least, global volatile int *flag, global in
   *flag = 1;
   *v = atomic_min(least, *v);
 }
+
+// CHECK-LABEL: define {{.*}} @float_maximum.entry(
+// CHECK: load atomic
+// CHECK: cmpxchg
+kernel void float_maximum(global uint *most, float v) {
+  uint seen = *most, old;
+  do
+    old = seen, seen = atomic_cmpxchg(most, old, as_uint(fmax(as_float(old), v)));
+  while (seen != old);
+}

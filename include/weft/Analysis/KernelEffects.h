@@ -61,6 +61,8 @@ struct KernelEffects {
   /// A thread outside the group may rely on the order of an item's accesses:
   /// there is a fence, an ordered atomic, or an atomic or volatile store.
   bool OrdersAccesses = false;
+  /// The same, but for swaps that promise no order, of which locks are made.
+  bool OrdersWithoutSwaps = false;
   /// A loop may wait for another item.
   bool MayWait = false;
 

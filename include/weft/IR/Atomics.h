@@ -10,6 +10,12 @@ namespace weft {
 /// Metadata on an update that is stronger than its language promises.
 constexpr llvm::StringLiteral PromisesNoOrder = "weft.no_order";
 
+inline bool promisesOrder(const llvm::AtomicCmpXchgInst &Swap) {
+  return Swap.isVolatile() ||
+         (isStrongerThanMonotonic(Swap.getMergedOrdering()) &&
+          !Swap.hasMetadata(PromisesNoOrder));
+}
+
 inline bool promisesOrder(const llvm::AtomicRMWInst &RMW) {
   return RMW.isVolatile() || (isStrongerThanMonotonic(RMW.getOrdering()) &&
                               !RMW.hasMetadata(PromisesNoOrder));

@@ -10,36 +10,63 @@
 using namespace llvm;
 using namespace weft;
 
-static void lookFirst(AtomicRMWInst &RMW) {
-  IRBuilder<> B(&RMW);
-  LoadInst *Seen = B.CreateAlignedLoad(RMW.getType(), RMW.getPointerOperand(),
-                                       RMW.getAlign());
+static LoadInst *look(IRBuilderBase &B, Type *Ty, Value *Address, Align At) {
+  LoadInst *Seen = B.CreateAlignedLoad(Ty, Address, At);
   Seen->setAtomic(AtomicOrdering::Acquire);
-  Value *Next =
-      buildAtomicRMWValue(RMW.getOperation(), B, Seen, RMW.getValOperand());
-  Instruction *Then =
-      SplitBlockAndInsertIfThen(B.CreateICmpNE(Next, Seen), &RMW,
-                                /*Unreachable=*/false);
-  PHINode *Old = PHINode::Create(RMW.getType(), 2, "", RMW.getIterator());
-  RMW.replaceAllUsesWith(Old);
-  RMW.moveBefore(Then->getIterator());
-  Old->addIncoming(Seen, Seen->getParent());
-  Old->addIncoming(&RMW, RMW.getParent());
+  return Seen;
 }
 
-static bool isExtremum(const Instruction &I) {
+/// Runs \p Update only if \p Changes, and otherwise gives \p Idle.
+static void guard(Instruction &Update, Value *Changes, Value *Idle) {
+  BasicBlock *Before = Update.getParent();
+  Instruction *Then =
+      SplitBlockAndInsertIfThen(Changes, &Update, /*Unreachable=*/false);
+  PHINode *Old = PHINode::Create(Update.getType(), 2, "", Update.getIterator());
+  Update.replaceAllUsesWith(Old);
+  Update.moveBefore(Then->getIterator());
+  Old->addIncoming(Idle, Before);
+  Old->addIncoming(&Update, Update.getParent());
+}
+
+static void lookFirst(AtomicRMWInst &RMW) {
+  IRBuilder<> B(&RMW);
+  Value *Seen = look(B, RMW.getType(), RMW.getPointerOperand(), RMW.getAlign());
+  Value *Next =
+      buildAtomicRMWValue(RMW.getOperation(), B, Seen, RMW.getValOperand());
+  guard(RMW, B.CreateICmpNE(Next, Seen), Seen);
+}
+
+/// That is how programs find the extremes of floats.
+static void lookFirst(AtomicCmpXchgInst &Swap) {
+  IRBuilder<> B(&Swap);
+  Value *Expected = Swap.getCompareOperand();
+  Value *Seen =
+      look(B, Expected->getType(), Swap.getPointerOperand(), Swap.getAlign());
+  Value *Outcome = B.CreateInsertValue(
+      B.CreateInsertValue(PoisonValue::get(Swap.getType()), Seen, 0),
+      B.CreateICmpEQ(Seen, Expected), 1);
+  guard(Swap, B.CreateICmpNE(Swap.getNewValOperand(), Expected), Outcome);
+}
+
+static bool mayBeIdle(const Instruction &I) {
   using Op = AtomicRMWInst;
-  const auto *RMW = dyn_cast<AtomicRMWInst>(&I);
-  return RMW && is_contained({Op::Min, Op::Max, Op::UMin, Op::UMax},
-                             RMW->getOperation());
+  if (const auto *RMW = dyn_cast<AtomicRMWInst>(&I))
+    return is_contained({Op::Min, Op::Max, Op::UMin, Op::UMax},
+                        RMW->getOperation());
+  const auto *Swap = dyn_cast<AtomicCmpXchgInst>(&I);
+  return Swap && !isa<Constant>(Swap->getCompareOperand()) &&
+         !isa<Constant>(Swap->getNewValOperand());
 }
 
 void weft::skipIdleUpdates(Function &Entry) {
   auto Updates = to_vector(
-      make_pointer_range(make_filter_range(instructions(Entry), isExtremum)));
-  if (Updates.empty() || findEffects(Entry).OrdersAccesses)
+      make_pointer_range(make_filter_range(instructions(Entry), mayBeIdle)));
+  if (Updates.empty() || findEffects(Entry).OrdersWithoutSwaps)
     return;
   // Last first, because splitting a block moves all that follows.
   for (Instruction *I : reverse(Updates))
-    lookFirst(cast<AtomicRMWInst>(*I));
+    if (auto *Swap = dyn_cast<AtomicCmpXchgInst>(I))
+      lookFirst(*Swap);
+    else
+      lookFirst(cast<AtomicRMWInst>(*I));
 }

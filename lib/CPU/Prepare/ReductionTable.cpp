@@ -9,7 +9,7 @@
 using namespace llvm;
 using namespace weft;
 
-static constexpr unsigned ListLength = 16;
+static constexpr unsigned Buckets = 16384, ListLength = 16;
 /// The table opens once so many updates have come in a short time.
 static constexpr unsigned Burst = 64;
 /// It closes for so many updates for each bucket.
@@ -17,17 +17,15 @@ static constexpr unsigned Pause = 64;
 
 /// An open table starts with MaxCredit, and closes when it has none left.
 struct ReductionTable::Policy {
-  unsigned Buckets;
   int MaxCredit, ForHit, ForFirstUse, ForEviction;
 };
 
 /// Where no other core has the line, an update of memory is quicker than a
 /// mispredicted miss.
-const ReductionTable::Policy ReductionTable::Combining = {4096, 512, 1, 0, -16};
+const ReductionTable::Policy ReductionTable::Combining = {4096, 8, -1, -128};
 /// A sum of floats is a loop of swaps, which makes a hit worth more. But lists
 /// fill the cache, so hits must begin long before the table is full.
-const ReductionTable::Policy ReductionTable::Listing = {16384, 1024, 8, -1,
-                                                        -24};
+const ReductionTable::Policy ReductionTable::Listing = {1024, 8, -1, -24};
 
 /// Emits the time, in units of some tens of microseconds.
 static Value *readClock(IRBuilderBase &B) {
@@ -69,7 +67,7 @@ static Function *startHelper(IRBuilderBase &B, Function &Entry,
 ReductionTable::ReductionTable(Function &Entry, const UpdateKind &Kind)
     : Kind(Kind), Rules(Kind.isAssociative() ? Combining : Listing) {
   IRBuilder<> B(&Entry.front().front());
-  auto Each = [&](Type *Ty) { return ArrayType::get(Ty, Rules.Buckets); };
+  auto Each = [&](Type *Ty) { return ArrayType::get(Ty, Buckets); };
   Layout = StructType::get(
       Each(B.getPtrTy()),
       Each(ArrayType::get(Kind.Ty, Kind.isAssociative() ? 1 : ListLength)),
@@ -148,9 +146,9 @@ void ReductionTable::emitOpening(IRBuilderBase &B) const {
       B, B.CreateICmpULE(Taken, B.getInt64(1)),
       [&] {
         B.CreateMemSet(at(B, Table, Addresses, B.getInt64(0)), B.getInt8(-1),
-                       Rules.Buckets * sizeof(uint64_t), Align(8))
+                       Buckets * sizeof(uint64_t), Align(8))
             ->addFnAttr(Attribute::Cold);
-        B.CreateStore(B.getInt64(Rules.Buckets - 1), Mask);
+        B.CreateStore(B.getInt64(Buckets - 1), Mask);
         B.CreateStore(B.getInt64(Rules.MaxCredit), Credit);
       },
       [&] { B.CreateStore(B.getInt64(Burst), Direct); });
@@ -199,7 +197,7 @@ void ReductionTable::emitInsertion(IRBuilderBase &B, Value *Bucket,
     B.CreateStore(B.getInt8(1), at(B, Table, Lengths, Bucket));
   emitIf(B, B.CreateIsNeg(get(B, Credit)), [&] {
     B.CreateCall(Flush, {Table, get(B, NumUsed)})->addFnAttr(Attribute::Cold);
-    emitClosing(B, Pause * Rules.Buckets);
+    emitClosing(B, Pause * Buckets);
   });
 }
 

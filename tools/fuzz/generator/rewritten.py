@@ -21,6 +21,8 @@ do old = seen, seen = atomic_cmpxchg(p, old, as_uint(as_float(old) + v));
 while (seen != old);
 }
 """
+SWAP_MAX = ADD_FLOAT.replace("add_float", "swap_max").replace("float v", "uint v")
+SWAP_MAX = SWAP_MAX.replace("as_uint(as_float(old) + v)", "old > v ? old : v")
 
 
 def choose_reduction(scope: Scope) -> Reduction:
@@ -109,6 +111,9 @@ class RewrittenStatements(IdiomaticStatements):
         cells, step = scope.pick((1, 1), (4, 1), (256, 1), (half, 1), (2, half // 2), (8, 512))
         cell = subscript(scope, scope.pick(Level.GROUP, *[Level.ITEM] * 4), cells, indirect=0.6)
         call = f"{prefix}_{scope.pick(*reduction.operations)}(&b[($) * {step}], $)"
+        if reduction == Reduction("uint", ("max",)) and scope.chance(0.5):
+            scope.definitions["swap_max"] = SWAP_MAX
+            call = call.replace("atomic_max", "swap_max")
         return node(STATEMENT, f"{call};\n", cell, operand)
 
     def add_float(self, term: str, half: int, operand: Node) -> Node:

@@ -55,10 +55,10 @@ void flushSubnormals(llvm::Function &Entry, const llvm::TargetMachine &Machine);
 /// it.
 void widenMasks(llvm::Function &F, const VectorUnit &Unit);
 
-/// Has each minimum or maximum look before it writes. Most change nothing, and
-/// then the cache line stays shared. A load differs from an update that changes
-/// nothing only in how it is ordered with other accesses, so this leaves alone
-/// a kernel that orders any.
+/// Has each minimum, maximum or swap look before it writes. Most change
+/// nothing, and then the cache line stays shared. A load differs from an update
+/// that changes nothing only in how it is ordered with other accesses, so this
+/// leaves alone a kernel that orders any.
 void skipIdleUpdates(llvm::Function &Entry);
 
 /// Gives each FlushingSum the compare-exchange loop that the code generator
