@@ -22,6 +22,7 @@
 #include "weft/Transforms/AliasScopes.h"
 #include "weft/Transforms/AssumeLaunch.h"
 #include "weft/Transforms/Canonicalize.h"
+#include "weft/Transforms/CommonStores.h"
 #include "weft/Transforms/Counters.h"
 #include "weft/Transforms/EqualPhis.h"
 #include "weft/Transforms/FloatAtomics.h"

@@ -3,6 +3,7 @@ weft_add_library(WeftTransforms
   AssumeLaunch.cpp
   Building.cpp
   Canonicalize.cpp
+  CommonStores.cpp
   Counters.cpp
   Demote.cpp
   EqualPhis.cpp

@@ -28,3 +28,27 @@ kernel void k(global int *out, global const int *next) {
   }
 }
 #endif
+
+// RUN: %avx512-ir -DSTORES %s | %weft-opt -S -passes='%specialize<local=64>,weft-simplify' \
+// RUN:   | FileCheck %s --check-prefix=STORES --implicit-check-not='store i32'
+#ifdef STORES
+// STORES-LABEL: define {{.*}} @one_address(
+// STORES: store i32
+kernel void one_address(global int *out, global const int *a, global const int *b) {
+  int i = get_global_id(0);
+  if (a[i] > 0)
+    out[i * 5] = a[i + 1];
+  else
+    out[i * 5] = b[i];
+}
+
+// STORES-LABEL: define {{.*}} @two_addresses(
+// STORES-COUNT-2: store i32
+kernel void two_addresses(global int *out, global const int *a, global const int *b) {
+  int i = get_global_id(0);
+  if (a[i] > 0)
+    out[i] = a[i + 1];
+  else
+    out[i + 1000] = b[i];
+}
+#endif
