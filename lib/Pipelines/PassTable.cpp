@@ -32,6 +32,7 @@
 #include "weft/Transforms/NarrowShifts.h"
 #include "weft/Transforms/OverlapTests.h"
 #include "weft/Transforms/Reducible.h"
+#include "weft/Transforms/Reroll.h"
 #include "weft/Transforms/Switches.h"
 #include "weft/Transforms/Unroll.h"
 #include "weft/Transforms/Unrotate.h"

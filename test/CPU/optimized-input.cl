@@ -43,3 +43,14 @@ kernel void gathers(global int *restrict out, global const int *restrict in) {
 #pragma clang loop vectorize_width(8)
   for (int i = 0; i < 1024; i++) out[i] = in[in[i]];
 }
+
+// RUN: %weft-opt -S -passes=weft-normalize,weft-reroll %t.ll | FileCheck %s --check-prefix=ROLLED
+// ROLLED-LABEL: define {{.*}} @dot_product(
+// ROLLED: llvm.fmuladd
+// ROLLED-NOT: llvm.fmuladd
+// ROLLED: ret void
+kernel void dot_product(global float *out, global const float *a, int n) {
+  float sum = 0;
+  for (int i = 0; i < n; i++) sum += a[i] * a[get_global_id(0) + i];
+  out[get_global_id(0)] = sum;
+}

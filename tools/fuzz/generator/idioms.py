@@ -13,7 +13,7 @@ class IdiomaticStatements(Statements):
         weight = 4 * ("idioms" in self.scope.features)
         rules = [self.stencil, self.inner_product, self.fill_cells, self.iterate, self.walk]
         rules += [self.recurrence, self.wide_product, self.flat_group, self.block_of_sums]
-        rules += [self.neighbours]
+        rules += [self.neighbours, self.plain_loop]
         rules += [self.flat_index, self.flat_index, self.shared_range, self.search]
         aliased = (6 * ("aliases" in self.scope.features), self.fill_cells)
         dispatch = (0.6 * ("switches" in self.scope.features), self.dispatch)
@@ -222,6 +222,17 @@ class IdiomaticStatements(Statements):
             f"{self.accumulator()} += (uint){best} * 3 + {at};\n}}\n"
         )
         return node(STATEMENT, pattern)
+
+    def plain_loop(self) -> Node:
+        """LLVM unrolls this for an unknown count, and Weft rolls it up again."""
+        scope, total = self.scope, self.accumulator()
+        i, last = scope.fresh("x"), scope.fresh("x")
+        count = scope.pick("n", "n + 3", "n % 5", "(int)(g % 11)")
+        step = scope.pick(f"{total} * 5 + $", f"({total} >> 1 ^ $) * {last}", f"{total} * $ + {i}")
+        step = step.replace("$", f"words[g + {i} * {scope.pick(1, 3)}]")
+        header = f"{scope.pick('int', 'long')} {i} = {scope.pick(0, 1)}; {i} < {count}; {i}++"
+        loop = f"for ({header}) {{\n{total} = {step};\n{last} = words[{i}] | 1;\n}}\n"
+        return node(STATEMENT, f"{{\nuint {last} = 3;\n{loop}{total} += {last};\n}}\n")
 
     def neighbours(self) -> Node:
         """Each item takes so many elements in a row, which are transposed and prefetched."""
