@@ -4,6 +4,7 @@ weft_add_library(WeftWorkarounds
   LongBlocks.cpp
   MixedPointers.cpp
   NarrowStores.cpp
+  NarrowWraps.cpp
   NarrowedLoads.cpp
   OrderedUpdates.cpp
   PointerVectors.cpp

@@ -170,7 +170,9 @@ class OptimizedFirst(OptPipeline):
     front_end = ("-march=native", "-fno-strict-aliasing")
 
     def accepts(self, case: Case) -> bool:
-        return super().accepts(case) and not is_harmed_by_llvm(case)
+        # See lib/Workarounds/NarrowWraps.cpp.
+        wraps = "% 4 * 4]" in case.source
+        return super().accepts(case) and not is_harmed_by_llvm(case) and not wraps
 
 
 class FromOptimizedSPIRV(FromSPIRV):

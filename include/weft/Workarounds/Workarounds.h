@@ -8,6 +8,7 @@
 #ifndef WEFT_WORKAROUNDS_WORKAROUNDS_H
 #define WEFT_WORKAROUNDS_WORKAROUNDS_H
 
+#include "weft/Target/Optimizer.h"
 #include "llvm/IR/Module.h"
 
 namespace weft {
@@ -17,6 +18,10 @@ namespace weft {
 /// Compares and subtracts vectors of pointers as integers. Must precede
 /// InstCombine.
 void compareAddressesAsIntegers(llvm::Function &F);
+
+/// Keeps LLVM's vectorizer, now and in any later pipeline, from the loops whose
+/// counters wrap in other than 32 bits.
+void keepNarrowWrapsScalar(llvm::Function &F, Optimizer &Passes);
 
 /// Between these two, InstCombine leaves each masked load where it is.
 void pinMaskedLoads(llvm::Function &F);
