@@ -15,14 +15,16 @@ from .syntax import FENCED, OPAQUE, STATEMENT, VECTORS, Level, Node, is_float, n
 ELEMENTS = ["uchar", "char", "ushort", "short", "uint", "uint"]
 
 
-ADD_FLOAT = """static void add_float(global uint *p, float v) {
-uint seen = *(volatile global uint *)p, old;
-do old = seen, seen = atomic_cmpxchg(p, old, as_uint(as_float(old) + v));
-while (seen != old);
-}
-"""
-SWAP_MAX = ADD_FLOAT.replace("add_float", "swap_max").replace("float v", "uint v")
-SWAP_MAX = SWAP_MAX.replace("as_uint(as_float(old) + v)", "old > v ? old : v")
+def define_swap_loop(scope: Scope, type_name: str, update: str) -> str:
+    """Returns the name of a helper that replaces `old` by `update`, given a `v`."""
+    name = scope.fresh_global("swap")
+    scope.definitions[name] = (
+        f"static void {name}(global uint *p, {type_name} v) {{\n"
+        "uint seen = *(volatile global uint *)p, old;\n"
+        f"do old = seen, seen = atomic_cmpxchg(p, old, {update});\n"
+        "while (seen != old);\n}\n"
+    )
+    return name
 
 
 def choose_reduction(scope: Scope) -> Reduction:
@@ -112,19 +114,18 @@ class RewrittenStatements(IdiomaticStatements):
         cell = subscript(scope, scope.pick(Level.GROUP, *[Level.ITEM] * 4), cells, indirect=0.6)
         call = f"{prefix}_{scope.pick(*reduction.operations)}(&b[($) * {step}], $)"
         if reduction == Reduction("uint", ("max",)) and scope.chance(0.5):
-            scope.definitions["swap_max"] = SWAP_MAX
-            call = call.replace("atomic_max", "swap_max")
+            call = call.replace("atomic_max", define_swap_loop(scope, "uint", "old > v ? old : v"))
         return node(STATEMENT, f"{call};\n", cell, operand)
 
     def add_float(self, term: str, half: int, operand: Node) -> Node:
         """Shared cells all get one term, whose sum rounds alike in any order but no other way."""
         scope = self.scope
-        scope.definitions["add_float"] = ADD_FLOAT
+        add = define_swap_loop(scope, "float", "as_uint(as_float(old) + v)")
         if scope.chance(0.3):
-            return node(STATEMENT, f"add_float(&b[{half} + g], ($) % 9999 * 0.37f);\n", operand)
+            return node(STATEMENT, f"{add}(&b[{half} + g], ($) % 9999 * 0.37f);\n", operand)
         cells, step = scope.pick((1, 1), (4, 1), (256, 1), (half, 1), (2, half // 2))
         cell = subscript(scope, scope.pick(Level.GROUP, *[Level.ITEM] * 4), cells, indirect=0.6)
-        return node(STATEMENT, f"add_float(&b[($) * {step}], {term});\n", cell)
+        return node(STATEMENT, f"{add}(&b[($) * {step}], {term});\n", cell)
 
     def component_step(self, type_name: str) -> Node:
         """Changes each component of `v` in one way, which may involve the vector `w`."""
