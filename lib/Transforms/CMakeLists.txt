@@ -15,6 +15,7 @@ weft_add_library(WeftTransforms
   OverlapTests.cpp
   Pieces.cpp
   Reducible.cpp
+  Repetition.cpp
   Reroll.cpp
   Retype.cpp
   Switches.cpp

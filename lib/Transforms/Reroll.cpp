@@ -8,20 +8,22 @@
 //   for (k = 0; k != (n & 3); ++k)
 //     body;
 //
-// Nothing says so, and the copies have been optimized since. So the remainder's
-// body is run symbolically beside the unrolled one, and has to do the same.
+// Nothing says so, and the copies have been optimized since, so the two bodies
+// are compared. Where the remainder comes first, both loops stay, and the main
+// one gets the remainder's body.
 //
 //===----------------------------------------------------------------------===//
 
 #include "weft/Transforms/Reroll.h"
-#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "Repetition.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -29,6 +31,8 @@ using namespace weft;
 
 /// Comparing the bodies takes quadratic time.
 static constexpr unsigned MaxSize = 600, MaxCopies = 16;
+/// Each takes analyses of its own.
+static constexpr unsigned MaxLoops = 16;
 
 namespace {
 /// A loop of one block: `do ... while ((Counter += Step) != Limit)`, from 0.
@@ -37,6 +41,15 @@ struct CountedLoop {
   PHINode *Counter;
   uint64_t Step;
   Use *Limit;
+
+  /// What it does besides counting.
+  SmallVector<Instruction *> getWork() const {
+    return filter_to_vector(
+        make_pointer_range(drop_end(*Body)), [&](Instruction *I) {
+          return !isa<PHINode>(I) && I != getNext(*Counter) &&
+                 I != Limit->getUser();
+        });
+  }
 };
 
 struct UnrolledLoop {
@@ -46,41 +59,7 @@ struct UnrolledLoop {
   Value *Count;
 };
 
-/// Runs the remainder's iterations at the end of the main body. Its own
-/// instructions have no flags, which might hold for the last iterations alone.
-class Comparison {
-public:
-  Comparison(const UnrolledLoop &L, ScalarEvolution &SE, DominatorTree &DT)
-      : L(L), SE(SE), DT(DT) {}
-  Comparison(const Comparison &) = delete;
-  ~Comparison();
-  bool run();
-
-private:
-  Value *lookUp(Value *OfRest) const {
-    return Values.lookup_or(OfRest, OfRest);
-  }
-  bool areEqual(Value *A, Value *B) const;
-  bool doesSame(Instruction &Own, Instruction &Copy) const;
-  bool pairPhis();
-  bool runInstruction(Instruction &I);
-
-  const UnrolledLoop &L;
-  ScalarEvolution &SE;
-  DominatorTree &DT;
-  /// The remainder's phis, each with that of the main loop.
-  SmallVector<std::pair<PHINode *, PHINode *>> Phis;
-  /// The remainder's values in the current iteration.
-  DenseMap<Value *, Value *> Values;
-  SmallVector<Instruction *> Originals, Copies;
-  /// The first of Originals after the last store that has been matched.
-  size_t AfterStore = 0;
-};
 } // namespace
-
-static Value *getNext(PHINode &Phi) {
-  return Phi.getIncomingValueForBlock(Phi.getParent());
-}
 
 static std::optional<CountedLoop> matchLoop(BasicBlock &BB) {
   BasicBlock *After;
@@ -144,116 +123,29 @@ static std::optional<UnrolledLoop> matchUnrolled(BasicBlock &BB) {
                       Count};
 }
 
-Comparison::~Comparison() {
-  for (Instruction *Copy : reverse(Copies))
-    Copy->eraseFromParent();
-}
-
-bool Comparison::areEqual(Value *A, Value *B) const {
-  return A == B ||
-         (A->getType() == B->getType() && SE.isSCEVable(A->getType()) &&
-          SE.getSCEV(A) == SE.getSCEV(B));
-}
-
-bool Comparison::doesSame(Instruction &Own, Instruction &Copy) const {
-  if (!Own.isSameOperationAs(&Copy) ||
-      (isa<FPMathOperator>(Own) &&
-       (Copy.getFastMathFlags() & Own.getFastMathFlags()) !=
-           Copy.getFastMathFlags()))
-    return false;
-  auto AreEqual = [&](Value *A, Value *B) { return areEqual(A, B); };
-  auto Operands = to_vector(Copy.operand_values());
-  if (equal(Own.operand_values(), Operands, AreEqual))
-    return true;
-  if (!Copy.isCommutative())
-    return false;
-  std::swap(Operands[0], Operands[1]);
-  return equal(Own.operand_values(), Operands, AreEqual);
-}
-
-/// Each phi has to start as the main loop's does if that is skipped, and go on
-/// from its last value if not.
-bool Comparison::pairPhis() {
-  for (PHINode &Phi : L.Rest.Body->phis()) {
-    if (&Phi == L.Rest.Counter)
+/// Gives each phi of \p Rest but its counter the one of \p Main that \p
+/// Belongs.
+static std::optional<SmallVector<Repetition::PhiPair>>
+pairPhis(const CountedLoop &Rest, BasicBlock &Main,
+         function_ref<bool(PHINode &OfRest, PHINode &OfMain)> Belongs) {
+  SmallVector<Repetition::PhiPair> Pairs;
+  for (PHINode &Phi : Rest.Body->phis()) {
+    if (&Phi == Rest.Counter)
       continue;
-    auto *Start =
-        dyn_cast<PHINode>(Phi.getIncomingValueForBlock(L.Rest.Before));
-    if (!Start || Start->getParent() != L.Rest.Before)
-      return false;
-    auto Own = find_if(L.Main.Body->phis(), [&](PHINode &Other) {
-      return getNext(Other) == Start->getIncomingValueForBlock(L.Main.After) &&
-             Other.getIncomingValueForBlock(L.Main.Before) ==
-                 Start->getIncomingValueForBlock(L.Guard->getParent());
-    });
-    if (Own == L.Main.Body->phis().end())
-      return false;
-    Phis.emplace_back(&Phi, &*Own);
+    auto Own = find_if(Main.phis(),
+                       [&](PHINode &Other) { return Belongs(Phi, Other); });
+    if (Own == Main.phis().end())
+      return std::nullopt;
+    Pairs.emplace_back(&Phi, &*Own);
   }
-  return true;
+  return Pairs;
 }
 
-bool Comparison::runInstruction(Instruction &I) {
-  Instruction *End = L.Main.Body->getTerminator();
-  bool IsAccess = isa<LoadInst, StoreInst>(I);
-  if (I.isAtomic() || I.isVolatile() ||
-      (!IsAccess && (I.mayReadFromMemory() || I.mayHaveSideEffects())) ||
-      !all_of(I.operand_values(), [&](Value *V) {
-        return Values.contains(V) || DT.dominates(V, L.Guard);
-      }))
-    return false;
-  Instruction *Copy = Copies.emplace_back(I.clone());
-  Copy->dropPoisonGeneratingAnnotations();
-  for (Use &Operand : Copy->operands())
-    Operand = lookUp(Operand);
-  Copy->insertBefore(End->getIterator());
-  if (SE.isSCEVable(I.getType()) && isSafeToSpeculativelyExecute(Copy) &&
-      !isa<SCEVUnknown>(SE.getSCEV(Copy))) {
-    Values[&I] = Copy;
-    return true;
-  }
-  // An access has to lie between the same two stores.
-  for (size_t Index : seq(IsAccess ? AfterStore : 0, Originals.size())) {
-    Instruction *Own = Originals[Index];
-    if (doesSame(*Own, *Copy)) {
-      Values[&I] = Own;
-      if (isa<StoreInst>(I))
-        AfterStore = Index + 1;
-      return true;
-    }
-    if (IsAccess && Own->mayHaveSideEffects())
-      break;
-  }
-  return false;
-}
-
-bool Comparison::run() {
-  if (!pairPhis())
-    return false;
-  append_range(Originals, make_pointer_range(*L.Main.Body));
-  auto State = to_vector_of<Value *>(make_second_range(Phis));
-  Value *Counted = getNext(*L.Rest.Counter);
-  for ([[maybe_unused]] uint64_t Iteration : seq(L.Main.Step)) {
-    for (auto [Pair, Now] : zip(Phis, State))
-      Values[Pair.first] = Now;
-    for (Instruction &I : drop_end(*L.Rest.Body))
-      if (!isa<PHINode>(I) && &I != Counted && &I != L.Rest.Limit->getUser() &&
-          !runInstruction(I))
-        return false;
-    for (auto [Pair, Now] : zip(Phis, State))
-      Now = lookUp(getNext(*Pair.first));
-  }
-  for (auto [Pair, Now] : zip(Phis, State))
-    if (!areEqual(Now, getNext(*Pair.second)))
-      return false;
-  return none_of(drop_begin(Originals, AfterStore),
-                 [](Instruction *I) { return I->mayHaveSideEffects(); }) &&
-         all_of(L.Rest.After->phis(), [&](PHINode &Result) {
-           Value *OfRest = Result.getIncomingValueForBlock(L.Rest.Body);
-           return (Values.contains(OfRest) || DT.dominates(OfRest, L.Guard)) &&
-                  areEqual(lookUp(OfRest),
-                           Result.getIncomingValueForBlock(L.Main.After));
-         });
+/// What \p Phi starts as, if that is a phi of \p Join.
+static PHINode *getJoinedStart(PHINode &Phi, BasicBlock *Join) {
+  auto *Start = dyn_cast<PHINode>(
+      Phi.getIncomingValue(Phi.getIncomingBlock(0) == Phi.getParent()));
+  return Start && Start->getParent() == Join ? Start : nullptr;
 }
 
 /// A main loop that was entered for no iterations would count all the way
@@ -266,7 +158,31 @@ static bool cannotWrap(const UnrolledLoop &L, ScalarEvolution &SE) {
                                            SE.getConstant(Ty, L.Main.Step));
 }
 
-static void reroll(const UnrolledLoop &L) {
+static bool restCanDoAll(const UnrolledLoop &L, FunctionAnalysisManager &AM) {
+  Function &F = *L.Guard->getFunction();
+  auto &DT = AM.getResult<DominatorTreeAnalysis>(F);
+  auto &SE = AM.getResult<ScalarEvolutionAnalysis>(F);
+  // A phi has to start as the main loop's does if that is skipped, and go on
+  // from its last value if not.
+  auto Phis =
+      pairPhis(L.Rest, *L.Main.Body, [&](PHINode &OfRest, PHINode &OfMain) {
+        PHINode *Start = getJoinedStart(OfRest, L.Rest.Before);
+        return Start &&
+               getNext(OfMain) ==
+                   Start->getIncomingValueForBlock(L.Main.After) &&
+               OfMain.getIncomingValueForBlock(L.Main.Before) ==
+                   Start->getIncomingValueForBlock(L.Guard->getParent());
+      });
+  Repetition Runs(*L.Main.Body, *L.Guard, SE, DT);
+  return Phis && DT.dominates(L.Count, L.Guard) && cannotWrap(L, SE) &&
+         Runs.run(L.Rest.getWork(), *Phis, L.Main.Step) &&
+         all_of(L.Rest.After->phis(), [&](PHINode &Result) {
+           return Runs.endsAs(Result.getIncomingValueForBlock(L.Rest.Body),
+                              Result.getIncomingValueForBlock(L.Main.After));
+         });
+}
+
+static void skipMain(const UnrolledLoop &L) {
   IRBuilder<> B(L.Guard);
   Value *Whole =
       B.CreateAnd(L.Count, cast<User>(L.Main.Limit->get())->getOperand(1));
@@ -287,23 +203,139 @@ static void reroll(const UnrolledLoop &L) {
   L.Guard->setCondition(B.getInt1(L.Guard->getSuccessor(0) == L.Rest.Before));
 }
 
+/// The loop of one block that \p Join may go on to, perhaps by a preheader.
+static BasicBlock *findNextLoop(BasicBlock &Join) {
+  for (BasicBlock *Next : successors(&Join)) {
+    if (BasicBlock *Header = Next->getSingleSuccessor())
+      Next = Header;
+    if (Next->hasNPredecessors(2) && succ_size(Next) == 2 &&
+        count(successors(Next), Next) == 1 && Next->size() <= MaxSize)
+      return Next;
+  }
+  return nullptr;
+}
+
+/// Puts a copy of \p Rest in the place of \p Main, for \p Trips iterations.
+/// \p Results has its value for each of Main's that is used outside.
+static void replaceMain(BasicBlock &Main, const CountedLoop &Rest,
+                        ArrayRef<Repetition::PhiPair> Phis, Value *Trips,
+                        ArrayRef<std::pair<Instruction *, Value *>> Results) {
+  auto IsOther = [&](BasicBlock *BB) { return BB != &Main; };
+  BasicBlock *Before = *find_if(predecessors(&Main), IsOther),
+             *After = *find_if(successors(&Main), IsOther);
+  ValueToValueMapTy Copies;
+  BasicBlock *Copy =
+      CloneBasicBlock(Rest.Body, Copies, ".rolled", Main.getParent());
+  Copies[Rest.Body] = Copy;
+  remapInstructionsInBlocks(Copy, Copies);
+  Copy->getTerminator()->eraseFromParent();
+  Copy->replacePhiUsesWith(Rest.Before, Before);
+  for (Instruction &I : *Copy)
+    I.dropPoisonGeneratingAnnotations();
+  for (auto [OfRest, OfMain] : Phis)
+    cast<PHINode>(Copies[OfRest])
+        ->setIncomingValueForBlock(Before,
+                                   OfMain->getIncomingValueForBlock(Before));
+
+  IRBuilder<> B(Copy, Copy->begin());
+  PHINode *Counter = B.CreatePHI(B.getInt64Ty(), 2);
+  B.SetInsertPoint(Copy);
+  Value *Next = B.CreateAdd(Counter, B.getInt64(1));
+  Counter->addIncoming(B.getInt64(0), Before);
+  Counter->addIncoming(Next, Copy);
+  B.CreateCondBr(B.CreateICmpEQ(Next, Trips), After, Copy);
+
+  for (auto [OfMain, OfRest] : Results)
+    OfMain->replaceUsesOutsideBlock(Copies[OfRest], &Main);
+  for (PHINode &Phi : After->phis())
+    Phi.addIncoming(Phi.getIncomingValueForBlock(&Main), Copy);
+  Main.removePredecessor(Before, /*KeepOneInputPHIs=*/true);
+  Before->getTerminator()->replaceSuccessorWith(&Main, Copy);
+}
+
+/// Rerolls the loop after \p BB, if that is a remainder which comes first.
+static bool rerollAfterRemainder(BasicBlock &BB, FunctionAnalysisManager &AM) {
+  std::optional<CountedLoop> Rest = matchLoop(BB);
+  uint64_t Mask;
+  if (!Rest || Rest->Step != 1 ||
+      !match(Rest->Limit->get(), m_And(m_Value(), m_ConstantInt(Mask))) ||
+      !Mask || Mask >= MaxCopies)
+    return false;
+  BasicBlock *Main = findNextLoop(*Rest->After);
+  if (!Main || Main == &BB)
+    return false;
+  auto Phis = pairPhis(*Rest, *Main, [&](PHINode &OfRest, PHINode &OfMain) {
+    PHINode *Start = getJoinedStart(OfMain, Rest->After);
+    return Start && Start->getIncomingValueForBlock(&BB) == getNext(OfRest);
+  });
+  Function &F = *BB.getParent();
+  auto &SE = AM.getResult<ScalarEvolutionAnalysis>(F);
+  Loop &L = *AM.getResult<LoopAnalysis>(F).getLoopFor(Main);
+  Instruction *Entry = L.getLoopPredecessor()->getTerminator();
+  const SCEV *Repeats = SE.getBackedgeTakenCount(&L);
+  SCEVExpander Expander(SE, "rolled", /*PreserveLCSSA=*/false);
+  if (!Phis || isa<SCEVCouldNotCompute>(Repeats) ||
+      SE.getTypeSizeInBits(Repeats->getType()) > 64 ||
+      !Expander.isSafeToExpandAt(Repeats, Entry))
+    return false;
+
+  auto Used = filter_to_vector(make_pointer_range(*Main), [&](Instruction *I) {
+    return any_of(I->users(), [&](User *U) {
+      return cast<Instruction>(U)->getParent() != Main;
+    });
+  });
+  SmallVector<Instruction *> Work = Rest->getWork();
+  SmallVector<std::pair<Instruction *, Value *>> Results;
+  {
+    Repetition Runs(*Main, *Entry, SE, AM.getResult<DominatorTreeAnalysis>(F));
+    if (!Runs.run(Work, *Phis, Mask + 1))
+      return false;
+    for (Instruction *OfMain : Used) {
+      Instruction **Same = find_if(Work, [&](Instruction *OfRest) {
+        return Runs.endsAs(OfRest, OfMain);
+      });
+      if (Same == Work.end())
+        return false;
+      Results.emplace_back(OfMain, *Same);
+    }
+  }
+  IRBuilder<> B(Entry);
+  Value *Trips =
+      B.CreateAdd(B.CreateZExt(Expander.expandCodeFor(Repeats, nullptr, Entry),
+                               B.getInt64Ty()),
+                  B.getInt64(1));
+  replaceMain(*Main, *Rest, *Phis, B.CreateMul(Trips, B.getInt64(Mask + 1)),
+              Results);
+  return true;
+}
+
+static bool reroll(BasicBlock &BB, FunctionAnalysisManager &AM) {
+  std::optional<UnrolledLoop> L = matchUnrolled(BB);
+  if (!L)
+    return rerollAfterRemainder(BB, AM);
+  if (!restCanDoAll(*L, AM))
+    return false;
+  skipMain(*L);
+  return true;
+}
+
 void weft::rerollLoops(Function &F, Optimizer &Passes) {
-  FunctionAnalysisManager &AM = Passes.getAnalyses();
-  SmallVector<UnrolledLoop> Found;
+  SmallVector<WeakVH> Loops;
   for (BasicBlock &BB : F)
-    if (std::optional<UnrolledLoop> L = matchUnrolled(BB))
-      Found.push_back(*L);
-  if (Found.empty())
+    if (matchLoop(BB))
+      Loops.emplace_back(&BB);
+  if (Loops.empty())
     return;
   Passes.forget();
-  auto &DT = AM.getResult<DominatorTreeAnalysis>(F);
-  auto &SE = AM.getResult<ScalarEvolutionAnalysis>(F);
-  erase_if(Found, [&](const UnrolledLoop &L) {
-    return !DT.dominates(L.Count, L.Guard) || !cannotWrap(L, SE) ||
-           !Comparison(L, SE, DT).run();
-  });
-  for (const UnrolledLoop &L : Found)
-    reroll(L);
+  // LoopInfo knows only the loops that can be reached.
   removeUnreachableBlocks(F);
+  unsigned Rerolled = 0;
+  for (Value *BB : Loops)
+    if (BB && Rerolled < MaxLoops &&
+        reroll(*cast<BasicBlock>(BB), Passes.getAnalyses())) {
+      ++Rerolled;
+      Passes.forget();
+      removeUnreachableBlocks(F);
+    }
   Passes.forget();
 }

@@ -54,3 +54,14 @@ kernel void dot_product(global float *out, global const float *a, int n) {
   for (int i = 0; i < n; i++) sum += a[i] * a[get_global_id(0) + i];
   out[get_global_id(0)] = sum;
 }
+
+// Here the remainder comes first.
+// ROLLED-LABEL: define {{.*}} @from_anywhere(
+// ROLLED-COUNT-2: llvm.fmuladd
+// ROLLED-NOT: llvm.fmuladd
+// ROLLED: ret void
+kernel void from_anywhere(global float *out, global const float *a, long first, long n) {
+  float sum = 0;
+  for (long i = first; i < n; i++) sum += a[i] * a[get_global_id(0) + i];
+  out[get_global_id(0)] = sum;
+}

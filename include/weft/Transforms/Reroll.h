@@ -7,8 +7,8 @@
 
 namespace weft {
 
-/// Has the remainder of a loop that was unrolled for an unknown count run all
-/// iterations, and removes the unrolled loop.
+/// Gives a loop that was unrolled for an unknown count one body again, where
+/// its remainder is seen to do the same.
 void rerollLoops(llvm::Function &F, Optimizer &Passes);
 
 } // namespace weft

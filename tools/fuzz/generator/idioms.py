@@ -227,11 +227,12 @@ class IdiomaticStatements(Statements):
         """LLVM unrolls this for an unknown count, and Weft rolls it up again."""
         scope, total = self.scope, self.accumulator()
         i, last = scope.fresh("x"), scope.fresh("x")
+        first = scope.pick("0", "1", "g % 3")
         count = scope.pick("n", "n + 3", "n % 5", "(int)(g % 11)")
         index = scope.pick(f"g + {i}", f"g + {i} * 3", f"{i} % 4 * {scope.pick(1, 4)}")
         step = scope.pick(f"{total} * 5 + $", f"({total} >> 1 ^ $) * {last}", f"{total} * $ + {i}")
         step = step.replace("$", f"words[{index}]")
-        header = f"{scope.pick('int', 'long')} {i} = {scope.pick(0, 1)}; {i} < {count}; {i}++"
+        header = f"{scope.pick('int', 'long')} {i} = {first}; {i} < {count}; {i}++"
         loop = f"for ({header}) {{\n{total} = {step};\n{last} = words[{i}] | 1;\n}}\n"
         return node(STATEMENT, f"{{\nuint {last} = 3;\n{loop}{total} += {last};\n}}\n")
 
