@@ -45,6 +45,15 @@ static bool isOnDevice(const weft_place &Place) {
   return findExtent(Place.pointer).Type == cudaMemoryTypeDevice;
 }
 
+/// After a kernel's failure a program cannot read
+/// the device's memory any more, so such writes need not be cancelled, and may
+/// overlap the launches around them.
+static weft_result enqueueWrite(
+    weft_queue *Queue, bool IsToDevice,
+    const std::function<weft_result(const weft_wait_list *)> &Enqueue) {
+  return IsToDevice ? Enqueue(nullptr) : enqueueUnlessFailed(Queue, Enqueue);
+}
+
 /// For a call without a stream that touches only the device's memory, which a
 /// GPU's host does not wait for. If nothing is ahead of it, a GPU ends it so
 /// soon that programs get away with using its result in any stream.
@@ -98,8 +107,8 @@ static cudaError_t describe(const weft_place &To, const weft_place &From,
   for (const weft_place &Place : {To, From})
     if (cudaError_t Error = checkBounds(Place, Size))
       return Error;
-  Work.Run = [=](weft_queue *Queue) {
-    return enqueueUnlessFailed(Queue, [&](const weft_wait_list *Wait) {
+  Work.Run = [=, IsToDevice = isOnDevice(To)](weft_queue *Queue) {
+    return enqueueWrite(Queue, IsToDevice, [&](const weft_wait_list *Wait) {
       if (Size[1] != 1 || Size[2] != 1)
         return weft_enqueue_copy_rect(Queue, To, From, Size.data(), Wait,
                                       nullptr);
@@ -139,8 +148,8 @@ static cudaError_t describe(const weft_place &To, unsigned Value,
                             unsigned Width, const Box &Size, Operation &Work) {
   if (cudaError_t Error = checkBounds(To, Size))
     return Error;
-  auto Run = [=](weft_queue *Queue) {
-    return enqueueUnlessFailed(Queue, [&](const weft_wait_list *Wait) {
+  auto Run = [=, IsToDevice = isOnDevice(To)](weft_queue *Queue) {
+    return enqueueWrite(Queue, IsToDevice, [&](const weft_wait_list *Wait) {
       weft_place Row = at(To.pointer);
       for (size_t Z = 0; Z != Size[2]; ++Z)
         for (size_t Y = 0; Y != Size[1]; ++Y) {

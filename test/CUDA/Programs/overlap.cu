@@ -112,6 +112,16 @@ int main() {
   together(stream, [&] { cudaGraphLaunch(exec, stream); });
   report("graph");
 
+  // CHECK-NEXT: copy between: [[OVERLAP]]
+  unsigned *copy;
+  cudaMalloc(&copy, W * H * 4);
+  together(stream, [&] {
+    watch<<<H, W, 0, stream>>>(a, first);
+    cudaMemcpyAsync(copy, a, W * H * 4, cudaMemcpyDeviceToDevice, stream);
+    watch<<<H, W, 0, stream>>>(copy, second);
+  });
+  report("copy between");
+
   // CHECK-NEXT: timed: apart
   cudaEvent_t between;
   cudaEventCreate(&between);
