@@ -44,14 +44,19 @@ kernel void gathers(global int *restrict out, global const int *restrict in) {
   for (int i = 0; i < 1024; i++) out[i] = in[in[i]];
 }
 
+// RUN: FileCheck %s --check-prefix=UNROLLED < %t.ll
+// UNROLLED-LABEL: define {{.*}} @dot_product(
+// UNROLLED-COUNT-5: llvm.fmuladd
+// UNROLLED: {{^[}]$}}
 // RUN: %weft-opt -S -passes=weft-normalize,weft-reroll %t.ll | FileCheck %s --check-prefix=ROLLED
 // ROLLED-LABEL: define {{.*}} @dot_product(
 // ROLLED: llvm.fmuladd
 // ROLLED-NOT: llvm.fmuladd
-// ROLLED: ret void
+// ROLLED: {{^[}]$}}
 kernel void dot_product(global float *out, global const float *a, int n) {
   float sum = 0;
-  for (int i = 0; i < n; i++) sum += a[i] * a[get_global_id(0) + i];
+  global const float *b = a + get_global_id(0);
+  for (int i = 0; i < n; i++) sum += a[i] * b[i];
   out[get_global_id(0)] = sum;
 }
 
@@ -59,9 +64,10 @@ kernel void dot_product(global float *out, global const float *a, int n) {
 // ROLLED-LABEL: define {{.*}} @from_anywhere(
 // ROLLED-COUNT-2: llvm.fmuladd
 // ROLLED-NOT: llvm.fmuladd
-// ROLLED: ret void
+// ROLLED: {{^[}]$}}
 kernel void from_anywhere(global float *out, global const float *a, long first, long n) {
   float sum = 0;
-  for (long i = first; i < n; i++) sum += a[i] * a[get_global_id(0) + i];
+  global const float *b = a + get_global_id(0);
+  for (long i = first; i < n; i++) sum += a[i] * b[i];
   out[get_global_id(0)] = sum;
 }
