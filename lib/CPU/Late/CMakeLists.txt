@@ -1,5 +1,6 @@
 weft_add_library(WeftCPULate
   Distribute.cpp
+  Extremes.cpp
   FloatingPoint.cpp
   FlushMode.cpp
   FlushingSums.cpp

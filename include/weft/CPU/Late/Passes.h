@@ -45,6 +45,10 @@ void extractIndicesInWords(llvm::Function &Entry);
 void cheapenFloatingPoint(llvm::Function &F,
                           const llvm::TargetMachine &Machine);
 
+/// Does the same for the minima and maxima of scalars that order the zeros.
+void cheapenScalarExtremes(llvm::Function &F,
+                           const llvm::TargetMachine &Machine);
+
 /// Has the processor flush subnormal numbers while \p Entry runs, if the
 /// function allows that for every type. They are slow on many x86 processors.
 void flushSubnormals(llvm::Function &Entry, const llvm::TargetMachine &Machine);
