@@ -45,9 +45,8 @@ static bool isOnDevice(const weft_place &Place) {
   return findExtent(Place.pointer).Type == cudaMemoryTypeDevice;
 }
 
-/// After a kernel's failure a program cannot read
-/// the device's memory any more, so such writes need not be cancelled, and may
-/// overlap the launches around them.
+/// After a kernel's failure a program cannot read the device's memory any more,
+/// so writes to it need not be cancelled, and may overlap nearby launches.
 static weft_result enqueueWrite(
     weft_queue *Queue, bool IsToDevice,
     const std::function<weft_result(const weft_wait_list *)> &Enqueue) {

@@ -36,7 +36,7 @@ typedef enum curandRngType {
   CURAND_RNG_QUASI_DEFAULT = 200,
   CURAND_RNG_QUASI_SOBOL32 = 201,
   CURAND_RNG_QUASI_SOBOL64 = 203,
-  /* So are the scrambled directions. */
+  /* The scrambled directions are tables of NVIDIA's. */
   CURAND_RNG_QUASI_SCRAMBLED_SOBOL32 WEFT_CUDA_LACKS(WEFT_CUDA_FEATURE) = 202,
   CURAND_RNG_QUASI_SCRAMBLED_SOBOL64 WEFT_CUDA_LACKS(WEFT_CUDA_FEATURE) = 204
 } curandRngType_t;

@@ -7,12 +7,12 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Detour.h"
 #include "weft/CPU/Late/Passes.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace weft;
@@ -35,16 +35,8 @@ static void compareFirst(IntrinsicInst &Call) {
                                 X, Y);
   Value *Size = B.CreateUnaryIntrinsic(Intrinsic::fabs, X);
   Size = B.CreateFAdd(Size, B.CreateUnaryIntrinsic(Intrinsic::fabs, Y));
-  BasicBlock *Before = Call.getParent();
-  Instruction *Then = SplitBlockAndInsertIfThen(
-      B.CreateFCmpUEQ(Size, ConstantFP::getZero(Call.getType())), &Call,
-      /*Unreachable=*/false,
-      MDBuilder(B.getContext()).createUnlikelyBranchWeights());
-  PHINode *Result = PHINode::Create(Call.getType(), 2, "", Call.getIterator());
-  Call.replaceAllUsesWith(Result);
-  Call.moveBefore(Then->getIterator());
-  Result->addIncoming(Plain, Before);
-  Result->addIncoming(&Call, Call.getParent());
+  runOnlyIf(Call, B.CreateFCmpUEQ(Size, ConstantFP::getZero(Call.getType())),
+            Plain, MDBuilder(B.getContext()).createUnlikelyBranchWeights());
 }
 
 void weft::cheapenScalarExtremes(Function &F, const TargetMachine &Machine) {

@@ -1,10 +1,10 @@
 //===- IdleUpdates.cpp - Atomic extremes that change nothing --------------===//
 
+#include "Detour.h"
 #include "weft/Analysis/KernelEffects.h"
 #include "weft/CPU/Late/Passes.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
 using namespace llvm;
@@ -16,24 +16,12 @@ static LoadInst *look(IRBuilderBase &B, Type *Ty, Value *Address, Align At) {
   return Seen;
 }
 
-/// Runs \p Update only if \p Changes, and otherwise gives \p Idle.
-static void guard(Instruction &Update, Value *Changes, Value *Idle) {
-  BasicBlock *Before = Update.getParent();
-  Instruction *Then =
-      SplitBlockAndInsertIfThen(Changes, &Update, /*Unreachable=*/false);
-  PHINode *Old = PHINode::Create(Update.getType(), 2, "", Update.getIterator());
-  Update.replaceAllUsesWith(Old);
-  Update.moveBefore(Then->getIterator());
-  Old->addIncoming(Idle, Before);
-  Old->addIncoming(&Update, Update.getParent());
-}
-
 static void lookFirst(AtomicRMWInst &RMW) {
   IRBuilder<> B(&RMW);
   Value *Seen = look(B, RMW.getType(), RMW.getPointerOperand(), RMW.getAlign());
   Value *Next =
       buildAtomicRMWValue(RMW.getOperation(), B, Seen, RMW.getValOperand());
-  guard(RMW, B.CreateICmpNE(Next, Seen), Seen);
+  runOnlyIf(RMW, B.CreateICmpNE(Next, Seen), Seen);
 }
 
 /// That is how programs find the extremes of floats.
@@ -45,7 +33,7 @@ static void lookFirst(AtomicCmpXchgInst &Swap) {
   Value *Outcome = B.CreateInsertValue(
       B.CreateInsertValue(PoisonValue::get(Swap.getType()), Seen, 0),
       B.CreateICmpEQ(Seen, Expected), 1);
-  guard(Swap, B.CreateICmpNE(Swap.getNewValOperand(), Expected), Outcome);
+  runOnlyIf(Swap, B.CreateICmpNE(Swap.getNewValOperand(), Expected), Outcome);
 }
 
 static bool mayBeIdle(const Instruction &I) {
