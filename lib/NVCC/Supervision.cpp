@@ -6,8 +6,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Supervision.h"
+#include "weft/Analysis/CallTree.h"
+#include "weft/IR/Variant.h"
 #include "weft/kernel.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -20,7 +23,7 @@ using namespace weft;
 /// cudaErrorLaunchFailure.
 static constexpr unsigned TrapError = 719;
 /// Some microseconds of spinning.
-static constexpr unsigned ReadsPerPoll = 512;
+static constexpr unsigned RoundsPerPoll = 256;
 
 static Use &getField(GlobalVariable &Descriptor, size_t Offset) {
   auto *Fields = cast<ConstantStruct>(Descriptor.getInitializer());
@@ -71,48 +74,74 @@ static void reportTraps(Function &F) {
     }
 }
 
-/// Polls at the \p First read that could see another block's store, and then at
-/// every so many.
-static void insertPolls(Function &F, unsigned First) {
-  SmallVector<Instruction *> Reads;
+/// Whether \p I could see another block's store.
+static bool mayWatch(const Instruction &I) {
+  auto *Call = dyn_cast<CallInst>(&I);
+  return (Call && Call->isIndirectCall()) ||
+         ((I.isAtomic() || I.isVolatile()) && !I.use_empty());
+}
+
+/// Has each loop of \p F poll now and then, if it may watch memory itself or by
+/// calling one of the \p Watchers.
+static void insertPolls(Function &F, const FunctionSet &Watchers) {
+  CycleInfo Cycles;
+  Cycles.compute(F);
+  SetVector<BasicBlock *> Heads;
   for (Instruction &I : instructions(F))
-    if ((I.isAtomic() || I.isVolatile()) && !I.use_empty())
-      Reads.push_back(&I);
-  if (Reads.empty())
+    if (mayWatch(I) || Watchers.contains(getDefinedCallee(I)))
+      if (Cycle *Innermost = Cycles.getCycle(I.getParent()))
+        Heads.insert_range(Innermost->entries());
+  if (Heads.empty())
     return;
   IRBuilder<> B(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  Value *Countdown = B.CreateAlloca(B.getInt32Ty());
-  B.CreateStore(B.getInt32(First), Countdown);
-  for (Instruction *Read : Reads) {
-    B.SetInsertPoint(Read);
+  AllocaInst *Countdown = B.CreateAlloca(B.getInt32Ty());
+  B.CreateStore(B.getInt32(RoundsPerPoll), Countdown);
+  for (BasicBlock *Head : Heads) {
+    B.SetInsertPoint(Head->getFirstInsertionPt());
     Value *Left =
         B.CreateSub(B.CreateLoad(B.getInt32Ty(), Countdown), B.getInt32(1));
     B.CreateStore(Left, Countdown);
+    Value *IsDue = B.CreateIsNull(Left);
     B.SetInsertPoint(SplitBlockAndInsertIfThen(
-        B.CreateIsNull(Left), Read->getIterator(), /*Unreachable=*/false,
+        IsDue, B.GetInsertPoint(), /*Unreachable=*/false,
         MDBuilder(F.getContext()).createUnlikelyBranchWeights()));
-    B.CreateStore(B.getInt32(ReadsPerPoll), Countdown);
+    B.CreateStore(B.getInt32(RoundsPerPoll), Countdown);
     callRuntime(B, "weft_cuda_poll");
   }
 }
 
+/// The variants and pieces of the kernels that may wait, and if there are any,
+/// all other device functions.
+static FunctionSet findWaitingCode(Module &Device,
+                                   ArrayRef<GlobalVariable *> Descriptors) {
+  FunctionSet Found;
+  for (GlobalVariable *Descriptor : Descriptors)
+    if (mayWait(*Descriptor))
+      Found.insert(&getEntry(*Descriptor));
+  if (Found.empty())
+    return Found;
+  for (size_t Next = 0; Next != Found.size(); ++Next)
+    for (Instruction &I : instructions(Found[Next]))
+      for (Value *Operand : I.operands())
+        if (auto *F = dyn_cast<Function>(Operand); F && isEntry(*F))
+          Found.insert(F);
+  for (Function &F : Device)
+    if (!F.isDeclaration() && !isEntry(F))
+      Found.insert(&F);
+  return Found;
+}
+
 void nvcc::superviseKernels(Module &Device,
                             ArrayRef<GlobalVariable *> Descriptors) {
-  SmallPtrSet<Function *, 8> Entries;
-  bool AnyWaits = false;
-  for (GlobalVariable *Descriptor : Descriptors) {
-    Entries.insert(&getEntry(*Descriptor));
-    if (mayWait(*Descriptor)) {
-      AnyWaits = true;
-      insertPolls(getEntry(*Descriptor), ReadsPerPoll);
-    }
-  }
-  for (Function &F : Device) {
+  FunctionSet Watchers;
+  for (Function &F : Device)
+    if (any_of(instructions(F), mayWatch))
+      Watchers.insert(&F);
+  addCallers(Watchers);
+  for (Function *F : findWaitingCode(Device, Descriptors))
+    insertPolls(*F, Watchers);
+  for (Function &F : Device)
     reportTraps(F);
-    // The loop may be its caller's.
-    if (AnyWaits && !Entries.contains(&F))
-      insertPolls(F, 1);
-  }
   for (GlobalVariable *Descriptor : Descriptors)
     wrapEntry(*Descriptor);
   for (StringRef Name : {"malloc", "free"})

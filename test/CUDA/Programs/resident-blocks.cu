@@ -56,6 +56,38 @@ __global__ void meetAll(unsigned *arrived, unsigned all) {
   }
 }
 
+// The first block waits for the last, each time in a loop of another form.
+__device__ __noinline__ unsigned peek(volatile unsigned *flag) { return *flag; }
+__device__ __noinline__ unsigned peekDown(volatile unsigned *flag, int depth) {
+  return depth ? peekDown(flag, depth - 1) | peekDown(flag, depth / 2) : *flag;
+}
+__device__ unsigned (*volatile peeker)(volatile unsigned *) = peek;
+
+enum Form { Call, Pointer, Recursion, TwoEntries, Long };
+template <Form form>
+__global__ void awaitLast(volatile unsigned *flag, unsigned *scratch) {
+  if (blockIdx.x == gridDim.x - 1)
+    *flag = 7;
+  unsigned seen = 0, mixed = threadIdx.x;
+  if (form == TwoEntries && scratch[0])
+    goto second;
+  while (!seen) {
+    if (form == Long) {
+#pragma unroll
+      for (int i = 0; i < 600; ++i)
+        mixed = (mixed ^ mixed >> (i % 13 + 1)) * (2 * i + 1) + scratch[i % 7];
+    }
+    mixed += scratch[mixed % 8];
+  second:
+    seen = form == Call        ? peek(flag)
+           : form == Pointer   ? peeker(flag)
+           : form == Recursion ? peekDown(flag, scratch[1] + 2)
+                               : *flag;
+  }
+  scratch[8 + blockIdx.x] = seen;
+  scratch[8 + gridDim.x + blockIdx.x] = mixed;
+}
+
 int main() {
   cudaDeviceProp p;
   MUST(cudaGetDeviceProperties(&p, 0));
@@ -85,6 +117,14 @@ int main() {
   meetAll<<<each, 64, 0, waiting>>>(arrived, 2 * each);
   meetAll<<<each, 64, 0, working>>>(arrived, 2 * each);
   expect("two kernels", arrived, 1, [&](int) { return 2 * each; });
+
+  int blocks = 2 * p.multiProcessorCount + 1;
+  for (auto kernel : {awaitLast<Call>, awaitLast<Pointer>, awaitLast<Recursion>,
+                      awaitLast<TwoEntries>, awaitLast<Long>}) {
+    unsigned *scratch = zeros<unsigned>(8 + 2 * blocks);
+    kernel<<<blocks, 1>>>(zeros<unsigned>(1), scratch);
+    expect("awaited", scratch + 8, blocks, [](int) { return 7u; });
+  }
 }
 
 // CHECK: rotated: ok
@@ -92,3 +132,4 @@ int main() {
 // CHECK-NEXT: rotated: ok
 // CHECK-NEXT: beside a waiting kernel: ok
 // CHECK-NEXT: two kernels: ok
+// CHECK-COUNT-5: awaited: ok
