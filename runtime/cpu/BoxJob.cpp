@@ -111,16 +111,18 @@ uint64_t BoxJob::runSteps(uint64_t Begin, uint64_t End, unsigned Slot) {
   End = std::min(End, Steps);
   const uint64_t Stride[] = {1, Grid.end[0], Grid.end[0] * Grid.end[1]};
   for (uint64_t At = Begin; At != End;) {
+    uint64_t Row = At / Grid.end[0];
+    const uint64_t Place[] = {At % Grid.end[0], Row % Grid.end[1],
+                              Row / Grid.end[1]};
     // Advance along the highest dimension whose lower ones are taken whole.
-    int Axis = 2;
-    while (At % Stride[Axis] || End - At < Stride[Axis])
-      --Axis;
-    auto Place = [&](int D) { return At / Stride[D] % Grid.end[D]; };
+    int Axis = 0;
+    while (Axis != 2 && !Place[Axis] && End - At >= Stride[Axis + 1])
+      ++Axis;
     uint64_t Count =
-        std::min((End - At) / Stride[Axis], Grid.end[Axis] - Place(Axis));
+        std::min((End - At) / Stride[Axis], Grid.end[Axis] - Place[Axis]);
     weft_group_range Part = Box;
     for (int D = Axis; D != 3; ++D) {
-      Part.begin[D] += Place(D) * Chunks.Together[D];
+      Part.begin[D] += Place[D] * Chunks.Together[D];
       Part.end[D] =
           std::min(Part.begin[D] + (D == Axis ? Count : 1) * Chunks.Together[D],
                    Box.end[D]);
@@ -131,12 +133,30 @@ uint64_t BoxJob::runSteps(uint64_t Begin, uint64_t End, unsigned Slot) {
   return End - Begin;
 }
 
+/// Claims the next group, after spending \p Patience on waiting for that to be
+/// \p Turn.
+uint64_t BoxJob::claimInTurn(uint64_t Turn, unsigned &Patience) {
+  uint64_t Next = Turn;
+  if (NextInOrder.compare_exchange_strong(Next, Turn + 1))
+    return Turn;
+  for (; Next < Turn && Patience; Next = NextInOrder, --Patience)
+    relax();
+  return NextInOrder++;
+}
+
+/// Threads that keep their turns go through memory at a constant stride, and so
+/// can prefetch. Where groups are uneven or a thread is absent, patience runs
+/// out, and a group costs only what it adds to that.
 bool BoxJob::workInOrder(unsigned Slot, const RunFlag &While, uint64_t &Done) {
-  while (While > 0) {
-    uint64_t Group = NextInOrder++;
+  constexpr unsigned PatiencePerGroup = 4, MostPatience = 128;
+  unsigned Patience = 0;
+  for (uint64_t Turn = 0; While > 0;) {
+    uint64_t Group = claimInTurn(Turn, Patience);
     if (Group >= Steps)
       return true;
     Done += runSteps(Group, Group + 1, Slot);
+    Turn = Group + width();
+    Patience = std::min(Patience + PatiencePerGroup, MostPatience);
   }
   return false;
 }

@@ -61,6 +61,7 @@ private:
   };
   class ClaimSizer;
 
+  uint64_t claimInTurn(uint64_t Turn, unsigned &Patience);
   bool workInOrder(unsigned Slot, const RunFlag &While, uint64_t &Done);
   bool workOnShares(unsigned Slot, const RunFlag &While, uint64_t &Done);
   uint64_t runSteps(uint64_t Begin, uint64_t End, unsigned Slot);
@@ -71,7 +72,8 @@ private:
   const uint64_t Steps;
   Chunking Chunks;
   std::vector<Share> Shares;
-  std::atomic<uint64_t> NextInOrder{0};
+  /// Apart from the fields above, which each group reads.
+  alignas(CacheLineBytes) std::atomic<uint64_t> NextInOrder{0};
   std::atomic<uint64_t> Unfinished;
 };
 
