@@ -11,6 +11,7 @@
 using namespace llvm;
 using namespace weft;
 
+static constexpr StringLiteral IsPiece = "weft-piece";
 /// Each value's live range has an entry for each block that it crosses.
 static constexpr uint64_t BlockWeight = 8;
 /// A label is its piece's number, from 1, above its own number in the piece.
@@ -144,6 +145,7 @@ void Cutter::createPiece(ArrayRef<BasicBlock *> Blocks) {
     if (!Attr.hasAttribute(Attribute::Memory) &&
         !Attr.hasAttribute(Attribute::NoReturn))
       Piece->addFnAttr(Attr);
+  Piece->addFnAttr(IsPiece);
   Piece->addParamAttr(F.arg_size(), Attribute::NoAlias);
   Pieces.push_back(Piece);
   Numbers[Piece] = Pieces.size();
@@ -363,4 +365,10 @@ void Cutter::run(uint64_t PieceWeight, FrameProvider GetFrame) {
 void weft::cutIntoPieces(Function &F, uint64_t PieceWeight,
                          FrameProvider GetFrame) {
   Cutter(F).run(PieceWeight, GetFrame);
+}
+
+Function &weft::getWhole(Function &F) {
+  return F.hasFnAttribute(IsPiece)
+             ? getWhole(*cast<CallInst>(F.user_back())->getFunction())
+             : F;
 }

@@ -35,6 +35,9 @@ using FrameProvider =
 void cutIntoPieces(llvm::Function &F, uint64_t PieceWeight,
                    FrameProvider GetFrame);
 
+/// The function that \p F is a piece of, or else \p F.
+llvm::Function &getWhole(llvm::Function &F);
+
 } // namespace weft
 
 #endif // WEFT_TRANSFORMS_PIECES_H

@@ -1,6 +1,7 @@
 //===- Arena.cpp - The layout of a worker's scratch memory ----------------===//
 
 #include "weft/CPU/Prepare/Arena.h"
+#include "weft/Transforms/Pieces.h"
 
 using namespace llvm;
 using namespace weft;
@@ -22,6 +23,7 @@ ArenaLayout weft::emitArenaLayout(IRBuilderBase &B, Function &Kernel) {
 
   ArenaLayout Layout;
   Value *End = B.getInt64(WEFT_ARENA_MARGIN);
+  uint64_t ItemBytes = 0, MostOtherBytes = WEFT_ARENA_MARGIN;
   auto Place = [&](GlobalVariable *GV) {
     uint64_t Alignment = std::max<uint64_t>(GV->getAlignment(), CacheLine);
     if (Alignment > WEFT_ARENA_ALIGNMENT)
@@ -32,13 +34,16 @@ ArenaLayout weft::emitArenaLayout(IRBuilderBase &B, Function &Kernel) {
         B.CreateAnd(B.CreateAdd(End, B.getInt64(Alignment - 1)), -Alignment);
     Type *Ty = GV->getValueType();
     bool PerItem = getStorageKind(GV) == Storage::PerItem;
-    Value *Size = B.getInt64(Kernel.getDataLayout().getTypeAllocSize(
-        PerItem ? Ty->getArrayElementType() : Ty));
+    uint64_t Bytes = Kernel.getDataLayout().getTypeAllocSize(
+        PerItem ? Ty->getArrayElementType() : Ty);
+    Value *Size = B.getInt64(Bytes);
     // The spare line lets a last vector be read whole, and keeps arrays of
     // equal size out of each other's cache sets.
     End =
         B.CreateAdd(B.CreateAdd(End, PerItem ? B.CreateMul(Size, Items) : Size),
                     B.getInt64(CacheLine));
+    (PerItem ? ItemBytes : MostOtherBytes) += Bytes;
+    MostOtherBytes += Alignment + CacheLine;
   };
 
   SmallVector<GlobalVariable *> Variables = getLocalVariables(Kernel);
@@ -50,7 +55,11 @@ ArenaLayout weft::emitArenaLayout(IRBuilderBase &B, Function &Kernel) {
   for (GlobalVariable *GV : Variables)
     if (!getStorageKind(GV) && !isDynamicLocalVariable(GV))
       Place(GV);
-  Layout.Size = End;
+  // An entry may ask for it at every group, and End takes a step per variable.
+  Layout.Size = isa<Constant>(End)
+                    ? End
+                    : B.CreateAdd(B.CreateMul(Items, B.getInt64(ItemBytes)),
+                                  B.getInt64(MostOtherBytes));
   return Layout;
 }
 
@@ -62,7 +71,7 @@ Value *weft::growArena(IRBuilderBase &B, uint64_t Bytes) {
   // An entry counts from the arena's end, which another variant may move.
   constexpr StringLiteral TakenAttr = "weft-arena-tail";
   Bytes = alignTo(Bytes, CacheLine);
-  Function &Entry = *B.GetInsertBlock()->getParent();
+  Function &Here = *B.GetInsertBlock()->getParent(), &Entry = getWhole(Here);
   uint64_t Taken = Bytes + Entry.getFnAttributeAsParsedInteger(TakenAttr);
   Entry.addFnAttr(TakenAttr, std::to_string(Taken));
   Function &GetSize = *Entry.getParent()->getFunction(getArenaSizeName(Entry));
@@ -73,8 +82,8 @@ Value *weft::growArena(IRBuilderBase &B, uint64_t Bytes) {
       -uint64_t(CacheLine));
   Return->setOperand(0, There.CreateAdd(Start, B.getInt64(Bytes)));
 
-  Value *Geometry = getEntryParam(Entry, EntryParam::Geometry);
-  Value *Arena = getEntryParam(Entry, EntryParam::Arena);
+  Value *Geometry = getEntryParam(Here, EntryParam::Geometry);
+  Value *Arena = getEntryParam(Here, EntryParam::Arena);
   return B.CreateInBoundsPtrAdd(
       Arena, B.CreateSub(B.CreateCall(&GetSize, Geometry), B.getInt64(Taken)));
 }

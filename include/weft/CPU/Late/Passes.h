@@ -26,7 +26,8 @@ void skipWildAccesses(llvm::Function &Entry);
 /// with what it does better.
 void cheapenMaskedAccesses(llvm::Function &Entry, const VectorUnit &Unit);
 
-/// Where a block moves a long run of a buffer, prefetches a run further on.
+/// Where a block moves a long run of a buffer, prefetches the run of a later
+/// step of the same thread. Grows the arena.
 void prefetchLongRuns(llvm::Function &Entry);
 
 /// Extends a vector after a phi, where all of its inputs are extended.

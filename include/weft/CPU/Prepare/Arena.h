@@ -19,6 +19,7 @@ struct ArenaLayout {
   /// All are i64, and constant where the local size is known.
   llvm::MapVector<llvm::GlobalVariable *, llvm::Value *> Offsets;
   llvm::Value *LocalBegin;
+  /// At least the end of the last variable.
   llvm::Value *Size;
 };
 
@@ -31,8 +32,8 @@ bool hasPerItemStorage(llvm::Function &Kernel);
 /// The name of the function that tells the size of \p Entry's arena.
 std::string getArenaSizeName(const llvm::Function &Entry);
 
-/// Adds \p Bytes to the arena of the finished entry that \p B is in, and emits
-/// their address, which is that of a cache line.
+/// Adds \p Bytes to the arena of the finished entry that \p B is in, or in a
+/// piece of, and emits their address, which is that of a cache line.
 llvm::Value *growArena(llvm::IRBuilderBase &B, uint64_t Bytes);
 
 } // namespace weft
