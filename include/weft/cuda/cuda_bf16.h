@@ -22,13 +22,15 @@ struct __align__(2) __nv_bfloat16 {
   __nv_bfloat16() = default;
   __host__ __device__ constexpr __nv_bfloat16(__nv_bfloat16_raw __raw)
       : __x(__raw.x) {}
-  template <class _Tp, class = decltype(double(*(_Tp *)0))>
+  template <class _Tp, class = decltype(double(*(_Tp *)0)),
+            class = char[__is_class(_Tp) ? -1 : 1]>
   __host__ __device__ __nv_bfloat16(_Tp __number)
       : __x(__round(__widen(__number))) {}
   __host__ __device__ __nv_bfloat16(float __number) : __x(__round(__number)) {}
   __host__ __device__ operator float() const {
     return __builtin_bit_cast(float, unsigned(__x) << 16);
   }
+  WEFT_CUDA_FROM_OBJECTS(__nv_bfloat16)
   WEFT_CUDA_TO_INTEGERS
   WEFT_CUDA_VOLATILE_COPIES(__nv_bfloat16)
 

@@ -25,13 +25,15 @@ struct __nv_bfloat16;
 struct __align__(2) __half {
   __half() = default;
   __host__ __device__ constexpr __half(__half_raw __raw) : __x(__raw.x) {}
-  template <class _Tp, class = decltype(_Float16(*(_Tp *)0))>
+  template <class _Tp, class = decltype(_Float16(*(_Tp *)0)),
+            class = char[__is_class(_Tp) ? -1 : 1]>
   __host__ __device__ __half(_Tp __number)
       : __x(__builtin_bit_cast(unsigned short, _Float16(__number))) {}
   __host__ __device__ explicit inline __half(const __nv_bfloat16 &__number);
   __host__ __device__ operator float() const {
     return __builtin_bit_cast(_Float16, __x);
   }
+  WEFT_CUDA_FROM_OBJECTS(__half)
   WEFT_CUDA_TO_INTEGERS
   WEFT_CUDA_VOLATILE_COPIES(__half)
 

@@ -55,6 +55,35 @@ template <class One, class Two> void check(const char *name, float *out) {
   expect(name, out, 5, [&](int i) { return want[i]; });
 }
 
+// Such objects are Thrust's references. They add up as what they stand for.
+template <class T> struct Proxy {
+  __host__ __device__ operator T() const { return value; }
+  T value;
+};
+template <class One> struct Bits : One {
+  using One::__x;
+};
+template <class One> constexpr One fromBits(unsigned short bits) {
+  Bits<One> derived{};
+  derived.__x = bits;
+  return derived;
+}
+template <class One> __global__ void objects(float *out) {
+  Proxy<int> odd = {2049};
+  Proxy<float> third = {3};
+  One assigned, made(third);
+  assigned = third;
+  out[0] = odd + odd;
+  out[1] = assigned + made;
+  out[2] = Proxy<One>{made} * made;
+}
+template <class One> void checkObjects(float *out, unsigned short one) {
+  constexpr One zero = fromBits<One>(0);
+  objects<One><<<1, 1>>>(out);
+  const float want[] = {4098, 6, 9 * float(fromBits<One>(one) + zero)};
+  expect("objects", out, 3, [&](int i) { return want[i]; });
+}
+
 int main() {
   float *out = zeros<float>(40);
   conversions<<<1, 8>>>(out);
@@ -69,4 +98,7 @@ int main() {
   check<half, half2>("half", out);
   // CHECK-COUNT-2: bfloat16: ok
   check<nv_bfloat16, nv_bfloat162>("bfloat16", out);
+  // CHECK-COUNT-2: objects: ok
+  checkObjects<half>(out, 0x3c00);
+  checkObjects<nv_bfloat16>(out, 0x3f80);
 }

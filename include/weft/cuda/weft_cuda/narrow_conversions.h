@@ -64,6 +64,18 @@ __host__ __device__ inline float __keep_for_rounding(_Int __a) {
   WEFT_CUDA_TO_INTEGER(long long)                                              \
   WEFT_CUDA_TO_INTEGER(unsigned long long)
 
+/* An object that gives a number, such as Thrust's reference, does not convert
+ * to T by itself. If it did, the sum of any two would be ambiguous. */
+#define WEFT_CUDA_IF_OBJECT(T)                                                 \
+  template <class _Tp, class = decltype(double(*(_Tp *)0)),                    \
+            char (*)[__is_class(_Tp) && !__is_base_of(T, _Tp) ? 1 : -1] =      \
+                nullptr>
+#define WEFT_CUDA_FROM_OBJECTS(T)                                              \
+  WEFT_CUDA_IF_OBJECT(T)                                                       \
+  __host__ __device__ explicit T(_Tp __object) : T(double(__object)) {}        \
+  WEFT_CUDA_IF_OBJECT(T)                                                       \
+  __host__ __device__ T &operator=(_Tp __object) { return *this = T(__object); }
+
 /* Copies to and from `volatile` memory. As templates they are not the type's
  * copy functions, which stay trivial. */
 #define WEFT_CUDA_VOLATILE_COPIES(T)                                           \
