@@ -58,15 +58,27 @@ std::vector<std::string> weft::getCUDACommand(CUDASide Side) {
   return Command;
 }
 
-/// Clang knows of dynamic parallelism, and would suggest ways to get it.
+/// Whether \p Place is in a part of CCCL that only wraps the driver API.
+static bool wrapsDriver(StringRef Place) {
+  return any_of(ArrayRef<StringRef>{"/cuda/__device/", "/cuda/__driver/",
+                                    "/cuda/__launch/", "/cuda/__memory_pool/"},
+                [&](StringRef Folder) { return Place.contains(Folder); });
+}
+
+/// Clang knows of dynamic parallelism, and would suggest ways to get it. Of
+/// CCCL's wrappers it would list each name that they miss.
 static std::string nameMissingFeatures(StringRef Log) {
   std::string Result;
   for (StringRef Line : split(Log, '\n')) {
-    if (Line.contains("error: ") &&
-        Line.contains("kernel launch from __device__"))
-      Result += (Line.split("error: ").first +
-                 "error: Weft does not support dynamic parallelism")
-                    .str();
+    auto [Place, Message] = Line.split("error: ");
+    if (!Message.empty() && wrapsDriver(Place))
+      return (Result + Place +
+              "error: Weft does not support the driver API, which this part "
+              "of CCCL needs\n")
+          .str();
+    if (Message.contains("kernel launch from __device__"))
+      Result +=
+          (Place + "error: Weft does not support dynamic parallelism").str();
     else
       Result += Line;
     Result += '\n';

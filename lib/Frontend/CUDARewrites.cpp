@@ -386,6 +386,12 @@ static Rewrite dropDeviceFromShared(Cursor Device) {
   return {{Device.replace("")}, "taking this variable as just __shared__"};
 }
 
+/// \p Name is that of a deduction guide, which no code calls.
+static Rewrite widenGuide(Cursor Name) {
+  return {{Name.insert(" __host__ __device__ ")},
+          "taking this deduction guide as __host__ __device__"};
+}
+
 Rewrite Rewriter::answer(const Complaint &C) {
   if (Rewrite Dropped = dropUnrollPragma(findExpanded(C.Place));
       !Dropped.Edits.empty())
@@ -418,6 +424,8 @@ Rewrite Rewriter::answer(const Complaint &C) {
     return narrowPointer(findWritten(C.Place));
   case diag::err_cuda_nonstatic_constdev:
     return dropDeviceFromShared(findExpanded(C.Place));
+  case diag::err_deduction_guide_target_attr:
+    return widenGuide(findWritten(C.Place));
   default:
     return {};
   }

@@ -115,6 +115,10 @@ __global__ void overlays(int *out) {
   out[threadIdx.x] = words[4 - threadIdx.x] + unsized[2] + sizeof words;
 }
 
+// NOTE-DAG: repairs.cu:[[#@LINE+1]]: note: taking this deduction guide
+__host__ Pair(const char *) -> Pair<const char *>;
+static_assert(sizeof(Pair("text")) == 2 * sizeof(char *));
+
 // clang-format off
 #define LAUNCH(kernel, argument) kernel << <1, 1 >> >(argument)
 __global__ void quote() { printf("k<< <1, 1>> >();\n"); }

@@ -111,6 +111,19 @@ __device__ inline unsigned __fns(unsigned __mask, unsigned __base,
   return ~0u;
 }
 
+/* --- Numbered barriers --------------------------------------------------- */
+
+/* They are as far supported as their instruction is. */
+__device__ inline void __barrier_sync(unsigned __id) {
+  __asm__ volatile("barrier.sync %0;" : : "r"(__id) : "memory");
+}
+__device__ inline void __barrier_sync_count(unsigned __id, unsigned __count) {
+  __asm__ volatile("barrier.sync %0, %1;"
+                   :
+                   : "r"(__id), "r"(__count)
+                   : "memory");
+}
+
 /* --- Names from before CUDA 12 ------------------------------------------- */
 
 /* As templates, they give way to a program's own. */

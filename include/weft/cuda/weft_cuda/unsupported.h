@@ -24,6 +24,24 @@
 #endif
 #define WEFT_CUDA_NO_TYPE(name)                                                \
   typedef int name WEFT_CUDA_LACKS(WEFT_CUDA_FEATURE);
+/* For a function that a library's unused inline functions may call. */
+#define WEFT_CUDA_IF_EMITTED                                                   \
+  __attribute__((error("Weft does not support " WEFT_CUDA_FEATURE)))
+
+#ifdef __cplusplus
+#define WEFT_CUDA_FEATURE "the driver API"
+enum cudaDriverEntryPointQueryResult { cudaDriverEntryPointSuccess };
+enum cudaGetDriverEntryPointFlags { cudaEnableDefault };
+extern "C++" cudaError_t cudaGetDriverEntryPoint(...) WEFT_CUDA_IF_EMITTED;
+#undef WEFT_CUDA_FEATURE
+
+#define WEFT_CUDA_FEATURE "clusters"
+extern "C++" cudaError_t
+cudaOccupancyMaxActiveClusters(...) WEFT_CUDA_IF_EMITTED;
+extern "C++" cudaError_t
+cudaOccupancyMaxPotentialClusterSize(...) WEFT_CUDA_IF_EMITTED;
+#undef WEFT_CUDA_FEATURE
+#endif
 
 #define WEFT_CUDA_FEATURE "sharing memory pools between processes"
 WEFT_CUDA_NO_TYPE(cudaMemPoolPtrExportData)
