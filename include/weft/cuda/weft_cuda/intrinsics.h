@@ -124,6 +124,17 @@ __device__ inline void __barrier_sync_count(unsigned __id, unsigned __count) {
                    : "memory");
 }
 
+/* Inline functions may call these. A kernel that reaches one is refused. */
+__device__ inline void __cluster_barrier_arrive() {
+  __asm__ volatile("barrier.cluster.arrive;");
+}
+__device__ inline void __cluster_barrier_arrive_relaxed() {
+  __asm__ volatile("barrier.cluster.arrive.relaxed;");
+}
+__device__ inline void __cluster_barrier_wait() {
+  __asm__ volatile("barrier.cluster.wait;");
+}
+
 /* --- Names from before CUDA 12 ------------------------------------------- */
 
 /* As templates, they give way to a program's own. */
