@@ -1,7 +1,7 @@
 weft_add_library(WeftNVCC
-  BlockSizes.cpp Build.cpp Commands.cpp DeviceCode.cpp HostCode.cpp Objects.cpp
-  AccessTypes.cpp ForeignObjects.cpp Overwrites.cpp Registration.cpp
-  Emission.cpp Supervision.cpp TextureReads.cpp
+  AccessTypes.cpp Batches.cpp BlockSizes.cpp Build.cpp Commands.cpp
+  DeviceCode.cpp Emission.cpp ForeignObjects.cpp HostCode.cpp Objects.cpp
+  Overwrites.cpp Parts.cpp Registration.cpp Supervision.cpp TextureReads.cpp
   LINK WeftDriver)
 
 # OpenMP in the host code of a .cu file is optional.

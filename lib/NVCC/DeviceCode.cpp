@@ -2,6 +2,7 @@
 
 #include "DeviceCode.h"
 #include "AccessTypes.h"
+#include "Batches.h"
 #include "Emission.h"
 #include "Registration.h"
 #include "Supervision.h"
@@ -156,7 +157,7 @@ Error nvcc::lowerDeviceCode(Module &Device, const Job &J) {
 
   CPUOptions Options = getCPUOptions(J.Kernels);
   Options.CPU = J.CPU;
-  if (Error Err = lowerForCPU(Device, Options))
+  if (Error Err = lowerInBatches(Device, Options, J.Verbose))
     return Err;
   SmallVector<GlobalVariable *> All;
   for (const auto &[Name, Exported] : Names)

@@ -8,6 +8,7 @@
 
 #include "Emission.h"
 #include "Commands.h"
+#include "Parts.h"
 #include "weft/Codegen/Backend.h"
 #include "weft/Frontend/Diagnostics.h"
 #include "weft/JIT/Isolation.h"
@@ -16,7 +17,6 @@
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Support/ThreadPool.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace weft;
@@ -24,9 +24,7 @@ using namespace weft::nvcc;
 
 static constexpr StringLiteral DeviceAttr = "weft-device";
 /// The instructions of a part take about half a second.
-static constexpr uint64_t MinPartSize = 8000, MaxParts = 32;
-
-using Part = SmallPtrSet<const GlobalValue *, 16>;
+static constexpr uint64_t MinPartSize = 8000;
 
 void nvcc::markDeviceFunctions(Module &Device) {
   for (Function &F : Device)
@@ -48,29 +46,9 @@ static Error emitWhole(Module &M, const Job &J, StringRef Path) {
   return Code ? writeFile(Path, *Code) : Code.takeError();
 }
 
-/// No parts if there is too little code for two.
-static std::vector<Part> partition(Module &M) {
-  auto Movable = filter_to_vector(make_pointer_range(M), [](Function *F) {
-    return F->hasFnAttribute(DeviceAttr) && F->hasLocalLinkage() &&
-           !F->hasComdat();
-  });
-  uint64_t Total = 0;
-  for (Function *F : Movable)
-    Total += F->getInstructionCount();
-  if (Total < 2 * MinPartSize)
-    return {};
-  uint64_t PartSize = std::max(MinPartSize, Total / MaxParts),
-           Filled = PartSize;
-  std::vector<Part> Parts;
-  for (Function *F : Movable) {
-    if (Filled >= PartSize) {
-      Parts.emplace_back();
-      Filled = 0;
-    }
-    Parts.back().insert(F);
-    Filled += F->getInstructionCount();
-  }
-  return Parts;
+static bool isMovable(Function *F) {
+  return F->hasFnAttribute(DeviceAttr) && F->hasLocalLinkage() &&
+         !F->hasComdat();
 }
 
 /// Returns the names of the symbols that were local, one to a line.
@@ -91,18 +69,11 @@ static std::string exportLocals(Module &M) {
 
 /// Moves \p Functions into a module of their own, and returns its bitcode.
 static std::string extract(Module &M, const Part &Functions, const Job &J) {
-  ValueToValueMapTy Map;
-  std::unique_ptr<Module> Own = CloneModule(
-      M, Map, [&](const GlobalValue *GV) { return Functions.contains(GV); });
-  Own->setModuleInlineAsm("");
+  std::unique_ptr<Module> Own = copyPart(M, Functions);
   if (!J.Kernels.Debug && !J.Kernels.Check)
     StripDebugInfo(*Own);
-  for (GlobalObject *GO : to_vector(make_pointer_range(Own->global_objects())))
-    if (GO->isDeclaration() && GO->use_empty())
-      GO->eraseFromParent();
-  for (Function &F : M)
-    if (Functions.contains(&F))
-      F.deleteBody();
+  for (Function *F : Functions)
+    F->deleteBody();
   return writeBitcode(*Own);
 }
 
@@ -116,7 +87,8 @@ static Error emitPart(StringRef Bitcode, const Job &J, StringRef Path) {
 Error nvcc::emitObject(Module &M, const Job &J, StringRef Path) {
   // Host code may have inline assembly.
   InitializeNativeTargetAsmParser();
-  std::vector<Part> Parts = partition(M);
+  std::vector<Part> Parts = divideIntoParts(
+      filter_to_vector(make_pointer_range(M), isMovable), MinPartSize);
   if (Parts.empty())
     return emitWhole(M, J, Path);
 

@@ -25,6 +25,9 @@ struct CPUOptions {
   /// If not 0, every function is cut into pieces of about so many instructions,
   /// however small it is.
   unsigned PieceSize = 0;
+  /// How many kernels share the budget for variants, if the module has only
+  /// some.
+  std::optional<size_t> ProgramKernels;
   /// The text of a plan to follow in place of the cost model's, or empty.
   std::string Plan;
 

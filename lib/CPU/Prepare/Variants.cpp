@@ -263,6 +263,7 @@ static Choice chooseForProgram(Function &Kernel, const Variant &Any) {
 
 void weft::addVariants(Module &M, const Lowering &With) {
   SmallVector<Function *> Kernels = getKernels(M);
+  size_t Sharing = With.Options.ProgramKernels.value_or(Kernels.size());
   for (Function *Kernel : Kernels) {
     Variant Any = {With.Options.Launch};
     Any.addPromises(getSignature(*Kernel));
@@ -274,8 +275,7 @@ void weft::addVariants(Module &M, const Lowering &With) {
     auto [Variants, Needed, IsAnyRare] = chooseForProgram(*Kernel, Any);
     size_t Size = size_t(Kernel->getInstructionCount()) *
                   (needsLockStep(*Kernel) ? LockStepWeight : 1);
-    size_t Own =
-        Budget * MaxBudgets / std::max<size_t>(MaxBudgets, Kernels.size());
+    size_t Own = Budget * MaxBudgets / std::max<size_t>(MaxBudgets, Sharing);
     // The budget goes last to tuning the variant for any launch.
     size_t Affordable = Needed + Own / Size;
     bool HasOtherSize = Variants[0].LocalSize != Any.LocalSize;
