@@ -172,19 +172,27 @@ bool weft::isDynamicLocalVariable(const Value *V) {
              "dynamic";
 }
 
-SmallVector<GlobalVariable *> weft::getLocalVariables(Function &Kernel) {
-  // A variable's own list of users spans all the regions of all the kernels.
-  SmallSetVector<User *, 16> Used;
+SmallPtrSet<GlobalValue *, 8>
+weft::findGlobals(Function &F, function_ref<bool(const GlobalValue &)> Wanted) {
+  SmallPtrSet<GlobalValue *, 8> Found;
+  SmallSetVector<User *, 16> Compounds;
   auto AddOperands = [&](User &U) {
     for (Value *Operand : U.operands())
-      if (isa<ConstantExpr, ConstantAggregate>(Operand) ||
-          isLocalVariable(Operand))
-        Used.insert(cast<User>(Operand));
+      if (isa<ConstantExpr, ConstantAggregate>(Operand))
+        Compounds.insert(cast<User>(Operand));
+      else if (auto *GV = dyn_cast<GlobalValue>(Operand); GV && Wanted(*GV))
+        Found.insert(GV);
   };
-  for_each(instructions(Kernel), AddOperands);
-  for (unsigned Next = 0; Next != Used.size(); ++Next)
-    AddOperands(*Used[Next]);
+  for_each(instructions(F), AddOperands);
+  for (unsigned Next = 0; Next != Compounds.size(); ++Next)
+    AddOperands(*Compounds[Next]);
+  return Found;
+}
 
+SmallVector<GlobalVariable *> weft::getLocalVariables(Function &Kernel) {
+  // A variable's own list of users spans all the regions of all the kernels.
+  SmallPtrSet<GlobalValue *, 8> Used = findGlobals(
+      Kernel, [](const GlobalValue &GV) { return isLocalVariable(&GV); });
   SmallVector<GlobalVariable *> Variables;
   for (GlobalVariable &GV : Kernel.getParent()->globals())
     if (Used.contains(&GV))

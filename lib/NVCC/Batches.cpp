@@ -32,22 +32,17 @@ static bool mayCopy(const GlobalVariable &GV) {
           !GV.getInitializer()->needsRelocation());
 }
 
-/// Whether \p V refers only to declared functions, and variables to copy.
-static bool standsAlone(const Value *V) {
-  if (const auto *GV = dyn_cast<GlobalVariable>(V))
-    return mayCopy(*GV);
-  if (const auto *Global = dyn_cast<GlobalValue>(V))
-    return Global->isDeclaration();
-  return !isa<ConstantExpr, ConstantAggregate>(V) ||
-         all_of(cast<User>(V)->operands(), standsAlone);
-}
-
+/// Whether \p Kernel uses only declared functions, and variables to copy.
 static bool isMovable(Function *Kernel) {
+  auto Stays = [](const GlobalValue &Global) {
+    const auto *Variable = dyn_cast<GlobalVariable>(&Global);
+    return Variable ? !mayCopy(*Variable) : !Global.isDeclaration();
+  };
   return Kernel->use_empty() && !Kernel->getSubprogram() &&
-         all_of(instructions(Kernel), [](const Instruction &I) {
+         findGlobals(*Kernel, Stays).empty() &&
+         none_of(instructions(Kernel), [](const Instruction &I) {
            const auto *Call = dyn_cast<CallInst>(&I);
-           return !(Call && Call->isIndirectCall()) &&
-                  all_of(I.operands(), standsAlone);
+           return Call && Call->isIndirectCall();
          });
 }
 

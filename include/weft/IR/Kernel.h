@@ -88,6 +88,11 @@ bool isDynamicLocalVariable(const llvm::Value *V);
 llvm::SmallVector<llvm::GlobalVariable *>
 getLocalVariables(llvm::Function &Kernel);
 
+/// The \p Wanted globals that the code of \p F names, also within constants.
+llvm::SmallPtrSet<llvm::GlobalValue *, 8>
+findGlobals(llvm::Function &F,
+            llvm::function_ref<bool(const llvm::GlobalValue &)> Wanted);
+
 /// Reports an error in the user's program, with its source line if known, and
 /// marks the module so that getKernels finds no more work in it.
 void reportError(const llvm::Instruction &At, const llvm::Twine &Message);
