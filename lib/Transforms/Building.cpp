@@ -149,3 +149,11 @@ Value *weft::createGroupSize(IRBuilderBase &B, const Variant &V, unsigned Dim) {
       Intrinsic::umin, Size,
       B.CreateNUWSub(createMarker(B, Marker::GlobalSize, Dim), Done));
 }
+
+Value *weft::createOpaque(IRBuilderBase &B, Value *Vector) {
+  Type *Ty = Vector->getType();
+  Type *Floats = Ty->getWithNewType(
+      Ty->getScalarSizeInBits() == 32 ? B.getFloatTy() : B.getDoubleTy());
+  return B.CreateBitCast(
+      B.CreateArithmeticFence(B.CreateBitCast(Vector, Floats), Floats), Ty);
+}

@@ -62,6 +62,10 @@ void moveBody(llvm::IRBuilderBase &B, llvm::Function &Callee,
 /// Copies a function. The copy keeps the source locations of the original.
 llvm::Function *copyFunction(llvm::Function &F);
 
+/// Emits \p Vector, of 32 or 64 bits to a lane, as a value that the code
+/// generator cannot look into. It takes no instruction.
+llvm::Value *createOpaque(llvm::IRBuilderBase &B, llvm::Value *Vector);
+
 /// The size in \p Dim of the group that is running, as i64.
 llvm::Value *createGroupSize(llvm::IRBuilderBase &B, const Variant &V,
                              unsigned Dim);

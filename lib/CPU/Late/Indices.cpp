@@ -1,6 +1,7 @@
 //===- Indices.cpp - Vectors of indices, a word at a time -----------------===//
 
 #include "weft/CPU/Late/Passes.h"
+#include "weft/Transforms/Building.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/IRBuilder.h"
 
@@ -24,11 +25,9 @@ static void extractInWords(ArrayRef<ExtractElementInst *> Lanes) {
   unsigned Bits = Vector->getType()->getScalarSizeInBits();
   unsigned Count = Vector->getType()->getPrimitiveSizeInBits() / 64;
   // Where LLVM 22's x86 back end knows that a word's low half has leading
-  // zeros, it may take the whole word for that half. The fence hides them.
-  Type *FencedTy = FixedVectorType::get(B.getDoubleTy(), Count);
-  Value *Words = B.CreateBitCast(
-      B.CreateArithmeticFence(B.CreateBitCast(Vector, FencedTy), FencedTy),
-      FixedVectorType::get(B.getInt64Ty(), Count));
+  // zeros, it may take the whole word for that half.
+  Value *Words = createOpaque(
+      B, B.CreateBitCast(Vector, FixedVectorType::get(B.getInt64Ty(), Count)));
   for (ExtractElementInst *Lane : Lanes) {
     B.SetInsertPoint(Lane);
     uint64_t First =

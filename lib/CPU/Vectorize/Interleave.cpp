@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Interleave.h"
+#include "weft/Transforms/Building.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/VectorUtils.h"
 
@@ -186,6 +187,13 @@ static Vectors interleaveOdd(VectorBuilder &B, const Vectors &Elements,
       return findInLane(Element, Count, Lane, Block) / Count;
     });
   });
+  // With AVX-512, LLVM would repeat each of those shuffles in both blends that
+  // use it, with indices of their own. Few vectors leave registers for that.
+  if (B.Unit.PermuteWords > 8 && Count > 7 &&
+      is_contained({32u, 64u},
+                   Placed.front()->getType()->getScalarSizeInBits()))
+    for (Value *&V : Placed)
+      V = createOpaque(B, V);
   Vectors Blends = skew(B, Placed, Block, 1);
   return map_to_vector<4>(seq(Count), [&](unsigned Piece) {
     return Blends[Piece * Block % Count];
