@@ -13,7 +13,7 @@ class IdiomaticStatements(Statements):
         weight = 4 * ("idioms" in self.scope.features)
         rules = [self.stencil, self.inner_product, self.fill_cells, self.iterate, self.walk]
         rules += [self.recurrence, self.wide_product, self.flat_group, self.block_of_sums]
-        rules += [self.neighbours, self.plain_loop]
+        rules += [self.neighbours, self.fill_record, self.plain_loop]
         rules += [self.flat_index, self.flat_index, self.shared_range, self.search]
         aliased = (6 * ("aliases" in self.scope.features), self.fill_cells)
         dispatch = (0.6 * ("switches" in self.scope.features), self.dispatch)
@@ -81,6 +81,18 @@ class IdiomaticStatements(Statements):
                 again = fixed_place(output.type, f"{scope.pick(*output.names)}[{cell}]", Level.ITEM)
                 seen = bits(members(again.spell(Level.ITEM))[0])
                 stores.append(node(STATEMENT, f"{self.accumulator()} += $;\n", cast("uint", seen)))
+        return Node(STATEMENT, stores)
+
+    def fill_record(self) -> Node:
+        """Writes all of the item's cells, which are transposed and prefetched if they are many."""
+        scope = self.scope
+        output = max(self.outputs, key=lambda each: each.cells)
+        stores: list[Node | str] = []
+        for index in scope.random.sample(range(output.cells), output.cells):
+            lvalue = f"{output.names[0]}[{output.first} + {index} * {output.step}]"
+            cell = fixed_place(output.type, lvalue, Level.ITEM, True)
+            stored = value(scope, output.type, Level.ITEM, 0)
+            stores.append(self.store(cell, cell.spell(Level.ITEM), stored))
         return Node(STATEMENT, stores)
 
     def iterate(self) -> Node:

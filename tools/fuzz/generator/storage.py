@@ -170,8 +170,11 @@ def declare_array(scope: Scope, level: Level) -> Place:
 
 def declare_output(scope: Scope, shape: Shape, names: tuple[str, ...]) -> Output:
     type_name, cells = any_type(scope, in_memory=True), scope.pick(1, 1, 2, 3, 4)
+    most = OUTPUT_BYTES // MAX_ITEMS // size_of(type_name)
     if "restrict" in scope.features:
-        cells = min(scope.pick(3, 4, 8, 16), OUTPUT_BYTES // MAX_ITEMS // size_of(type_name))
+        cells = min(scope.pick(3, 4, 8, 16), most)
+    elif scope.chance(0.15):
+        cells = min(scope.random.randint(5, 18), most)
     owner = scope.weighted(
         (8, "g"),
         (1, "(items - 1 - g)"),
