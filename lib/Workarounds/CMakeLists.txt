@@ -1,4 +1,5 @@
 weft_add_library(WeftWorkarounds
+  ExtendedBits.cpp
   InlinePTX.cpp
   LaneIndices.cpp
   LongBlocks.cpp

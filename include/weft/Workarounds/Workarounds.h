@@ -30,6 +30,9 @@ void unpinMaskedLoads(llvm::Function &F);
 /// Makes a plain store of a masked one whose mask is one constant lane.
 void scalarizeSingleLaneStores(llvm::Function &F);
 
+/// Makes opaque each vector of longs that extends reinterpreted words.
+void hideExtendedBits(llvm::Function &F);
+
 /// Freezes each variable index into a vector that may be poison.
 void freezeLaneIndices(llvm::Function &F);
 
