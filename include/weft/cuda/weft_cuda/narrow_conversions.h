@@ -20,10 +20,10 @@ namespace __weft {
 /* Towards zero, and then to the nearest value of the type. A NaN gives 0, or
  * for a 64-bit type only the top bit. */
 template <class _Int> __host__ __device__ inline _Int __saturate(float __a) {
-  const bool __is_signed = _Int(-1) < 0;
+  const bool __has_sign = _Int(-1) < 0;
   const unsigned long long __top = 1ull << (8 * sizeof(_Int) - 1);
-  const float __limit = __is_signed ? __top : 2.0f * __top;
-  const _Int __least = __is_signed ? _Int(__top) : 0;
+  const float __limit = __has_sign ? __top : 2.0f * __top;
+  const _Int __least = __has_sign ? _Int(__top) : 0;
   if (__a != __a)
     return sizeof(_Int) == 8 ? _Int(__top) : 0;
   return __a >= __limit ? _Int(~__least) : __a <= __least ? __least : _Int(__a);
