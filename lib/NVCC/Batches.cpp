@@ -82,7 +82,7 @@ Error nvcc::lowerInBatches(Module &Device, CPUOptions Options, bool Verbose) {
   Options.ProgramKernels = All.size();
   std::vector<Part> Parts =
       divideIntoParts(filter_to_vector(All, isMovable), MinBatchSize);
-  if (Parts.empty())
+  if (Parts.size() < 2)
     return lowerForCPU(Device, Options);
   // The pipeline would leave a module without kernels as it is.
   Parts.pop_back();

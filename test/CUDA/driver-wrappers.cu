@@ -5,7 +5,9 @@
 // RUN: not weft-nvcc -DUSE=lookUp -x c++ -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=DRIVER
 // RUN: not weft-nvcc -DUSE=askRuntime -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=DRIVER
 // RUN: not weft-nvcc -DUSE=countClusters -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=CLUSTERS
+// RUN: not weft-nvcc -DCLUSTER -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=BARRIER
 // CHECK: built
+// BARRIER: error: {{.*}}barrier.cluster.wait
 // DRIVER: error: {{.*}}Weft does not support the driver API
 // CLUSTERS: error: {{.*}}Weft does not support clusters
 
@@ -16,7 +18,9 @@
 // FOLDER: launch.h:1:1: error: Weft does not support the driver API, which this part of CCCL needs
 
 #include <cstdio>
+extern "C" {
 #include <cudaTypedefs.h>
+}
 #include <cuda_runtime.h>
 
 decltype(cuGetProcAddress) *volatile getAddress;
@@ -40,6 +44,10 @@ inline cudaError_t countClusters() {
   int count;
   return cudaOccupancyMaxActiveClusters(&count, nullptr, nullptr);
 }
+
+#ifdef CLUSTER
+__global__ void meet() { __cluster_barrier_wait(); }
+#endif
 
 int main() {
 #ifdef USE

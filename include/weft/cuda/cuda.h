@@ -101,7 +101,7 @@ struct CUdriverProcAddressQueryResult {
 
 /* A program may name such a function's type. */
 #if defined(__clang__) && defined(__cplusplus)
-struct __weft_argument {
+extern "C++" struct __weft_argument {
   template <class... _Tp> __weft_argument(_Tp...);
 };
 /* A condition on an argument is tested only at a call. Otherwise Clang would
