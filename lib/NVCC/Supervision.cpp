@@ -7,6 +7,7 @@
 
 #include "Supervision.h"
 #include "weft/Analysis/CallTree.h"
+#include "weft/IR/Kernel.h"
 #include "weft/IR/Variant.h"
 #include "weft/kernel.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -120,11 +121,12 @@ static FunctionSet findWaitingCode(Module &Device,
       Found.insert(&getEntry(*Descriptor));
   if (Found.empty())
     return Found;
+  auto IsEntry = [](const GlobalValue &GV) {
+    return isa<Function>(GV) && isEntry(cast<Function>(GV));
+  };
   for (size_t Next = 0; Next != Found.size(); ++Next)
-    for (Instruction &I : instructions(Found[Next]))
-      for (Value *Operand : I.operands())
-        if (auto *F = dyn_cast<Function>(Operand); F && isEntry(*F))
-          Found.insert(F);
+    for (GlobalValue *Entry : findGlobals(*Found[Next], IsEntry))
+      Found.insert(cast<Function>(Entry));
   for (Function &F : Device)
     if (!F.isDeclaration() && !isEntry(F))
       Found.insert(&F);
@@ -133,12 +135,12 @@ static FunctionSet findWaitingCode(Module &Device,
 
 void nvcc::superviseKernels(Module &Device,
                             ArrayRef<GlobalVariable *> Descriptors) {
-  FunctionSet Watchers;
-  for (Function &F : Device)
+  FunctionSet Waiting = findWaitingCode(Device, Descriptors), Watchers;
+  for (Function *F : Waiting)
     if (any_of(instructions(F), mayWatch))
-      Watchers.insert(&F);
+      Watchers.insert(F);
   addCallers(Watchers);
-  for (Function *F : findWaitingCode(Device, Descriptors))
+  for (Function *F : Waiting)
     insertPolls(*F, Watchers);
   for (Function &F : Device)
     reportTraps(F);
